@@ -1,0 +1,1 @@
+"""The library: it never prints, exits or reads global settings."""

@@ -1,0 +1,11 @@
+"""Picture -> boxes."""
+
+from typing import Protocol
+
+from indexer.model import Box
+from indexer.pixels import Image
+
+
+class Detector(Protocol):
+    def detect(self, picture: Image) -> list[Box]:
+        """A box close around each line of text in a BGR picture, which may be a narrow strip of a frame."""

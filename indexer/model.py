@@ -1,0 +1,157 @@
+"""Frozen records that pass between stages. Standard library only, so that searching starts fast."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple, Self
+
+
+class Box(NamedTuple):
+    """Pixels of the picture as displayed. `right` and `bottom` are the first column and row outside."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @property
+    def width(self) -> int:
+        return self.right - self.left
+
+    @property
+    def height(self) -> int:
+        return self.bottom - self.top
+
+    @property
+    def area(self) -> int:
+        return max(self.width, 0) * max(self.height, 0)
+
+    @property
+    def slices(self) -> tuple[slice, slice]:
+        return slice(self.top, self.bottom), slice(self.left, self.right)
+
+    def grown(self, x: float, y: float) -> Self:
+        dx, dy = round(x), round(y)
+        return type(self)(self.left - dx, self.top - dy, self.right + dx, self.bottom + dy)
+
+    def shifted(self, x: int, y: int) -> Self:
+        return type(self)(self.left + x, self.top + y, self.right + x, self.bottom + y)
+
+    def scaled(self, factor: float) -> Self:
+        return type(self)(*(round(edge * factor) for edge in self))
+
+    def intersection(self, other: "Box") -> Self:
+        """The common part; its `area` is 0 when there is none."""
+        return type(self)(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+
+    def union(self, other: "Box") -> Self:
+        return type(self)(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
+
+    def covered_by(self, other: "Box") -> float:
+        """The share of this box that lies inside `other`."""
+        return self.intersection(other).area / max(self.area, 1)
+
+
+class TimeRange(NamedTuple):
+    """Seconds as a player shows them."""
+
+    start: float
+    end: float
+
+
+class Kind(StrEnum):
+    SUBTITLE = "subtitle"
+    LOWER_THIRD = "lower_third"
+    TICKER = "ticker"
+    CREDITS = "credits"
+    SLIDE = "slide"
+    TITLE = "title"
+    LOGO = "logo"
+    CLOCK = "clock"
+    SCENE = "scene"
+
+
+class Source(StrEnum):
+    """Where a caption's text came from."""
+
+    SCREEN = "screen"
+    TRACK = "track"
+    CLOSED_CAPTION = "closed_caption"
+    SIDECAR = "sidecar"
+
+
+class FileState(StrEnum):
+    INDEXED = "indexed"
+    NO_TEXT = "no_text"
+    PARTIAL = "partial"
+    FAILED = "failed"
+    MISSING = "missing"
+
+
+@dataclass(frozen=True, slots=True)
+class Caption:
+    """One appearance of some text. Text that was never in the picture has no box and no picture."""
+
+    start: float
+    end: float
+    text: str
+    kind: Kind
+    box: Box | None
+    confidence: float
+    source: Source = Source.SCREEN
+    picture: bytes | None = None  # JPEG
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """A word of a reading, with the columns that it spans in the line's picture."""
+
+    text: str
+    left: float
+    right: float
+    confidence: float
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """What a reader made of one line, in logical order."""
+
+    words: tuple[Word, ...] = ()
+    foreign: bool = False  # the picture is writing, but in a script that this reader does not know
+
+    @property
+    def text(self) -> str:
+        return " ".join(word.text for word in self.words)
+
+    @property
+    def confidence(self) -> float:
+        letters = sum(len(word.text) for word in self.words)
+        return sum(word.confidence * len(word.text) for word in self.words) / max(letters, 1)
+
+
+class Motion(StrEnum):
+    STILL = "still"
+    CRAWL = "crawl"  # sideways, as a ticker
+    ROLL = "roll"  # up or down, as credits
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """One line of text, read, for as long as one track followed it within one segment."""
+
+    start: float
+    end: float
+    text: str
+    box: Box
+    confidence: float
+    picture: bytes = b""  # JPEG
+    motion: Motion = Motion.STILL
+    foreign: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class SegmentResult:
+    """What one segment of a video held. The results of all its segments make a video's captions."""
+
+    span: TimeRange  # from the first decoded frame to the end of the last
+    lines: tuple[Line, ...]
+    unread: tuple[TimeRange, ...] = ()
