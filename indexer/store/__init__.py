@@ -1,0 +1,1 @@
+"""The archive: one SQLite file. All SQL is in this package."""

@@ -1,0 +1,20 @@
+"""Brings an archive of an older format up to date. Importing Alembic is slow, so only that imports this module."""
+
+from pathlib import Path
+
+from alembic import command
+from alembic.config import Config
+
+from indexer.store.database import make_engine
+
+SCRIPTS = Path(__file__).with_name("migrations")
+
+
+def upgrade(path: Path) -> None:
+    """Run the migrations that are due, in one transaction with the record that they ran."""
+    config = Config()
+    config.set_main_option("script_location", str(SCRIPTS).replace("%", "%%"))
+    # SQLite alters a table by copying and dropping it, which must not cascade.
+    with make_engine(path, write=True, foreign_keys=False).begin() as connection:
+        config.attributes["connection"] = connection
+        command.upgrade(config, "head")

@@ -1,0 +1,104 @@
+"""The tables of the current format. A change here needs a migration and a higher FORMAT."""
+
+import os
+from typing import Any
+
+from sqlalchemy import (
+    JSON,
+    Column,
+    Dialect,
+    Float,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    TypeDecorator,
+)
+
+FORMAT = 1  # the newest migration's revision
+APPLICATION_ID = int.from_bytes(b"cpdx")  # SQLite's header field that tells whose file it is
+
+
+class SystemText(TypeDecorator[str]):
+    """A path, or a message that may name one, kept as bytes: file names need not be valid in any encoding."""
+
+    impl = LargeBinary
+    cache_ok = True
+
+    def process_bind_param(self, value: Any, dialect: Dialect) -> bytes | None:
+        return None if value is None else os.fsencode(value)
+
+    def process_result_value(self, value: Any, dialect: Dialect) -> str | None:
+        return None if value is None else os.fsdecode(value)
+
+
+metadata = MetaData()
+
+# One row. Tokens are random, not counted, so that copies of an archive that diverge never share one.
+archive = Table("archive", metadata, Column("revision", Text, nullable=False))  # changes with any row of `videos`
+
+videos = Table(
+    "videos",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("path", SystemText, nullable=False, unique=True),
+    Column("token", Text, nullable=False),  # changes with the video's captions or their ids
+    Column("captions", Integer, nullable=False),
+    Column("state", Text, nullable=False),  # never "missing": that is found out by looking
+    Column("reason", SystemText),
+    Column("duration", Float, nullable=False),
+    Column("width", Integer, nullable=False),
+    Column("height", Integer, nullable=False),
+    Column("unread", JSON, nullable=False),
+    Column("unreadable", Integer, nullable=False),
+    Column("sampling", Text, nullable=False),
+    Column("recipe", Text, nullable=False),
+    Column("version", Text, nullable=False),
+    Column("size", Integer, nullable=False),
+    Column("modified_ns", Integer, nullable=False),
+    Column("fingerprint", Text, nullable=False),
+    Column("sidecars", Text, nullable=False),
+    Column("sidecar_problem", SystemText),
+    Column("indexed_at", Float, nullable=False),
+    sqlite_autoincrement=True,  # a link to a removed video must never lead to another
+)
+
+captions = Table(
+    "captions",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("video_id", ForeignKey("videos.id", ondelete="CASCADE"), nullable=False),
+    Column("start", Float, nullable=False),
+    Column("end", Float, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("source", Text, nullable=False),
+    Column("confidence", Float, nullable=False),
+    Column("left", Integer),
+    Column("top", Integer),
+    Column("right", Integer),
+    Column("bottom", Integer),
+    Index("captions_by_time", "video_id", "start", "end"),
+    sqlite_autoincrement=True,
+)
+
+# Apart from the captions, so that a scan of their text does not page through pictures.
+pictures = Table(
+    "pictures",
+    metadata,
+    Column("caption_id", ForeignKey("captions.id", ondelete="CASCADE"), primary_key=True),
+    Column("jpeg", LargeBinary, nullable=False),
+)
+
+# Finished segments of videos that are not finished.
+checkpoints = Table(
+    "checkpoints",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("path", SystemText, nullable=False, index=True),
+    Column("key", Text, nullable=False),  # all that the result depends on
+    Column("result", LargeBinary, nullable=False),
+)

@@ -1,0 +1,187 @@
+"""Changes an archive. Every method is one transaction: it happens whole or not at all."""
+
+import os
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import fields
+from pathlib import Path
+from typing import Any, Self
+
+from filelock import FileLock, Timeout
+from sqlalchemy import Connection, Row, delete, func, insert, select, update
+
+from indexer.errors import InputError
+from indexer.model import Caption, FileState, Source, TimeRange
+from indexer.store.database import format_of, make_engine
+from indexer.store.records import VideoRecord
+from indexer.store.schema import APPLICATION_ID, FORMAT, archive, captions, checkpoints, metadata, pictures, videos
+
+_FIELDS = [field.name for field in fields(VideoRecord)]
+
+
+class Writer:
+    """The one writer of an archive, which is made or upgraded if need be. Use it in a `with` block."""
+
+    def __init__(self, path: Path) -> None:
+        self._engine = make_engine(path, write=True)
+        self._reader = make_engine(path, write=False)
+        file = Path(os.path.realpath(path))
+        self._lock = FileLock(f"{file}.lock", blocking=False, thread_local=False)
+        try:
+            if _has_content(file):
+                format_of(self._reader, path)  # before the lock, so that a refusal leaves nothing behind
+                if not os.access(file, os.W_OK):
+                    raise InputError(f"cannot write to the archive {path}: it is read-only")
+            self._lock.acquire()
+            if not _has_content(file):
+                _create(file)
+            elif format_of(self._reader, path) < FORMAT:
+                from indexer.store.migrate import upgrade
+
+                upgrade(path)
+        except BaseException as error:
+            self.close()
+            if isinstance(error, Timeout):
+                raise InputError(f"another capdex is writing to {path}; wait for it, or use another --db") from None
+            if isinstance(error, OSError | sqlite3.Error):
+                raise InputError(f"cannot write to the archive {path}: {error}") from error
+            raise
+
+    def close(self) -> None:
+        self._lock.release()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def records(self) -> dict[str, VideoRecord]:
+        """Every file, by its path."""
+        with self._reader.connect() as connection:
+            return read_records(connection)
+
+    def store(self, video: VideoRecord, found: Iterable[Caption]) -> int:
+        """Replace all that is known of a file. Returns its id, which stays the same."""
+        with self._change() as connection:
+            video_id = _put_video(connection, video)
+            connection.execute(delete(checkpoints).where(checkpoints.c.path == video.path))
+            _replace_captions(connection, video_id, found, sources=list(Source))
+            return video_id
+
+    def store_sidecars(self, video: VideoRecord, found: Iterable[Caption]) -> None:
+        """Replace a file's record and the captions from its sidecars, and keep the others."""
+        with self._change() as connection:
+            _replace_captions(connection, _put_video(connection, video), found, sources=[Source.SIDECAR])
+
+    def update(self, records: dict[str, VideoRecord]) -> None:
+        """Replace the record at each path, and keep its captions. A file that stood at a new path is forgotten."""
+        with self._change() as connection:
+            for old in records:  # out of the way first, since two files may have swapped names
+                connection.execute(update(videos).where(videos.c.path == old).values(path=f"\0{old}"))
+            for old, video in records.items():
+                connection.execute(delete(videos).where(videos.c.path == video.path))
+                connection.execute(update(videos).where(videos.c.path == f"\0{old}"), _values(video))
+
+    def remove(self, paths: Iterable[str]) -> None:
+        with self._change() as connection:
+            for path in paths:
+                connection.execute(delete(videos).where(videos.c.path == path))
+                connection.execute(delete(checkpoints).where(checkpoints.c.path == path))
+
+    def checkpoint(self, path: str, key: str, result: bytes) -> None:
+        with self._engine.begin() as connection:
+            connection.execute(insert(checkpoints), {"path": path, "key": key, "result": result})
+
+    def checkpoints(self, path: str) -> dict[str, bytes]:
+        """The finished segments of a file, by their keys."""
+        query = select(checkpoints.c.key, checkpoints.c.result).where(checkpoints.c.path == path)
+        with self._reader.connect() as connection:
+            return {row.key: row.result for row in connection.execute(query.order_by(checkpoints.c.id))}
+
+    def unfinished(self) -> set[str]:
+        """The files that have checkpoints."""
+        with self._reader.connect() as connection:
+            return set(connection.scalars(select(checkpoints.c.path).distinct()))
+
+    @contextmanager
+    def _change(self) -> Iterator[Connection]:
+        with self._engine.begin() as connection:
+            yield connection
+            connection.execute(update(archive), {"revision": _token()})
+
+
+def read_records(connection: Connection) -> dict[str, VideoRecord]:
+    return {row.path: _record(row) for row in connection.execute(select(*videos.c[*_FIELDS]).order_by(videos.c.path))}
+
+
+def _record(row: Row[Any]) -> VideoRecord:
+    typed = {"state": FileState(row.state), "unread": tuple(TimeRange(*span) for span in row.unread)}
+    return VideoRecord(**dict(zip(_FIELDS, row, strict=True)) | typed)
+
+
+def _values(video: VideoRecord) -> dict[str, Any]:
+    return {name: getattr(video, name) for name in _FIELDS}
+
+
+def _token() -> str:
+    return os.urandom(12).hex()
+
+
+def _has_content(file: Path) -> bool:
+    return file.exists() and not (file.is_file() and file.stat().st_size == 0)
+
+
+def _create(file: Path) -> None:
+    """Built beside its place and then moved there, so that a crash cannot leave half an archive."""
+    draft = Path(f"{file}.new-{_token()}")
+    try:
+        draft.touch()
+        with make_engine(draft, write=True).begin() as connection:
+            connection.exec_driver_sql(f"PRAGMA application_id = {APPLICATION_ID}")
+            connection.exec_driver_sql("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL PRIMARY KEY)")
+            connection.exec_driver_sql("INSERT INTO alembic_version VALUES (?)", (str(FORMAT),))
+            metadata.create_all(connection, checkfirst=False)
+            connection.execute(insert(archive), {"revision": _token()})
+        with closing(sqlite3.connect(draft)) as raw:
+            raw.execute("PRAGMA journal_mode = WAL")  # readers and the writer do not wait for each other
+        for orphan in ("-wal", "-shm"):  # of a deleted archive of this name
+            Path(f"{file}{orphan}").unlink(missing_ok=True)
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _put_video(connection: Connection, video: VideoRecord) -> int:
+    values = _values(video) | {"token": _token(), "captions": 0}
+    video_id = connection.scalar(select(videos.c.id).where(videos.c.path == video.path))
+    if video_id is None:
+        return connection.execute(insert(videos), values).lastrowid
+    connection.execute(update(videos).where(videos.c.id == video_id), values)
+    return video_id
+
+
+def _replace_captions(connection: Connection, video_id: int, new: Iterable[Caption], sources: Sequence[Source]) -> None:
+    of_video = captions.c.video_id == video_id
+    connection.execute(delete(captions).where(of_video, captions.c.source.in_(sources)))
+    last_id = connection.exec_driver_sql("SELECT seq FROM sqlite_sequence WHERE name = 'captions'").scalar() or 0
+    numbered = list(enumerate(sorted(new, key=lambda caption: caption.start), last_id + 1))
+    rows = [
+        (number, video_id, c.start, c.end, c.text, str(c.kind), str(c.source), float(c.confidence), *_edges(c))
+        for number, c in numbered
+    ]
+    if rows:
+        connection.execute(insert(captions), [dict(zip(captions.c.keys(), row, strict=True)) for row in rows])
+    if jpegs := [{"caption_id": number, "jpeg": caption.picture} for number, caption in numbered if caption.picture]:
+        connection.execute(insert(pictures), jpegs)
+
+    count = connection.scalar(select(func.count()).where(of_video))
+    this = update(videos).where(videos.c.id == video_id)
+    connection.execute(this.values(captions=count))
+    read_whole = videos.c.state.in_([FileState.INDEXED, FileState.NO_TEXT])
+    connection.execute(this.where(read_whole).values(state=FileState.INDEXED if count else FileState.NO_TEXT))
+
+
+def _edges(caption: Caption) -> Iterable[int | None]:
+    return map(int, caption.box) if caption.box else [None] * 4  # SQLite would store a NumPy integer as bytes
