@@ -5,7 +5,7 @@ from pathlib import Path
 from alembic import command
 from alembic.config import Config
 
-from indexer.store.database import make_engine
+from indexer.store.database import Database
 
 SCRIPTS = Path(__file__).with_name("migrations")
 
@@ -15,6 +15,6 @@ def upgrade(path: Path) -> None:
     config = Config()
     config.set_main_option("script_location", str(SCRIPTS).replace("%", "%%"))
     # SQLite alters a table by copying and dropping it, which must not cascade.
-    with make_engine(path, write=True, foreign_keys=False).begin() as connection:
+    with Database(path).transaction(write=True, foreign_keys=False) as connection:
         config.attributes["connection"] = connection
         command.upgrade(config, "head")

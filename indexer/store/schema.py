@@ -1,4 +1,4 @@
-"""The tables of the current format. A change here needs a migration and a higher FORMAT."""
+"""The tables of the current format. A change here needs a migration and a higher `connection.FORMAT`."""
 
 import os
 from typing import Any
@@ -17,9 +17,6 @@ from sqlalchemy import (
     Text,
     TypeDecorator,
 )
-
-FORMAT = 1  # the newest migration's revision
-APPLICATION_ID = int.from_bytes(b"cpdx")  # SQLite's header field that tells whose file it is
 
 
 class SystemText(TypeDecorator[str]):

@@ -13,9 +13,10 @@ from sqlalchemy import Connection, Row, delete, func, insert, select, update
 
 from indexer.errors import InputError
 from indexer.model import Caption, FileState, Source, TimeRange
-from indexer.store.database import format_of, make_engine
+from indexer.store.connection import APPLICATION_ID, FORMAT, format_of
+from indexer.store.database import Database
 from indexer.store.records import VideoRecord
-from indexer.store.schema import APPLICATION_ID, FORMAT, archive, captions, checkpoints, metadata, pictures, videos
+from indexer.store.schema import archive, captions, checkpoints, metadata, pictures, videos
 
 _FIELDS = [field.name for field in fields(VideoRecord)]
 
@@ -24,19 +25,18 @@ class Writer:
     """The one writer of an archive, which is made or upgraded if need be. Use it in a `with` block."""
 
     def __init__(self, path: Path) -> None:
-        self._engine = make_engine(path, write=True)
-        self._reader = make_engine(path, write=False)
+        self._database = Database(path)
         file = Path(os.path.realpath(path))
         self._lock = FileLock(f"{file}.lock", blocking=False, thread_local=False)
         try:
             if _has_content(file):
-                format_of(self._reader, path)  # before the lock, so that a refusal leaves nothing behind
+                format_of(path)  # before the lock, so that a refusal leaves nothing behind
                 if not os.access(file, os.W_OK):
                     raise InputError(f"cannot write to the archive {path}: it is read-only")
             self._lock.acquire()
             if not _has_content(file):
                 _create(file)
-            elif format_of(self._reader, path) < FORMAT:
+            elif format_of(path) < FORMAT:
                 from indexer.store.migrate import upgrade
 
                 upgrade(path)
@@ -59,7 +59,7 @@ class Writer:
 
     def records(self) -> dict[str, VideoRecord]:
         """Every file, by its path."""
-        with self._reader.connect() as connection:
+        with self._database.transaction(write=False) as connection:
             return read_records(connection)
 
     def store(self, video: VideoRecord, found: Iterable[Caption]) -> int:
@@ -91,23 +91,23 @@ class Writer:
                 connection.execute(delete(checkpoints).where(checkpoints.c.path == path))
 
     def checkpoint(self, path: str, key: str, result: bytes) -> None:
-        with self._engine.begin() as connection:
+        with self._database.transaction(write=True) as connection:
             connection.execute(insert(checkpoints), {"path": path, "key": key, "result": result})
 
     def checkpoints(self, path: str) -> dict[str, bytes]:
         """The finished segments of a file, by their keys."""
         query = select(checkpoints.c.key, checkpoints.c.result).where(checkpoints.c.path == path)
-        with self._reader.connect() as connection:
+        with self._database.transaction(write=False) as connection:
             return {row.key: row.result for row in connection.execute(query.order_by(checkpoints.c.id))}
 
     def unfinished(self) -> set[str]:
         """The files that have checkpoints."""
-        with self._reader.connect() as connection:
+        with self._database.transaction(write=False) as connection:
             return set(connection.scalars(select(checkpoints.c.path).distinct()))
 
     @contextmanager
     def _change(self) -> Iterator[Connection]:
-        with self._engine.begin() as connection:
+        with self._database.transaction(write=True) as connection:
             yield connection
             connection.execute(update(archive), {"revision": _token()})
 
@@ -138,7 +138,7 @@ def _create(file: Path) -> None:
     draft = Path(f"{file}.new-{_token()}")
     try:
         draft.touch()
-        with make_engine(draft, write=True).begin() as connection:
+        with Database(draft).transaction(write=True) as connection:
             connection.exec_driver_sql(f"PRAGMA application_id = {APPLICATION_ID}")
             connection.exec_driver_sql("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL PRIMARY KEY)")
             connection.exec_driver_sql("INSERT INTO alembic_version VALUES (?)", (str(FORMAT),))
