@@ -1,1 +1,39 @@
 """The library: it never prints, exits or reads global settings."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from indexer.archive import Archive
+    from indexer.errors import CapdexError, InputError
+    from indexer.export import Format
+    from indexer.model import Box, FileState, Kind, Source
+    from indexer.records import Filters, Grouping, Hit, Order, Results, Stat, StoredCaption, Video
+
+__all__ = [
+    "Archive",
+    "Box",
+    "CapdexError",
+    "FileState",
+    "Filters",
+    "Format",
+    "Grouping",
+    "Hit",
+    "InputError",
+    "Kind",
+    "Order",
+    "Results",
+    "Source",
+    "Stat",
+    "StoredCaption",
+    "Video",
+]
+
+
+def __getattr__(name: str) -> Any:
+    """Public names load on first use, so that importing one stage does not import the rest."""
+    if name in __all__:
+        for home in ("errors", "model", "records", "export", "archive"):
+            if value := getattr(import_module(f"{__name__}.{home}"), name, None):
+                return value
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,0 +1,36 @@
+"""Captions of one video as SubRip and WebVTT, whose players must not take their text for markup."""
+
+import html
+import re
+from collections.abc import Iterable, Iterator
+
+from indexer.export.text import plain_lines
+from indexer.records import StoredCaption
+
+# SubRip has no escapes. An invisible word joiner breaks what would be a tag, an override or a cue's arrow.
+_SRT_MARKUP = re.compile(r"<(?=[^<>]*>|[/a-zA-Z])|\{(?=\\|\w:)|\\(?=[Nnh])|--(?=>)")
+_WORD_JOINER = "\u2060"
+
+
+def captions_as_srt(captions: Iterable[StoredCaption]) -> Iterator[str]:
+    for number, caption in enumerate(captions, 1):
+        text = _SRT_MARKUP.sub(rf"\g<0>{_WORD_JOINER}", _cue_text(caption))
+        yield f"{number}\n{_cue_times(caption, ',')}\n{text}\n\n"
+
+
+def captions_as_vtt(captions: Iterable[StoredCaption]) -> Iterator[str]:
+    yield "WEBVTT\n\n"
+    for caption in captions:
+        yield f"{_cue_times(caption, '.')}\n{html.escape(_cue_text(caption), quote=False)}\n\n"
+
+
+def _cue_text(caption: StoredCaption) -> str:
+    return "\n".join(line for line in plain_lines(caption.text) if line.strip())  # an empty line would end the cue
+
+
+def _cue_times(caption: StoredCaption, point: str) -> str:
+    start = round(max(caption.start, 0) * 1000)
+    return " --> ".join(
+        f"{ms // 3_600_000:02}:{ms // 60_000 % 60:02}:{ms // 1000 % 60:02}{point}{ms % 1000:03}"
+        for ms in (start, max(round(caption.end * 1000), start + 1))
+    )

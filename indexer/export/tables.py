@@ -1,0 +1,69 @@
+"""Captions and hits as JSON objects, and rows as CSV."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from indexer.export.text import json_line, plain_lines
+from indexer.records import Hit, StoredCaption
+
+_CSV_HEADER = ("video", "start", "end", "text", "kind", "left", "top", "right", "bottom", "confidence", "source")
+_FORMULA_SIGNS = ("=", "+", "-", "@")
+
+
+def caption_object(caption: StoredCaption) -> dict[str, Any]:
+    return {
+        "video": caption.video,
+        "start": round(caption.start, 6),
+        "end": round(caption.end, 6),
+        "text": caption.text,
+        "kind": caption.kind,
+        "box": caption.box,
+        "confidence": round(caption.confidence, 4),
+        "source": caption.source,
+    }
+
+
+def hit_object(hit: Hit) -> dict[str, Any]:
+    return caption_object(hit.caption) | {
+        "near": hit.near,
+        "spans": hit.spans,
+        "times": [[round(start, 6), round(end, 6)] for _, start, end in hit.appearances],
+        "link": hit.caption.link,
+    }
+
+
+def captions_as_jsonl(captions: Iterable[StoredCaption]) -> Iterator[str]:
+    return (json_line(caption_object(caption)) + "\n" for caption in captions)
+
+
+def captions_as_csv(captions: Iterable[StoredCaption]) -> Iterator[str]:
+    rows = (
+        (
+            c["video"],
+            c["start"],
+            c["end"],
+            c["text"],
+            c["kind"],
+            *(c["box"] or [None] * 4),
+            c["confidence"],
+            c["source"],
+        )
+        for c in map(caption_object, captions)
+    )
+    return csv_lines(_CSV_HEADER, rows)
+
+
+def csv_lines(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[str]:
+    yield ",".join(header) + "\r\n"
+    for row in rows:
+        line = io.StringIO()
+        csv.writer(line).writerow(_text_cell(cell) if isinstance(cell, str) else cell for cell in row)
+        yield line.getvalue()
+
+
+def _text_cell(text: str) -> str:
+    """A leading apostrophe keeps a spreadsheet from running the cell as a formula."""
+    cell = "\n".join(plain_lines(text))
+    return f"'{cell}" if cell.lstrip().startswith(_FORMULA_SIGNS) else cell

@@ -1,0 +1,128 @@
+"""What reading an archive takes and gives. Standard library only."""
+
+import os
+from collections.abc import Collection
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import NamedTuple
+
+from indexer.model import Box, FileState, Kind, Source, TimeRange
+
+VideoName = int | str | os.PathLike[str]  # an id, a path, or the end of a path such as the bare file name
+
+
+@dataclass(frozen=True, slots=True)
+class Video:
+    """A file that the archive knows. Its size is that of the picture as displayed."""
+
+    id: int
+    path: str
+    state: FileState
+    reason: str | None
+    duration: float
+    width: int | None
+    height: int | None
+    size: int  # bytes
+    sampling: str | None
+    captions: int
+    unreadable: int  # lines in a script that the reader did not know
+    unread: tuple[TimeRange, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Overview:
+    """The whole archive in figures."""
+
+    states: dict[FileState, int]
+    captions: int
+    duration: float
+
+
+@dataclass(frozen=True, slots=True)
+class StoredCaption:
+    """One appearance of some text in a video of the archive."""
+
+    id: int
+    video_id: int
+    video: str
+    start: float
+    end: float
+    text: str
+    kind: Kind
+    box: Box | None
+    confidence: float
+    source: Source
+
+    @property
+    def link(self) -> str:
+        """A file URL that opens the video at this caption."""
+        milliseconds = -(-round(self.start * 1e6) // 1000)  # rounded up, or a player shows the frame before
+        return f"{Path(self.video).as_uri()}#t={milliseconds / 1000:.3f}".rstrip("0").rstrip(".")
+
+
+@dataclass(frozen=True, slots=True)
+class Filters:
+    """Which captions count. Each field narrows the choice; an empty one allows all."""
+
+    videos: Collection[VideoName] = ()  # videos or folders
+    kinds: Collection[Kind] = ()
+    sources: Collection[Source] = ()
+    start: float | None = None  # on screen at some moment from `start` to `end`
+    end: float | None = None
+    min_confidence: float = 0
+
+
+class Order(StrEnum):
+    RELEVANCE = "relevance"
+    TIME = "time"  # by path, then by start
+
+
+class Span(NamedTuple):
+    """`text[start:end]` matched the query."""
+
+    start: int
+    end: int
+
+
+class Appearance(NamedTuple):
+    caption_id: int
+    start: float
+    end: float
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    """A row of results: a caption, and when folded, every time that its video shows the same words."""
+
+    caption: StoredCaption
+    near: bool
+    spans: tuple[Span, ...]
+    appearances: tuple[Appearance, ...]  # in time order; the first is `caption`
+
+
+@dataclass(frozen=True, slots=True)
+class Results:
+    """One page of hits. The totals are those of all pages."""
+
+    hits: tuple[Hit, ...]
+    total: int  # rows
+    total_appearances: int
+
+
+class Grouping(StrEnum):
+    VIDEO = "video"
+    FOLDER = "folder"
+
+
+@dataclass(frozen=True, slots=True)
+class Stat:
+    """How much a query is on screen in a video or folder. Near hits are counted apart from exact ones."""
+
+    path: str
+    video_id: int | None  # None for a folder
+    appearances: int
+    seconds: float  # captions that overlap count once
+    near_appearances: int
+    near_seconds: float  # what near hits add to `seconds`
+    indexed_seconds: float

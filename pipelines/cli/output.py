@@ -1,0 +1,37 @@
+"""Results on standard output, messages on standard error."""
+
+import sys
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
+
+from indexer.export.text import json_line, plain
+
+__all__ = ["counted", "note", "plain", "print_json", "print_table", "write_file_text"]
+
+
+def note(message: object) -> None:
+    print(plain(message), file=sys.stderr)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def write_file_text(pieces: Iterable[str]) -> None:
+    """Text that is meant for a file or a program: UTF-8 and its own line ends, whatever the locale."""
+    sys.stdout.flush()
+    sys.stdout.buffer.writelines(piece.encode() for piece in pieces)
+    sys.stdout.buffer.flush()
+
+
+def print_json(objects: Iterable[Any]) -> None:
+    write_file_text(json_line(value) + "\n" for value in objects)
+
+
+def print_table(rows: Iterable[Sequence[object]], right: Collection[int] = ()) -> None:
+    """Aligned columns, those numbered in `right` to the right. The last is not padded: put long text there."""
+    cells = [[plain(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        padded = (cell.rjust(widths[n]) if n in right else cell.ljust(widths[n]) for n, cell in enumerate(row))
+        print("  ".join(padded).rstrip())
