@@ -1,0 +1,196 @@
+"""An open video file, whose packets carry a player's time and can be had from any moment on."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from functools import lru_cache
+from pathlib import Path
+from typing import Self
+
+import av
+from av.stream import Discard, Stream
+
+from indexer.errors import MediaError
+from indexer.settings import Settings
+from indexer.video.jumps import find_jumps, stamps
+from indexer.video.opening import main_video, open_container
+from indexer.video.records import Jump
+
+EPSILON = 1e-4  # seconds: above rounding, below any frame's length
+_BROADCAST_FORMATS = {"mpegts", "mpeg"}  # no index, and timestamps that may jump
+_USUAL_FRAME_RATE = 25.0
+_HIGHEST_FRAME_RATE = 480.0  # above this, a file states its clock and not its frames
+_BISECTED_BYTES = 1 << 15
+_RETRIES = 100  # reads in a row that may fail before the rest of a file is given up
+
+
+class Media:
+    """A context manager. `jumps` are those of the file's `VideoInfo`; they are looked for when not given."""
+
+    def __init__(self, path: Path, settings: Settings | None = None, jumps: Sequence[Jump] | None = None) -> None:
+        self.path = path
+        self.max_megapixels = (settings or Settings()).max_megapixels
+        self.read_errors = 0
+        self._resources = ExitStack()
+        self._open()
+        self.origin = (self.container.start_time or 0) / av.time_base
+        self.broadcast = self.container.format.name in _BROADCAST_FORMATS
+        self.jumps = tuple(self._survey()[0] if jumps is None else jumps)
+        rates = (float(rate) for rate in (self.video.average_rate, self.video.guessed_rate) if rate)
+        self.frame_rate = next((rate for rate in rates if rate <= _HIGHEST_FRAME_RATE), _USUAL_FRAME_RATE)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._resources.close()
+
+    @property
+    def duration(self) -> float | None:
+        """Seconds to the end of the video stream, or else of the file, as far as the file says."""
+        if self.broadcast:
+            end = self._survey()[1]
+            return None if end is None else end - self.origin
+        if self.container.duration_estimation_method == "bitrate":
+            return None
+        video = self.video
+        # In an AVI that is cut off, only the count of frames still gives the whole length.
+        if ticks := video.frames if self.container.format.name == "avi" else video.duration:
+            return self.seconds((video.start_time or 0) + ticks, video)
+        if not self.container.duration:
+            return None
+        return self.container.duration / av.time_base
+
+    @property
+    def seekable(self) -> bool:
+        return (
+            not self.container.format.flags & av.format.Flags.no_timestamps.value and self.video.start_time is not None
+        )
+
+    def seconds(self, ticks: int, stream: Stream) -> float:
+        """The player's time of a timestamp from `packets`, or of a frame decoded from them."""
+        base = stream.time_base
+        return round(ticks * base.numerator / base.denominator - self.origin, 6)
+
+    def time_of(self, packet: av.Packet) -> float | None:
+        ticks = packet.dts if packet.pts is None else packet.pts
+        return None if ticks is None or packet.stream is None else self.seconds(ticks, packet.stream)
+
+    def packets(self, start: float = 0.0, streams: Sequence[Stream] | None = None) -> Iterator[av.Packet]:
+        """Packets of `streams` (the video alone by default), from the last keyframe at or before `start`.
+
+        Jumps are mended in their timestamps. There are no empty packets: flush decoders yourself.
+        """
+        indexes = [stream.index for stream in ([self.video] if streams is None else streams)]
+        lead = 0.0
+        while self.seekable and start - lead > 0:
+            target, lead = start - lead, max(lead * 3, 1.0)
+            if not self._seek(target):
+                continue
+            found = self._keyframe_before(start, packets := self._read({*indexes, self.video.index}))
+            if found is not None:
+                yield from (
+                    packet for source in (found, packets) for packet in source if packet.stream_index in indexes
+                )
+                return
+        self._rewind()
+        yield from self._read(set(indexes))
+
+    def _keyframe_before(self, start: float, packets: Iterator[av.Packet]) -> list[av.Packet] | None:
+        """The packets read so far, from the last video keyframe that is not after `start`."""
+        held: list[av.Packet] | None = None
+        for packet in packets:
+            time = self.time_of(packet) if packet.stream_index == self.video.index else None
+            if time is not None and packet.is_keyframe and time <= start + EPSILON:
+                held = []
+            if held is not None:
+                held.append(packet)
+            if time is not None and time >= start - EPSILON:
+                break
+        return held
+
+    def _read(self, indexes: set[int]) -> Iterator[av.Packet]:
+        self._untouched = False
+        for stream in self.container.streams:
+            stream.discard = Discard.default if stream.index in indexes else Discard.all
+        failures, position = 0, 0
+        while failures < _RETRIES:
+            try:
+                for packet in self.container.demux(*indexes):
+                    if packet.size:
+                        failures = 0
+                        if self.jumps:
+                            position = position if packet.pos is None else packet.pos
+                            self._mend(packet, position)
+                        yield packet
+                return
+            except av.FFmpegError:
+                failures += 1
+                self.read_errors += 1
+            except OSError as error:
+                raise MediaError(f"cannot read the file: {error.strerror}") from error
+
+    def _shift(self, position: int) -> float:
+        passed = bisect_right(self.jumps, position, key=lambda jump: jump.position)
+        return self.jumps[passed - 1].shift if passed else 0.0
+
+    def _mend(self, packet: av.Packet, position: int) -> None:
+        ticks = round(self._shift(position) / float(packet.time_base))
+        if packet.pts is not None:
+            packet.pts += ticks
+        if packet.dts is not None:
+            packet.dts += ticks
+
+    def _seek(self, time: float) -> bool:
+        """Move to about `time`, usually a little before it."""
+        self._untouched = False
+        try:
+            if self.broadcast:
+                self.container.seek(self._position_before(time), unsupported_byte_offset=True)
+            else:
+                ticks = round((time + self.origin + EPSILON) / float(self.video.time_base))
+                self.container.seek(ticks, stream=self.video)
+        except av.FFmpegError:
+            return False
+        return True
+
+    def _position_before(self, time: float) -> int:
+        low, high = 0, self.container.size or 0
+        while high - low > _BISECTED_BYTES:
+            middle = (low + high) // 2
+            stamp = next(stamps(self.container, self.video, middle), None)
+            if stamp and stamp.shown + self._shift(stamp.position) - self.origin < time:
+                low = middle
+            else:
+                high = middle
+        return low
+
+    def _open(self) -> None:
+        self._resources.close()
+        with ExitStack() as resources:
+            max_pixels = round(self.max_megapixels * 1e6)
+            self.container = resources.enter_context(open_container(self.path, max_pixels))
+            self.video = main_video(self.container)
+            self._resources = resources.pop_all()
+        self._untouched = True
+
+    def _rewind(self) -> None:
+        """Not every format can seek to its very first packet, so the file is opened again."""
+        if not self._untouched:
+            self._open()
+
+    def _survey(self) -> tuple[tuple[Jump, ...], float | None]:
+        if not self.broadcast:
+            return (), None
+        status = self.path.stat()
+        return _surveyed(self.path, status.st_size, status.st_mtime_ns, round(self.max_megapixels * 1e6))
+
+
+@lru_cache(maxsize=32)
+def _surveyed(path: Path, _size: int, _modified: int, max_pixels: int) -> tuple[tuple[Jump, ...], float | None]:
+    with open_container(path, max_pixels) as container:
+        video = main_video(container)
+        for stream in container.streams:
+            if stream.index != video.index:
+                stream.discard = Discard.all
+        return find_jumps(container, video)

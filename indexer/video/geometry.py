@@ -1,0 +1,43 @@
+"""How a stream's stored pixels become displayed ones."""
+
+import struct
+from fractions import Fraction
+
+import av
+import numpy as np
+from av.sidedata.sidedata import Type
+from av.video.stream import VideoStream
+
+from indexer.video.frame import Geometry
+
+_WIDEST_PIXEL = 4  # anamorphic pixels reach 2:1; far past that, the header is wrong
+
+
+class Orientation:
+    """Follows a stream's geometry, which a broadcast changes between programmes."""
+
+    def __init__(self, video: VideoStream) -> None:
+        self._decoder = video.codec_context
+        stated = video.sample_aspect_ratio
+        self._container_aspect = stated if stated and stated != self._decoder.sample_aspect_ratio else None
+        self._turn = (False, False, False)
+
+    def of(self, frame: av.VideoFrame) -> Geometry:
+        """The geometry of the frame that was decoded last."""
+        if (matrix := frame.side_data.get(Type.DISPLAYMATRIX)) is not None:
+            a, b, _, c, d = struct.unpack_from("=5i", bytes(matrix))  # (x, y) is shown at (ax + cy, bx + dy)
+            self._turn = (True, c < 0, b < 0) if abs(b) > abs(a) else (False, a < 0, d < 0)
+        stated = self._container_aspect or self._decoder.sample_aspect_ratio
+        aspect = Fraction(stated.numerator, stated.denominator) if stated else Fraction(1)
+        return Geometry(aspect if 1 / _WIDEST_PIXEL <= aspect <= _WIDEST_PIXEL else Fraction(1), *self._turn)
+
+
+def flattened(frame: av.VideoFrame) -> av.VideoFrame:
+    """A picture with transparency, laid on whichever of black and white its visible pixels stand out from."""
+    if not (frame.format.has_palette or any(part.is_alpha for part in frame.format.components)):
+        return frame
+    pixels = frame.to_ndarray(format="bgra")
+    color, alpha = pixels[..., :3], pixels[..., 3:].astype(np.uint16)
+    visible = color[pixels[..., 3] > 127]
+    paper = 255 if visible.size and visible.mean() < 128 else 0
+    return av.VideoFrame.from_ndarray(((color * alpha + paper * (255 - alpha)) // 255).astype(np.uint8), "bgr24")

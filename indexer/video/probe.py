@@ -1,0 +1,59 @@
+"""What a file holds, or the reason why it cannot be indexed."""
+
+from itertools import islice
+from pathlib import Path
+
+from av.sidedata.sidedata import Type
+
+from indexer.errors import MediaError
+from indexer.settings import Settings
+from indexer.video.container import Media
+from indexer.video.decoder import Decoder
+from indexer.video.records import SubtitleTrack, VideoInfo
+
+STILL_SECONDS = 1.0  # a still image is one frame of this length
+_PICTURES_IN_A_JPEG = 4  # cameras append previews and depth maps; more than this are Motion JPEG
+
+
+def probe(path: Path, settings: Settings) -> VideoInfo:
+    """Reads the header and decodes the first frame. Raises MediaError."""
+    with Media(path, settings) as media:
+        context = media.video.codec_context
+        _check_size(context.width, context.height, settings)
+        still = is_still(media)
+        first = next(Decoder(media).pictures(), None)
+        if first is None:
+            raise MediaError(f"no frame of its {context.codec.canonical_name} video can be decoded")
+        width, height = first.geometry.displayed_size(first.decoded.width, first.decoded.height)
+        return VideoInfo(
+            duration=STILL_SECONDS if still else media.duration,
+            width=width,
+            height=height,
+            codec=context.codec.canonical_name,
+            container=media.container.format.name,
+            frame_rate=media.frame_rate,
+            still=still,
+            subtitles=tuple(
+                SubtitleTrack(
+                    s.index, s.codec_context.codec.canonical_name if s.codec_context else "unknown", s.language
+                )
+                for s in media.container.streams.subtitles
+            ),
+            closed_captions=Type.A53_CC in first.decoded.side_data,
+            jumps=media.jumps,
+        )
+
+
+def is_still(media: Media) -> bool:
+    name = media.container.format.name
+    if not (name.endswith("_pipe") or name in {"gif", "apng", "mjpeg", "jpeg_mpf", "ico"}):
+        return media.container.metadata.get("major_brand") in {"avif", "heic", "heix", "mif1"}
+    most = _PICTURES_IN_A_JPEG if "jpeg" in name else 1
+    return sum(1 for _ in islice(media.packets(), most + 1)) <= most
+
+
+def _check_size(width: int, height: int, settings: Settings) -> None:
+    if width * height > settings.max_megapixels * 1e6:
+        raise MediaError(
+            f"its picture, {width}x{height}, is over the limit of {settings.max_megapixels:g} megapixels (max_megapixels)"
+        )
