@@ -3,17 +3,17 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Self
 
 import av
-from av.stream import Discard, Stream
+from av.stream import Stream
 
-from indexer.errors import MediaError
 from indexer.settings import Settings
+from indexer.video.headers import index_reaches, mxf_has_index, stated_end
 from indexer.video.jumps import find_jumps, stamps
-from indexer.video.opening import main_video, open_container
+from indexer.video.opening import demux, main_video, open_container
 from indexer.video.records import Jump
 
 EPSILON = 1e-4  # seconds: above rounding, below any frame's length
@@ -21,7 +21,6 @@ _BROADCAST_FORMATS = {"mpegts", "mpeg"}  # no index, and timestamps that may jum
 _USUAL_FRAME_RATE = 25.0
 _HIGHEST_FRAME_RATE = 480.0  # above this, a file states its clock and not its frames
 _BISECTED_BYTES = 1 << 15
-_RETRIES = 100  # reads in a row that may fail before the rest of a file is given up
 
 
 class Media:
@@ -29,8 +28,7 @@ class Media:
 
     def __init__(self, path: Path, settings: Settings | None = None, jumps: Sequence[Jump] | None = None) -> None:
         self.path = path
-        self.max_megapixels = (settings or Settings()).max_megapixels
-        self.read_errors = 0
+        self.max_pixels = round((settings or Settings()).max_megapixels * 1e6)
         self._resources = ExitStack()
         self._open()
         self.origin = (self.container.start_time or 0) / av.time_base
@@ -48,24 +46,18 @@ class Media:
     @property
     def duration(self) -> float | None:
         """Seconds to the end of the video stream, or else of the file, as far as the file says."""
-        if self.broadcast:
-            end = self._survey()[1]
-            return None if end is None else end - self.origin
-        if self.container.duration_estimation_method == "bitrate":
-            return None
-        video = self.video
-        # In an AVI that is cut off, only the count of frames still gives the whole length.
-        if ticks := video.frames if self.container.format.name == "avi" else video.duration:
-            return self.seconds((video.start_time or 0) + ticks, video)
-        if not self.container.duration:
-            return None
-        return self.container.duration / av.time_base
+        end = self._survey()[1] if self.broadcast else stated_end(self.container, self.video)
+        return None if end is None else round(end - self.origin, 6)
 
-    @property
+    @cached_property
     def seekable(self) -> bool:
-        return (
-            not self.container.format.flags & av.format.Flags.no_timestamps.value and self.video.start_time is not None
-        )
+        """Whether frames have the same times after a seek as in one pass."""
+        if self.container.format.flags & av.format.Flags.no_timestamps.value or self.video.start_time is None:
+            return False
+        if self.container.format.name != "mxf":
+            return True
+        with open_container(self.path, self.max_pixels) as container:
+            return mxf_has_index(container, main_video(container))
 
     def seconds(self, ticks: int, stream: Stream) -> float:
         """The player's time of a timestamp from `packets`, or of a frame decoded from them."""
@@ -79,11 +71,12 @@ class Media:
     def packets(self, start: float = 0.0, streams: Sequence[Stream] | None = None) -> Iterator[av.Packet]:
         """Packets of `streams` (the video alone by default), from the last keyframe at or before `start`.
 
-        Jumps are mended in their timestamps. There are no empty packets: flush decoders yourself.
+        Jumps are mended in their timestamps. There are no empty packets: flush decoders yourself. Going back to the
+        start opens the file anew, so after an earlier read take streams from the packets or from `container`.
         """
         indexes = [stream.index for stream in ([self.video] if streams is None else streams)]
         lead = 0.0
-        while self.seekable and start - lead > 0:
+        while start - lead > 0 and self.seekable:
             target, lead = start - lead, max(lead * 3, 1.0)
             if not self._seek(target):
                 continue
@@ -96,39 +89,42 @@ class Media:
         self._rewind()
         yield from self._read(set(indexes))
 
+    def keyframe_near(self, time: float, reach: float) -> float | None:
+        """The time of the keyframe that a seek to `time` finds, if that is cheap and it is less than `reach` later."""
+        if not (self.seekable and self._seek(0.0)):  # the first seek loads the index
+            return None
+        if not (index_reaches(self.container, self.video, time - reach + self.origin) and self._seek(time)):
+            return None
+        for packet in self._read({self.video.index}):
+            found = self.time_of(packet)
+            if found is not None and (packet.is_keyframe or found > time + reach):
+                return found if found <= time + reach else None
+        return None
+
     def _keyframe_before(self, start: float, packets: Iterator[av.Packet]) -> list[av.Packet] | None:
-        """The packets read so far, from the last video keyframe that is not after `start`."""
+        """The packets read so far, from a video keyframe that is not after `start`."""
         held: list[av.Packet] | None = None
+        damaged = False
         for packet in packets:
+            damaged |= packet.is_corrupt
             time = self.time_of(packet) if packet.stream_index == self.video.index else None
             if time is not None and packet.is_keyframe and time <= start + EPSILON:
-                held = []
+                held, packet.is_corrupt = [], damaged  # what was lost just before it may reach past it
             if held is not None:
                 held.append(packet)
-            if time is not None and time >= start - EPSILON:
+            # A seek by index lands on the nearest keyframe; in a broadcast stream a nearer one may follow.
+            if (held and not self.broadcast) or (time is not None and time >= start - EPSILON):
                 break
         return held
 
     def _read(self, indexes: set[int]) -> Iterator[av.Packet]:
         self._untouched = False
-        for stream in self.container.streams:
-            stream.discard = Discard.default if stream.index in indexes else Discard.all
-        failures, position = 0, 0
-        while failures < _RETRIES:
-            try:
-                for packet in self.container.demux(*indexes):
-                    if packet.size:
-                        failures = 0
-                        if self.jumps:
-                            position = position if packet.pos is None else packet.pos
-                            self._mend(packet, position)
-                        yield packet
-                return
-            except av.FFmpegError:
-                failures += 1
-                self.read_errors += 1
-            except OSError as error:
-                raise MediaError(f"cannot read the file: {error.strerror}") from error
+        position = 0
+        for packet in demux(self.container, indexes):
+            if self.jumps:
+                position = position if packet.pos is None else packet.pos
+                self._mend(packet, position)
+            yield packet
 
     def _shift(self, position: int) -> float:
         passed = bisect_right(self.jumps, position, key=lambda jump: jump.position)
@@ -168,8 +164,7 @@ class Media:
     def _open(self) -> None:
         self._resources.close()
         with ExitStack() as resources:
-            max_pixels = round(self.max_megapixels * 1e6)
-            self.container = resources.enter_context(open_container(self.path, max_pixels))
+            self.container = resources.enter_context(open_container(self.path, self.max_pixels))
             self.video = main_video(self.container)
             self._resources = resources.pop_all()
         self._untouched = True
@@ -183,14 +178,10 @@ class Media:
         if not self.broadcast:
             return (), None
         status = self.path.stat()
-        return _surveyed(self.path, status.st_size, status.st_mtime_ns, round(self.max_megapixels * 1e6))
+        return _surveyed(self.path, status.st_size, status.st_mtime_ns, self.max_pixels)
 
 
 @lru_cache(maxsize=32)
 def _surveyed(path: Path, _size: int, _modified: int, max_pixels: int) -> tuple[tuple[Jump, ...], float | None]:
     with open_container(path, max_pixels) as container:
-        video = main_video(container)
-        for stream in container.streams:
-            if stream.index != video.index:
-                stream.discard = Discard.all
-        return find_jumps(container, video)
+        return find_jumps(container, main_video(container))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Self
 
@@ -9,13 +10,15 @@ from indexer.errors import InputError, MediaError
 from indexer.model import TimeRange
 from indexer.settings import Settings
 from indexer.video.container import EPSILON, Media
-from indexer.video.decoder import Decoder, LoopFilterSkip, Picture
+from indexer.video.decoder import Decoder, LoopFilterSkip, Picture, counting_errors
 from indexer.video.frame import Frame
 from indexer.video.geometry import flattened
+from indexer.video.headers import MP4
 from indexer.video.probe import STILL_SECONDS, is_still
 from indexer.video.records import Segment, VideoInfo
 
-_SHORTFALL_SECONDS = 0.5  # sound files state lengths that are this far from their last frame
+_FORMATS_WITH_STREAM_LENGTHS = {MP4, "avi"}
+_SHORTFALL_SECONDS = 0.5  # whole files state lengths that are this far from their last frame
 _LEAD_IN_SECONDS = 15.0  # a recording may start this long before its first keyframe; no player shows that part
 _JOINED_SECONDS = 1.0  # losses this close are one unread range
 _TYPED_SECONDS = 0.0006  # times are printed to the millisecond, so one may fall this far short of its frame
@@ -41,29 +44,33 @@ class FrameStream:
         self.end = segment.start
         self._info, self._segment, self._keyframes_only = info, segment, keyframes_only
         self._limit = math.inf if segment.last else segment.end
-        self._media = Media(path, settings, info.jumps)
+        self._resources = ExitStack()
+        self._media = self._resources.enter_context(Media(path, settings, info.jumps))
         self._decoder = Decoder(self._media, skip_loop_filter)
 
     def __enter__(self) -> Self:
+        self._resources.enter_context(counting_errors())
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._media.__exit__()
+        self._resources.close()
 
     def __iter__(self) -> Iterator[Frame]:
         if self._info.still:
             self.end = STILL_SECONDS
             yield _still(self._decoder)
+            if self._info.codec == "mjpeg" and _jpeg_is_cut_off(bytes(next(self._media.packets()))):
+                self._lose(0.0, STILL_SECONDS)
             return
         start, limit, decoder = self._segment.start, self._limit, self._decoder
         held: Picture | None = None
-        for picture in decoder.keyframes(start, limit) if self._keyframes_only else decoder.pictures(start):
+        for picture in decoder.keyframes(start, limit) if self._keyframes_only else decoder.pictures(start, limit):
             time = picture.time
             if time < start - EPSILON:
                 continue
             if held is not None:
                 yield self._close(held, time, picture.after_loss)
-            elif picture.after_loss or start > 0:
+            elif picture.after_loss:
                 self._check_start(picture)
             if time >= limit - EPSILON:
                 return
@@ -84,7 +91,7 @@ class FrameStream:
     def _check_start(self, first: Picture) -> None:
         start = self._segment.start
         tuned_in = start == 0 and self._decoder.began_in_mid_group and first.time < _LEAD_IN_SECONDS
-        if first.after_loss and not tuned_in and first.time > start + EPSILON:
+        if not tuned_in and first.time > start + EPSILON:
             self._lose(start, first.time)
 
     def _finish(self, held: Picture | None) -> Iterator[Frame]:
@@ -101,15 +108,13 @@ class FrameStream:
     def _only_sound_follows(self) -> bool:
         """Whether the file is whole, and the length that it states is that of another stream."""
         media, promised = self._media, self._info.duration
-        if media.video.duration or promised is None:
+        if media.container.format.name in _FORMATS_WITH_STREAM_LENGTHS or promised is None or not self._segment.last:
             return False
         for packet in media.packets(self.end, list(media.container.streams)):
             time = media.time_of(packet)
-            if time is not None:
-                # Some formats state the time of the end, and others the time from the start.
-                end = time + (packet.duration or 0) * float(packet.time_base) + max(media.origin, 0)
-                if end >= promised - _SHORTFALL_SECONDS:
-                    return True
+            length = (packet.duration or 0) * float(packet.time_base)
+            if time is not None and time + length >= promised - _SHORTFALL_SECONDS:
+                return True
         return False
 
     def _lose(self, start: float, end: float) -> None:
@@ -140,6 +145,11 @@ def frame_at(path: Path, time: float) -> Frame:
         if frame := next(frames_from(media, time), None):
             return frame
     raise InputError(f"the video has no frame at {time:g} s: it ends before that")
+
+
+def _jpeg_is_cut_off(data: bytes) -> bool:
+    """Its decoder does not say, so look for the end marker after the last scan."""
+    return data.rfind(b"\xff\xd9") < data.rfind(b"\xff\xda")
 
 
 def _still(decoder: Decoder) -> Frame:

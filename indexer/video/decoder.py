@@ -1,10 +1,14 @@
 """Packets -> timed pictures, going on past damage and keeping count of it."""
 
+import math
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import chain
 from typing import Literal, NamedTuple
 
 import av
+import av.logging
+from av.video.frame import PictureType
 
 from indexer.errors import MediaError
 from indexer.video.container import EPSILON, Media
@@ -17,6 +21,21 @@ _SKIP_LOOP_FILTER = {"none": "default", "nonref": "noref", "all": "all"}
 _KEYFRAME_SECONDS = 0.9  # keyframes closer than this are thinned out; just under 1 s, so that one a second all stay
 _LEAST_STEP = 0.001  # seconds between frames whose timestamps stand still or run back
 _SHORTEST_FRAME = 0.002  # seconds; a shorter stated duration is one tick of the clock, and means "unknown"
+_REORDERED_FRAMES = 17  # damage shows in the pictures at most this much later than in the packets
+_REORDERED_SECONDS = 1.0  # no picture is decoded this long after its time
+_FARTHEST_LEAD_SECONDS = 60.0  # how far back to look for a keyframe that decodes
+_SETTLING_SECONDS = 0.25  # AVI has no times of display, and the first after a seek may be guessed wrong
+
+
+@contextmanager
+def counting_errors(least: int = av.logging.PANIC) -> Iterator[None]:
+    """Let a `Decoder` see damage that FFmpeg skips and only logs, as in Matroska."""
+    level = av.logging.get_level()
+    av.logging.set_level(least if level is None else max(least, level))
+    try:
+        yield
+    finally:
+        av.logging.set_level(level)
 
 
 class Picture(NamedTuple):
@@ -33,19 +52,22 @@ class Decoder:
     def __init__(self, media: Media, skip_loop_filter: LoopFilterSkip = "none") -> None:
         self.media = media
         self.lost = False  # since the last picture
-        self.began_at: float | None = None  # the time of the first packet
         self.began_in_mid_group = False  # the first packet was no keyframe
         self.reached = 0.0  # in a pass over keyframes, the end of the packets seen so far
         self._skip_loop_filter = _SKIP_LOOP_FILTER[skip_loop_filter]
+        self._doubted = 0  # packets for which a gap in time will mean a loss, and not a variable frame rate
+        self._context = media.video.codec_context
 
-    def pictures(self, start: float = 0.0) -> Iterator[Picture]:
-        """Every picture, in time order, from one at or before `start`, if there is such a one."""
+    def pictures(self, start: float = 0.0, end: float = math.inf) -> Iterator[Picture]:
+        """Every picture in time order, from one at or before `start` to one at or after `end`, where there are such."""
+        if self.media.container.format.name == "avi":
+            start -= _SETTLING_SECONDS
         lead = 0.0
         while True:
             # A keyframe may be only the start of a gradual refresh, or be shown later than its packet says.
-            pictures = self._pictures(start - lead)
+            pictures = self._pictures(start - lead, end)
             first = next(pictures, None)
-            if start - lead <= 0 or (first and first.time <= start + EPSILON) or (lead > 60):
+            if lead >= min(start, _FARTHEST_LEAD_SECONDS) or (first and first.time <= start + EPSILON):
                 return chain([first] if first else [], pictures)
             lead = max(lead * 3, 1.0)
 
@@ -53,7 +75,7 @@ class Decoder:
         """Keyframes from `start` up to `end`, about a second apart or more."""
         media, usual = self.media, 1 / self.media.frame_rate
         due, time = start - EPSILON, -usual
-        for packet in self._packets(start):
+        for packet in self._packets(start, end):
             stated = media.time_of(packet)
             time = time + usual if stated is None else stated
             if packet.is_discard:
@@ -62,7 +84,8 @@ class Decoder:
                 self.reached = end
                 return
             length = self._length(packet.duration, usual)
-            self.reached = max(self.reached, time + length)
+            self.lost |= self._doubted > 0 and time - self.reached > _REORDERED_SECONDS
+            self.reached = max(self.reached, round(time + length, 6))
             if packet.is_keyframe and time >= due:
                 frames = self._decode(packet) + self._decode(None)
                 self._context.flush_buffers()
@@ -70,10 +93,10 @@ class Decoder:
                     due = time + _KEYFRAME_SECONDS
                     yield self._picture(frames[0], max(time, 0.0), length, self._orientation.of(frames[0]))
 
-    def _pictures(self, start: float) -> Iterator[Picture]:
+    def _pictures(self, start: float, end: float) -> Iterator[Picture]:
         media, usual = self.media, 1 / self.media.frame_rate
         previous, geometry, width = None, None, 0
-        for packet in chain(self._packets(start), [None]):
+        for packet in chain(self._packets(start, end), [None]):
             for frame in self._decode(packet):
                 ticks = frame.best_effort_timestamp
                 if ticks is not None:
@@ -83,9 +106,11 @@ class Decoder:
                 if previous is not None:
                     if time <= previous.time:
                         time = previous.time + _LEAST_STEP
+                    elif self._doubted > 0 and time - previous.time > previous.length * 1.75:
+                        self.lost = True
                     else:
                         usual = time - previous.time
-                elif start > 0 and self.began_at is not None and time < self.began_at and not self.began_in_mid_group:
+                elif start > 0 and frame.pict_type == PictureType.B:
                     continue  # an open group's first frames lean on the group before, which was not decoded
                 if geometry is None or frame.key_frame or frame.width != width:
                     geometry, width = self._orientation.of(frame), frame.width
@@ -100,17 +125,20 @@ class Decoder:
         stated = (ticks or 0) * self._tick
         return stated if stated > _SHORTEST_FRAME else usual
 
-    def _packets(self, start: float) -> Iterator[av.Packet]:
-        media = self.media
-        self.lost, errors = False, media.read_errors
+    def _packets(self, start: float, end: float) -> Iterator[av.Packet]:
+        media, errors = self.media, av.logging.get_last_error()[0]
+        self.lost, last_tick, constant_rate = False, math.inf, media.container.format.name == "mxf"
         for count, packet in enumerate(media.packets(start)):
             if not count:
                 self._prepare()
-                self.began_at, self.began_in_mid_group = media.time_of(packet), not packet.is_keyframe
-            if packet.is_corrupt or media.read_errors != errors:
-                self.lost, errors = True, media.read_errors
+                self.began_in_mid_group = not packet.is_keyframe
+                last_tick = (end + _REORDERED_SECONDS + media.origin) / self._tick
+            self._doubted -= 1
+            if (now := av.logging.get_last_error()[0]) != errors or packet.is_corrupt or constant_rate:
+                self._doubted, errors = _REORDERED_FRAMES, now
             yield packet
-        self.lost |= media.read_errors != errors
+            if (packet.dts or 0) > last_tick:
+                return
 
     def _prepare(self) -> None:
         video = self.media.video
@@ -120,16 +148,16 @@ class Decoder:
             self._context.flush_buffers()
         else:
             self._context.thread_count = 1
-            max_pixels = str(round(self.media.max_megapixels * 1e6))
+            max_pixels = str(self.media.max_pixels)
             self._context.options = {"max_pixels": max_pixels, "skip_loop_filter": self._skip_loop_filter}
 
     def _decode(self, packet: av.Packet | None) -> list[av.VideoFrame]:
-        if packet is None and not hasattr(self, "_context"):
+        if packet is None and not self._context.is_open:
             return []
         try:
             return self._context.decode(packet)
         except av.error.MemoryError as error:
             raise MediaError("decoding it takes more memory than allowed") from error
         except av.FFmpegError:
-            self.lost = True
+            self.lost, self._doubted = True, _REORDERED_FRAMES
             return []

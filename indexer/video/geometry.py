@@ -4,6 +4,7 @@ import struct
 from fractions import Fraction
 
 import av
+import cv2
 import numpy as np
 from av.sidedata.sidedata import Type
 from av.video.stream import VideoStream
@@ -20,16 +21,23 @@ class Orientation:
         self._decoder = video.codec_context
         stated = video.sample_aspect_ratio
         self._container_aspect = stated if stated and stated != self._decoder.sample_aspect_ratio else None
-        self._turn = (False, False, False)
+        self._turn: tuple[bool, bool, bool] | None = None
 
     def of(self, frame: av.VideoFrame) -> Geometry:
         """The geometry of the frame that was decoded last."""
-        if (matrix := frame.side_data.get(Type.DISPLAYMATRIX)) is not None:
-            a, b, _, c, d = struct.unpack_from("=5i", bytes(matrix))  # (x, y) is shown at (ax + cy, bx + dy)
-            self._turn = (True, c < 0, b < 0) if abs(b) > abs(a) else (False, a < 0, d < 0)
+        self._turn = self._turn or _turn(frame)
         stated = self._container_aspect or self._decoder.sample_aspect_ratio
         aspect = Fraction(stated.numerator, stated.denominator) if stated else Fraction(1)
         return Geometry(aspect if 1 / _WIDEST_PIXEL <= aspect <= _WIDEST_PIXEL else Fraction(1), *self._turn)
+
+
+def _turn(frame: av.VideoFrame) -> tuple[bool, bool, bool]:
+    """Whether to transpose it, then flip x, then flip y. Its display matrix has the container's or EXIF's rotation."""
+    matrix = frame.side_data.get(Type.DISPLAYMATRIX)
+    if matrix is None:
+        return False, False, False
+    a, b, _, c, d = struct.unpack_from("=5i", bytes(matrix))  # (x, y) is shown at (ax + cy, bx + dy)
+    return (True, c < 0, b < 0) if abs(b) > abs(a) else (False, a < 0, d < 0)
 
 
 def flattened(frame: av.VideoFrame) -> av.VideoFrame:
@@ -37,7 +45,10 @@ def flattened(frame: av.VideoFrame) -> av.VideoFrame:
     if not (frame.format.has_palette or any(part.is_alpha for part in frame.format.components)):
         return frame
     pixels = frame.to_ndarray(format="bgra")
-    color, alpha = pixels[..., :3], pixels[..., 3:].astype(np.uint16)
-    visible = color[pixels[..., 3] > 127]
-    paper = 255 if visible.size and visible.mean() < 128 else 0
-    return av.VideoFrame.from_ndarray(((color * alpha + paper * (255 - alpha)) // 255).astype(np.uint8), "bgr24")
+    alpha = pixels[..., 3]
+    if alpha.min() == 255:
+        return frame
+    color = cv2.cvtColor(pixels, cv2.COLOR_BGRA2BGR)
+    paper = np.full_like(color, 255 if sum(cv2.mean(color, (alpha > 127).view(np.uint8))) < 3 * 128 else 0)
+    weight = alpha / np.float32(255)
+    return av.VideoFrame.from_ndarray(cv2.blendLinear(color, paper, weight, 1 - weight), "bgr24")

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import av
 from av.container import InputContainer
 from av.video.stream import VideoStream
 
+from indexer.video.opening import demux
 from indexer.video.records import Jump
 
 _FORWARD_SECONDS = 10.0  # a shorter leap is time without frames, as in FFmpeg's own tools
@@ -14,6 +14,9 @@ _BACKWARD_SECONDS = 0.1
 _SAMPLE_SECONDS = 4.0  # well under a forward jump, so that none hides between two samples
 _WHOLE_BYTES = 32 << 20  # reading this much costs less than a tenth of a second
 _FIRST_STRIDE_BYTES = 1 << 18
+_PACKING = 1.1  # bytes of the file for each byte of a packet
+_LEAST_FILL = 0.05  # of the usual bytes a second: sound alone has about this share
+_LEAST_FILL_BYTES = 1 << 15  # more than muxers hold back
 
 
 class Stamp(NamedTuple):
@@ -24,21 +27,20 @@ class Stamp(NamedTuple):
     shown: float
     duration: float
     key: bool
+    size: int
 
 
 def stamps(container: InputContainer, video: VideoStream, position: int) -> Iterator[Stamp]:
     """Those of the packets from a byte position on."""
     tick = float(video.time_base)
-    try:
-        container.seek(position, unsupported_byte_offset=True)
-        for packet in container.demux(video):
-            shown = packet.dts if packet.pts is None else packet.pts
-            position = position if packet.pos is None else packet.pos
-            if shown is not None:
-                decoded = shown if packet.dts is None else packet.dts
-                yield Stamp(position, decoded * tick, shown * tick, (packet.duration or 0) * tick, packet.is_keyframe)
-    except av.FFmpegError:
-        return  # the decoder meets the same damage, and reports it
+    container.seek(position, unsupported_byte_offset=True)
+    for packet in demux(container, [video.index]):
+        shown = packet.dts if packet.pts is None else packet.pts
+        position = position if packet.pos is None else packet.pos
+        if shown is not None:
+            decoded = shown if packet.dts is None else packet.dts
+            duration = (packet.duration or 0) * tick
+            yield Stamp(position, decoded * tick, shown * tick, duration, packet.is_keyframe, packet.size)
 
 
 def find_jumps(container: InputContainer, video: VideoStream) -> tuple[tuple[Jump, ...], float | None]:
@@ -46,13 +48,13 @@ def find_jumps(container: InputContainer, video: VideoStream) -> tuple[tuple[Jum
     jumps: list[Jump] = []
     shift, end = 0.0, None
     for first, last in _suspect_ranges(container, video):
-        previous, step = None, 0.0
+        previous, step, passed = None, 0.0, 0.0
         for stamp in stamps(container, video, first):
             if previous is not None and end is not None:
                 leap = stamp.decoded - previous.decoded
                 if -_BACKWARD_SECONDS <= leap <= _FORWARD_SECONDS:
-                    step = leap
-                else:
+                    step, passed = leap, passed + leap
+                elif leap < 0 or not _bytes_fill(leap, previous, stamp, (previous.position - first) / max(passed, 1)):
                     shift += (previous.duration or step) - leap
                     if stamp.key:
                         shift = max(shift, end - stamp.shown)
@@ -62,7 +64,13 @@ def find_jumps(container: InputContainer, video: VideoStream) -> tuple[tuple[Jum
             previous = stamp
             if stamp.position >= last:
                 break
-    return tuple(jumps), end
+    return tuple(jumps), end if end is None else round(end, 6)
+
+
+def _bytes_fill(leap: float, before: Stamp, after: Stamp, bytes_a_second: float) -> bool:
+    """Whether the recording went on between two packets, as damage or as sound alone, so that time did pass."""
+    between = after.position - before.position - before.size * _PACKING
+    return between > max(leap * bytes_a_second * _LEAST_FILL, _LEAST_FILL_BYTES)
 
 
 def _suspect_ranges(container: InputContainer, video: VideoStream) -> list[tuple[int, int]]:

@@ -3,14 +3,14 @@
 import os
 import re
 import stat
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
 import av
 from av.container import InputContainer
-from av.stream import Disposition
+from av.stream import Discard, Disposition
 from av.video.stream import VideoStream
 
 from indexer.errors import MediaError
@@ -20,6 +20,7 @@ _WEB_PAGE = re.compile(rb"<!doctype html|<html", re.I)
 _BINARY = re.compile(rb"[\x00-\x08\x0e-\x1a]")
 _TEXT_FORMATS = {"tty", "bin", "xbin", "adf", "idf", "svg_pipe"}  # FFmpeg would draw these as pictures
 _HEAD_BYTES = 4096
+_RETRIES = 20_000  # failed reads in a row; in MPEG-TS each passes 64 kB of damage
 _MOST_HEIF_IMAGES = 3  # a picture, its thumbnail and its alpha or depth; more are tiles
 
 
@@ -37,7 +38,7 @@ def open_container(path: Path, max_pixels: int) -> Iterator[InputContainer]:
                 "r",
                 options={"max_pixels": str(max_pixels), "threads": "1"},
                 # No protocol is allowed, so a playlist or a reference can open neither a file nor an address.
-                container_options={"protocol_whitelist": "none", "fflags": "-genpts"},
+                container_options={"protocol_whitelist": "none", "fflags": "-genpts+sortdts"},
                 buffer_size=1 << 16,
             )
         except (av.FFmpegError, OSError) as error:
@@ -64,6 +65,25 @@ def main_video(container: InputContainer) -> VideoStream:
         decodable,
         key=lambda s: (s.frames != 1, s.codec_context.width * s.codec_context.height),
     )
+
+
+def demux(container: InputContainer, indexes: Collection[int]) -> Iterator[av.Packet]:
+    """The packets of some streams, past any damage; the packet after it is marked corrupt. Other streams are skipped."""
+    for stream in container.streams:
+        stream.discard = Discard.default if stream.index in indexes else Discard.all
+    failures = 0
+    while failures < _RETRIES:
+        try:
+            for packet in container.demux(*indexes):
+                if packet.size:
+                    if failures:
+                        packet.is_corrupt, failures = True, 0
+                    yield packet
+            return
+        except av.FFmpegError:
+            failures += 1
+        except OSError as error:
+            raise MediaError(f"cannot read the file: {error.strerror}") from error
 
 
 def _open_file(path: Path) -> BinaryIO:

@@ -1,14 +1,16 @@
 """What a file holds, or the reason why it cannot be indexed."""
 
+import re
 from itertools import islice
 from pathlib import Path
 
+import av.logging
 from av.sidedata.sidedata import Type
 
 from indexer.errors import MediaError
 from indexer.settings import Settings
 from indexer.video.container import Media
-from indexer.video.decoder import Decoder
+from indexer.video.decoder import Decoder, counting_errors
 from indexer.video.records import SubtitleTrack, VideoInfo
 
 STILL_SECONDS = 1.0  # a still image is one frame of this length
@@ -23,6 +25,7 @@ def probe(path: Path, settings: Settings) -> VideoInfo:
         still = is_still(media)
         first = next(Decoder(media).pictures(), None)
         if first is None:
+            _check_size(*_refused_size(media), settings)
             raise MediaError(f"no frame of its {context.codec.canonical_name} video can be decoded")
         width, height = first.geometry.displayed_size(first.decoded.width, first.decoded.height)
         return VideoInfo(
@@ -52,8 +55,15 @@ def is_still(media: Media) -> bool:
     return sum(1 for _ in islice(media.packets(), most + 1)) <= most
 
 
+def _refused_size(media: Media) -> tuple[int, int]:
+    """Image decoders keep no size that is over the limit, and only log it."""
+    with counting_errors(av.logging.ERROR), av.logging.Capture() as log:
+        next(Decoder(media).pictures(end=0.0), None)
+    size = re.search(r"Picture size (\d+)x(\d+)", "".join(message for *_, message in log))
+    return (int(size[1]), int(size[2])) if size else (0, 0)
+
+
 def _check_size(width: int, height: int, settings: Settings) -> None:
     if width * height > settings.max_megapixels * 1e6:
-        raise MediaError(
-            f"its picture, {width}x{height}, is over the limit of {settings.max_megapixels:g} megapixels (max_megapixels)"
-        )
+        limit = f"{settings.max_megapixels:g} megapixels"
+        raise MediaError(f"its picture, {width}x{height}, is over the limit of {limit} (max_megapixels)")

@@ -16,10 +16,10 @@ def plan_segments(path: Path, info: VideoInfo, seconds: float) -> list[Segment]:
     cuts = [0.0]
     if count > 1 and not info.still:
         with Media(path, jumps=info.jumps) as media:
-            for number in range(1, count if media.seekable else 0):
-                packet = next(media.packets(duration * number / count), None)
-                time = None if packet is None else media.time_of(packet)
-                if time is not None and time - cuts[-1] > duration / count / 4:
+            length = duration / count
+            for number in range(1, count):
+                time = media.keyframe_near(length * number, reach=length / 2)
+                if time is not None and cuts[-1] + length / 4 < time < duration - length / 4:
                     cuts.append(time)
     return [
         Segment(i, start, end, last=i == len(cuts) - 1) for i, (start, end) in enumerate(pairwise([*cuts, duration]))
