@@ -18,18 +18,23 @@ BUSY_SECONDS = 60  # a reader waits only while the log is folded into the file
 
 
 @contextmanager
-def reading(path: Path) -> Iterator[sqlite3.Connection]:
+def reading(path: Path, *, lock_held: bool = False) -> Iterator[sqlite3.Connection]:
     """One state of the archive, whatever is written meanwhile. An older format is upgraded first."""
-    if not path.exists():
+    if is_blank(path):
         raise InputError(f"there is no archive at {path}; make one with `capdex index`, or name another with --db")
     with explaining(path), closing(connect(path)) as connection:
         connection.execute("PRAGMA query_only = true")
         if _format(connection, path) < FORMAT:
             from indexer.store.writer import Writer
 
-            Writer(path).close()
+            Writer(path, lock=not lock_held).close()
         connection.execute("BEGIN")
         yield connection
+
+
+def is_blank(path: Path) -> bool:
+    """Whether an archive can be made here: there is no file, or an empty one."""
+    return not os.path.exists(path) or (path.is_file() and path.stat().st_size == 0)  # noqa: PTH110 (never raises)
 
 
 def format_of(path: Path) -> int:

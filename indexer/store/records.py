@@ -27,6 +27,7 @@ class VideoRecord:
     # What was read, to notice a change
     size: int = 0
     modified_ns: int = 0
-    fingerprint: str = ""
+    fingerprint: str = ""  # of a few parts of the file
+    digest: str = ""  # SHA-256 of all of it; empty unless the captions come from this very content
     sidecars: str = ""  # digest of the sidecars' names, sizes and times
     sidecar_problem: str | None = None  # why some sidecar could not be read

@@ -57,6 +57,7 @@ videos = Table(
     Column("size", Integer, nullable=False),
     Column("modified_ns", Integer, nullable=False),
     Column("fingerprint", Text, nullable=False),
+    Column("digest", Text, nullable=False),
     Column("sidecars", Text, nullable=False),
     Column("sidecar_problem", SystemText),
     Column("indexed_at", Float, nullable=False),

@@ -3,18 +3,18 @@
 import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import fields
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, cast
 
-from filelock import FileLock, Timeout
-from sqlalchemy import Connection, Row, delete, func, insert, select, update
+from sqlalchemy import Connection, StaticPool, create_engine, delete, func, insert, select, update
 
 from indexer.errors import InputError
-from indexer.model import Caption, FileState, Source, TimeRange
-from indexer.store.connection import APPLICATION_ID, FORMAT, format_of
+from indexer.model import Caption, FileState, Source
+from indexer.store.connection import APPLICATION_ID, FORMAT, explaining, format_of, is_blank
 from indexer.store.database import Database
+from indexer.store.lock import locked
 from indexer.store.records import VideoRecord
 from indexer.store.schema import archive, captions, checkpoints, metadata, pictures, videos
 
@@ -24,32 +24,22 @@ _FIELDS = [field.name for field in fields(VideoRecord)]
 class Writer:
     """The one writer of an archive, which is made or upgraded if need be. Use it in a `with` block."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, lock: bool = True) -> None:
+        """`lock` is false when the caller holds the archive's lock already."""
         self._database = Database(path)
-        file = Path(os.path.realpath(path))
-        self._lock = FileLock(f"{file}.lock", blocking=False, thread_local=False)
-        try:
-            if _has_content(file):
-                format_of(path)  # before the lock, so that a refusal leaves nothing behind
-                if not os.access(file, os.W_OK):
-                    raise InputError(f"cannot write to the archive {path}: it is read-only")
-            self._lock.acquire()
-            if not _has_content(file):
-                _create(file)
+        with ExitStack() as stack:
+            if lock:
+                stack.enter_context(locked(path))
+            if is_blank(path):
+                _create(path)
             elif format_of(path) < FORMAT:
                 from indexer.store.migrate import upgrade
 
                 upgrade(path)
-        except BaseException as error:
-            self.close()
-            if isinstance(error, Timeout):
-                raise InputError(f"another capdex is writing to {path}; wait for it, or use another --db") from None
-            if isinstance(error, OSError | sqlite3.Error):
-                raise InputError(f"cannot write to the archive {path}: {error}") from error
-            raise
+            self._held = stack.pop_all()
 
     def close(self) -> None:
-        self._lock.release()
+        self._held.close()
 
     def __enter__(self) -> Self:
         return self
@@ -57,23 +47,20 @@ class Writer:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def records(self) -> dict[str, VideoRecord]:
-        """Every file, by its path."""
-        with self._database.transaction(write=False) as connection:
-            return read_records(connection)
-
     def store(self, video: VideoRecord, found: Iterable[Caption]) -> int:
         """Replace all that is known of a file. Returns its id, which stays the same."""
         with self._change() as connection:
             video_id = _put_video(connection, video)
-            connection.execute(delete(checkpoints).where(checkpoints.c.path == video.path))
+            if video.state != FileState.FAILED:  # the next try resumes
+                connection.execute(delete(checkpoints).where(checkpoints.c.path == video.path))
             _replace_captions(connection, video_id, found, sources=list(Source))
             return video_id
 
-    def store_sidecars(self, video: VideoRecord, found: Iterable[Caption]) -> None:
-        """Replace a file's record and the captions from its sidecars, and keep the others."""
+    def store_sidecars(self, video: VideoRecord, found: Iterable[Caption]) -> FileState:
+        """Replace a file's record and the captions from its sidecars, and keep the others. Returns its state."""
         with self._change() as connection:
             _replace_captions(connection, _put_video(connection, video), found, sources=[Source.SIDECAR])
+            return FileState(connection.execute(select(videos.c.state).where(videos.c.path == video.path)).scalar_one())
 
     def update(self, records: dict[str, VideoRecord]) -> None:
         """Replace the record at each path, and keep its captions. A file that stood at a new path is forgotten."""
@@ -94,31 +81,11 @@ class Writer:
         with self._database.transaction(write=True) as connection:
             connection.execute(insert(checkpoints), {"path": path, "key": key, "result": result})
 
-    def checkpoints(self, path: str) -> dict[str, bytes]:
-        """The finished segments of a file, by their keys."""
-        query = select(checkpoints.c.key, checkpoints.c.result).where(checkpoints.c.path == path)
-        with self._database.transaction(write=False) as connection:
-            return {row.key: row.result for row in connection.execute(query.order_by(checkpoints.c.id))}
-
-    def unfinished(self) -> set[str]:
-        """The files that have checkpoints."""
-        with self._database.transaction(write=False) as connection:
-            return set(connection.scalars(select(checkpoints.c.path).distinct()))
-
     @contextmanager
     def _change(self) -> Iterator[Connection]:
         with self._database.transaction(write=True) as connection:
             yield connection
             connection.execute(update(archive), {"revision": _token()})
-
-
-def read_records(connection: Connection) -> dict[str, VideoRecord]:
-    return {row.path: _record(row) for row in connection.execute(select(*videos.c[*_FIELDS]).order_by(videos.c.path))}
-
-
-def _record(row: Row[Any]) -> VideoRecord:
-    typed = {"state": FileState(row.state), "unread": tuple(TimeRange(*span) for span in row.unread)}
-    return VideoRecord(**dict(zip(_FIELDS, row, strict=True)) | typed)
 
 
 def _values(video: VideoRecord) -> dict[str, Any]:
@@ -129,27 +96,29 @@ def _token() -> str:
     return os.urandom(12).hex()
 
 
-def _has_content(file: Path) -> bool:
-    return file.exists() and not (file.is_file() and file.stat().st_size == 0)
-
-
-def _create(file: Path) -> None:
+def _create(path: Path) -> None:
     """Built beside its place and then moved there, so that a crash cannot leave half an archive."""
-    draft = Path(f"{file}.new-{_token()}")
+    file = Path(os.path.realpath(path))
+    draft = Path(f"{file}-draft")
+    engine = create_engine("sqlite://", poolclass=StaticPool)
     try:
-        draft.touch()
-        with Database(draft).transaction(write=True) as connection:
+        with engine.begin() as connection:
+            connection.exec_driver_sql("PRAGMA auto_vacuum = FULL")  # what checkpoints took is given back
             connection.exec_driver_sql(f"PRAGMA application_id = {APPLICATION_ID}")
             connection.exec_driver_sql("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL PRIMARY KEY)")
             connection.exec_driver_sql("INSERT INTO alembic_version VALUES (?)", (str(FORMAT),))
             metadata.create_all(connection, checkfirst=False)
             connection.execute(insert(archive), {"revision": _token()})
-        with closing(sqlite3.connect(draft)) as raw:
-            raw.execute("PRAGMA journal_mode = WAL")  # readers and the writer do not wait for each other
-        for orphan in ("-wal", "-shm"):  # of a deleted archive of this name
+        for orphan in ("-wal", "-shm", "-draft", "-draft-journal", "-draft-wal"):  # of an earlier file of this name
             Path(f"{file}{orphan}").unlink(missing_ok=True)
+        with explaining(path), closing(sqlite3.connect(draft)) as target, engine.connect() as connection:
+            cast(sqlite3.Connection, connection.connection.driver_connection).backup(target)
+            target.execute("PRAGMA journal_mode = WAL")  # readers and the writer do not wait for each other
         draft.replace(file)
+    except OSError as error:
+        raise InputError(f"cannot write to the archive {path}: {error.strerror}") from error
     finally:
+        engine.dispose()
         draft.unlink(missing_ok=True)
 
 

@@ -1,28 +1,82 @@
 """The `capdex` command: finds its subcommands and turns errors into exit codes."""
 
+import gc
 import importlib
+import io
+import os
 import pkgutil
 import sys
+from typing import Annotated
 
 import typer
 
 from indexer.errors import CapdexError
 from pipelines.cli import commands
+from pipelines.cli.output import note
+
+INTERRUPTED = 130
+_FIRST_IN_HELP = ["demo", "index", "search", "serve", "status"]
 
 
 def build_app(only: str | None = None) -> typer.Typer:
     """The application; with the one command `only`, if there is such a command, since that starts faster."""
-    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-    app.callback(help="Make a video archive searchable by the text on its screen.")(lambda: None)
+    app = typer.Typer(
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    )
+    app.callback()(_capdex)
     names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+    names.sort(key=lambda name: [*_FIRST_IN_HELP, name].index(name))
     for name in [only] if only in names else names:
         app.command(name)(importlib.import_module(f"{commands.__name__}.{name}").run)
     return app
 
 
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
     try:
-        build_app(sys.argv[1] if len(sys.argv) > 1 else None)(prog_name="capdex")
+        try:
+            build_app(sys.argv[1] if len(sys.argv) > 1 else None)(prog_name="capdex")
+        finally:
+            sys.stdout.flush()
+            gc.freeze()  # else the interpreter's exit walks through every library's objects
     except CapdexError as error:
-        print(f"capdex: {error}", file=sys.stderr)
+        note(f"capdex: {error}")
         sys.exit(error.exit_code)
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    except OSError as error:
+        _give_up_on_output()
+        if not isinstance(error, BrokenPipeError):
+            note(f"capdex: {error}")
+        sys.exit(0 if isinstance(error, BrokenPipeError) else CapdexError.exit_code)
+    except SystemExit as ending:
+        if isinstance(ending.__context__, BrokenPipeError):  # Typer makes it 1, which here means "no hit"
+            sys.exit(0)
+        raise
+
+
+def _give_up_on_output() -> None:
+    """So that the interpreter does not try again, and complain, as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print("capdex", version("capdex"))
+        raise typer.Exit
+
+
+def _capdex(
+    version: Annotated[
+        bool, typer.Option("--version", is_eager=True, callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Make a video archive searchable by the text on its screen."""

@@ -28,6 +28,7 @@ def upgrade() -> None:
         Column("size", Integer, nullable=False),
         Column("modified_ns", Integer, nullable=False),
         Column("fingerprint", Text, nullable=False),
+        Column("digest", Text, nullable=False),
         Column("sidecars", Text, nullable=False),
         Column("sidecar_problem", LargeBinary),
         Column("indexed_at", Float, nullable=False),

@@ -1,0 +1,51 @@
+"""Reads back what the writer stored. Standard library only, so that a run can start its workers at once."""
+
+import json
+import os
+import sqlite3
+from dataclasses import fields
+from typing import Any
+
+from indexer.model import Box, Caption, FileState, Kind, Source, TimeRange
+from indexer.store.records import VideoRecord
+
+_FIELDS = [field.name for field in fields(VideoRecord)]
+
+
+def video_records(connection: sqlite3.Connection) -> dict[str, VideoRecord]:
+    """Every file, by its path."""
+    rows = connection.execute(f"SELECT {', '.join(_FIELDS)} FROM videos ORDER BY path")
+    return {record.path: record for record in map(_record, rows)}
+
+
+def captions_of(connection: sqlite3.Connection, path: str) -> list[Caption]:
+    """A file's captions, with their pictures."""
+    rows = connection.execute(
+        """SELECT start, "end", text, kind, confidence, source, jpeg, "left", top, "right", bottom
+           FROM captions LEFT JOIN pictures ON caption_id = id
+           WHERE video_id = (SELECT id FROM videos WHERE path = ?) ORDER BY id""",
+        [os.fsencode(path)],
+    )
+    return [
+        Caption(start, end, text, Kind(kind), None if None in box else Box(*box), confidence, Source(source), jpeg)
+        for start, end, text, kind, confidence, source, jpeg, *box in rows
+    ]
+
+
+def unfinished_paths(connection: sqlite3.Connection) -> set[str]:
+    """The files that have checkpoints."""
+    return {os.fsdecode(path) for (path,) in connection.execute("SELECT DISTINCT path FROM checkpoints")}
+
+
+def checkpoints_of(connection: sqlite3.Connection, path: str) -> dict[str, bytes]:
+    """The finished segments of a file, by their keys."""
+    return dict(
+        connection.execute("SELECT key, result FROM checkpoints WHERE path = ? ORDER BY id", [os.fsencode(path)])
+    )
+
+
+def _record(row: tuple[Any, ...]) -> VideoRecord:
+    values: dict[str, Any] = dict(zip(_FIELDS, (os.fsdecode(v) if type(v) is bytes else v for v in row), strict=True))
+    values["state"] = FileState(values["state"])
+    values["unread"] = tuple(TimeRange(*span) for span in json.loads(values["unread"]))
+    return VideoRecord(**values)

@@ -1,0 +1,31 @@
+"""Lets one process at a time write to an archive."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from indexer.errors import InputError
+from indexer.store.connection import format_of, is_blank
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """The system drops the lock when its holder dies, so none is ever stale."""
+    if not is_blank(path):
+        format_of(path)  # first, so that a refusal leaves nothing behind
+        if not os.access(path, os.W_OK):
+            raise InputError(f"cannot write to the archive {path}: it is read-only")
+    lock = FileLock(f"{os.path.realpath(path)}.lock", blocking=False, thread_local=False)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise InputError(f"another capdex is writing to {path}; wait for it to end, or use another --db") from None
+    except OSError as error:
+        raise InputError(f"cannot write to the archive {path}: {error.strerror}") from error
+    try:
+        yield
+    finally:
+        lock.release()

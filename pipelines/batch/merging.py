@@ -1,0 +1,109 @@
+"""Joins archives that were made apart."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from indexer.archive import Archive
+from indexer.errors import InputError
+from indexer.model import FileState
+from indexer.store.connection import reading
+from indexer.store.inventory import captions_of, video_records
+from indexer.store.records import VideoRecord
+from indexer.store.writer import Writer
+from pipelines.batch.discover import PathName, canonical, path_list
+from pipelines.batch.identity import Content, stamp_of
+
+
+@dataclass(slots=True)
+class Merged:
+    """The paths of the videos in the other archives, by what became of them."""
+
+    added: list[str] = field(default_factory=list)
+    improved: list[str] = field(default_factory=list)  # the other archive had the better reading
+    present: list[str] = field(default_factory=list)  # this one had it, read at least as well
+    conflicts: list[str] = field(default_factory=list)  # two different videos at one path; only one could be kept
+
+
+def merge(
+    archives: PathName | Iterable[PathName],
+    db: PathName = "capdex.db",
+    *,
+    folders: Mapping[str, PathName] | None = None,
+) -> Merged:
+    """Copy the videos of other archives into `db`. `folders` maps their folders to where those are on this machine."""
+    target, sources = Path(db), [Path(name) for name in path_list(archives)]
+    for source in sources:  # every refusal comes before any change
+        with reading(source):
+            if target.exists() and source.samefile(target):
+                raise InputError(f"cannot merge {source} into itself; name the other archives, and this one with --db")
+    merged = Merged()
+    with Writer(target) as writer:
+        for source in sources:
+            _merge_one(source, target, writer, folders or {}, merged)
+    with Archive(target) as searchable:
+        searchable.refresh()
+    return merged
+
+
+def _merge_one(source: Path, target: Path, writer: Writer, folders: Mapping[str, PathName], merged: Merged) -> None:
+    with reading(target) as connection:
+        ours = video_records(connection)
+    with reading(source) as connection:
+        incoming = {path: replace(r, path=_rebased(path, folders)) for path, r in video_records(connection).items()}
+        new_paths = {record.path for record in incoming.values()}
+        elsewhere: dict[str, list[VideoRecord]] = defaultdict(list)
+        for record in ours.values():
+            if record.digest and record.path not in new_paths:
+                elsewhere[record.digest].append(record)
+
+        for path, theirs in incoming.items():
+            mine = ours.get(theirs.path) or _same_video(theirs, elsewhere[theirs.digest])
+            if mine is None:
+                outcome, take = merged.added, True
+            elif mine.digest and theirs.digest and mine.digest != theirs.digest:
+                outcome, take = merged.conflicts, _is_here(theirs) and not _is_here(mine)
+            else:
+                take = _quality(theirs) > _quality(mine)
+                outcome = merged.improved if take else merged.present
+            if mine and mine.path != theirs.path:  # one video, known under two paths: keep the one that is here
+                if stamp_of(theirs.path):
+                    writer.update({mine.path: replace(mine, path=theirs.path, modified_ns=theirs.modified_ns)})
+                else:
+                    theirs = replace(theirs, path=mine.path, modified_ns=mine.modified_ns)
+            if take:
+                writer.store(theirs, captions_of(connection, path))
+                ours[theirs.path] = theirs
+            outcome.append(theirs.path)
+
+
+def _same_video(theirs: VideoRecord, candidates: list[VideoRecord]) -> VideoRecord | None:
+    """A record of the same content, unless both files are here: those are two copies, as `index` has them."""
+    for number, mine in enumerate(candidates):
+        if not (stamp_of(mine.path) and stamp_of(theirs.path)):
+            return candidates.pop(number)
+    return None
+
+
+def _is_here(record: VideoRecord) -> bool:
+    return (stamp := stamp_of(record.path)) is not None and Content(record.path, stamp).matches(record)
+
+
+def _quality(record: VideoRecord) -> tuple[bool | float, ...]:
+    return (
+        bool(record.digest),
+        record.sampling != "keyframes",
+        record.state not in (FileState.PARTIAL, FileState.FAILED),
+        -record.unreadable,
+        record.indexed_at,
+    )
+
+
+def _rebased(path: str, folders: Mapping[str, PathName]) -> str:
+    for old in sorted(folders, key=len, reverse=True):
+        for separator in "/\\":  # the other machine may run Windows
+            if path.startswith(prefix := old.rstrip(separator) + separator):
+                return str(Path(canonical(folders[old]), path.removeprefix(prefix).replace(separator, os.sep)))
+    return path

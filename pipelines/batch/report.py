@@ -1,0 +1,49 @@
+"""What a run tells its caller."""
+
+from dataclasses import dataclass
+
+from indexer.model import FileState
+from indexer.store.records import VideoRecord
+
+
+@dataclass(frozen=True, slots=True)
+class FileResult:
+    path: str
+    state: FileState
+    reason: str | None = None  # why it is partial, failed or missing
+    captions: int = 0  # stored by this run
+    unreadable: int = 0  # lines in a script that the engine cannot read
+
+
+def result_of(record: VideoRecord, captions: int = 0) -> FileResult:
+    state = FileState.PARTIAL if record.sidecar_problem and record.state != FileState.FAILED else record.state
+    reason = "; ".join(filter(None, [record.reason, record.sidecar_problem])) or None
+    return FileResult(record.path, state, reason, captions, record.unreadable)
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    files_done: int
+    files_total: int  # those that need reading
+    share: float  # of the work, from 0 to 1, weighed by the files' sizes
+    video_seconds: float  # read by this run so far
+    seconds: float  # since the run began
+    seconds_left: float | None
+    workers: int  # 0 while a cluster has none
+    finished: FileResult | None = None  # a file that was stored just now
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    read: tuple[FileResult, ...]  # in this run, whether well or not
+    unchanged: tuple[FileResult, ...]  # including those that moved
+    moved: int
+    missing: tuple[str, ...]  # in the archive and under the given paths, but not there now
+    skipped: tuple[str, ...]  # files that are not media, and hidden folders
+    video_seconds: float
+    seconds: float
+
+    @property
+    def problems(self) -> list[FileResult]:
+        """The files that failed or were read only in part, now or before."""
+        return [file for file in self.read + self.unchanged if file.state in (FileState.FAILED, FileState.PARTIAL)]

@@ -1,0 +1,133 @@
+"""Keeps every worker busy with the steps of a few files at a time."""
+
+import queue
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
+
+from indexer.errors import MediaError
+from pipelines.batch.job import Batch, Job, Step
+from pipelines.batch.pool import Future, Pool
+from pipelines.batch.report import FileResult, Progress
+from pipelines.batch.survey import Order
+
+_TURNS_AHEAD = 8  # steps to have planned for each worker: enough to choose well at the end, few enough for memory
+_REPORT_SECONDS = 0.25
+_FILE_BYTES = 200_000  # what any file costs to begin and end, as if it were this much larger
+
+
+class Schedule:
+    def __init__(self, orders: Sequence[Order], batch: Batch, pool: Pool) -> None:
+        self.results: list[FileResult] = []
+        self.not_media: list[str] = []
+        self.video_seconds = 0.0
+        self._batch, self._pool = batch, pool
+        self._orders = deque(orders)
+        self._open: dict[Job, int] = {}  # with its weight
+        self._short: deque[Step] = deque()
+        self._long: deque[Step] = deque()
+        self._flying: dict[Future, Step] = {}
+        self._landed: queue.SimpleQueue[Future] = queue.SimpleQueue()
+        self._files = len(orders)
+        self._weight = sum(map(_weight, orders))
+        self._weight_ended = 0
+        self._weight_read = 0.0  # by this run; resumed segments say nothing of its speed
+        self._began = time.monotonic()
+        self._on_progress: Callable[[Progress], None] | None = None
+
+    def run(self, on_progress: Callable[[Progress], None] | None) -> None:
+        self._on_progress, next_report = on_progress, 0.0
+        while self._orders or self._open:
+            while len(self._flying) < self._pool.capacity and (step := self._next_step()):
+                self._send(step)
+            if time.monotonic() >= next_report:
+                self._report()
+                next_report = time.monotonic() + _REPORT_SECONDS
+            try:
+                self._land(self._landed.get(block=bool(self._flying), timeout=_REPORT_SECONDS))
+            except queue.Empty:
+                continue
+
+    def _next_step(self) -> Step | None:
+        horizon = _TURNS_AHEAD * self._pool.capacity
+        while self._orders and not self._short and len(self._long) < horizon:
+            order = self._orders.popleft()
+            job = Job(order, self._batch)
+            self._open[job] = _weight(order)
+            self._take(job, job.begin())
+        if self._short:
+            return self._short.popleft()
+        if not self._long:
+            return None
+        if self._orders or len(self._long) > horizon:
+            return self._long.popleft()  # in order, so that files are finished one by one
+        step = max(self._long, key=lambda step: step.cost or 0)  # near the end the costliest, so that all end together
+        self._long.remove(step)
+        return step
+
+    def _send(self, step: Step) -> None:
+        future = self._pool.submit(step.task, lambda reached: setattr(step, "reached", reached))
+        self._flying[future] = step
+        future.add_done_callback(lambda _: self._landed.put(future))
+
+    def _land(self, future: Future) -> None:
+        step = self._flying.pop(future)
+        job = step.job
+        if job.ended:
+            return
+        try:
+            result = future.result()
+        except MediaError as error:
+            job.fail(str(error))
+            self._take(job, [])
+            return
+        if step.segment:
+            self.video_seconds += result.span.end - result.span.start
+            self._weight_read += self._segment_weight(job)
+        self._take(job, step.then(result))
+
+    def _take(self, job: Job, steps: Iterable[Step]) -> None:
+        for step in steps:
+            (self._short if step.cost is None else self._long).append(step)
+        if not job.ended:
+            return
+        self._long = deque(step for step in self._long if step.job is not job)
+        for future, step in self._flying.items():
+            if step.job is job:
+                future.cancel()
+        self._weight_ended += self._open.pop(job)
+        if job.result:
+            self.results.append(job.result)
+        else:
+            self.not_media.append(job.file.path)
+        self._report(job.result)
+
+    def _segment_weight(self, job: Job) -> float:
+        return self._open[job] / len(job.plan.segments) if job.plan else 0
+
+    def _report(self, finished: FileResult | None = None) -> None:
+        if self._on_progress is None:
+            return
+        seconds_under_way = weight_under_way = 0.0
+        for step in self._flying.values():
+            if (segment := step.segment) and step.reached > segment.start and not step.job.ended:
+                seconds_under_way += (seconds := step.reached - segment.start)
+                weight_under_way += self._segment_weight(step.job) * seconds / max(segment.end - segment.start, seconds)
+        done = self._weight_ended + weight_under_way
+        done += sum(self._segment_weight(job) * len(job.segments) for job in self._open)
+        read, seconds = self._weight_read + weight_under_way, time.monotonic() - self._began
+        progress = Progress(
+            files_done=len(self.results) + len(self.not_media),
+            files_total=self._files,
+            share=min(done / self._weight, 1),
+            video_seconds=self.video_seconds + seconds_under_way,
+            seconds=seconds,
+            seconds_left=max(self._weight - done, 0) * seconds / read if read else None,
+            workers=self._pool.workers,
+            finished=finished,
+        )
+        self._on_progress(progress)
+
+
+def _weight(order: Order) -> int:
+    return _FILE_BYTES + (0 if order.sidecars_only else order.file.stamp.size)

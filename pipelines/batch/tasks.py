@@ -1,0 +1,110 @@
+"""What workers do. Each task imports its libraries itself, because the parent only names tasks and never runs one."""
+
+import platform
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from indexer.errors import MediaError
+from indexer.model import Caption, SegmentResult
+from indexer.ocr.languages import check_engine
+from indexer.settings import Settings
+from indexer.video.records import Segment, VideoInfo
+from pipelines.batch.discover import Found
+from pipelines.batch.identity import digest_of
+from pipelines.batch.worker import OnProgress
+
+_check_engine_once = cache(check_engine)
+
+
+class Plan(NamedTuple):
+    info: VideoInfo
+    segments: list[Segment]
+
+
+class Subtitles(NamedTuple):
+    captions: list[Caption]
+    problems: list[str]
+
+
+class Extras(NamedTuple):
+    """All that a file gives besides its pictures."""
+
+    digest: str
+    tracks: Subtitles
+    sidecars: Subtitles
+
+
+class Screen(NamedTuple):
+    captions: list[Caption]
+    unreadable: int
+
+
+def plan(file: Found, settings: Settings, on_progress: OnProgress) -> Plan | None:
+    """None for a doubtful file that is not media."""
+    from indexer.video.probe import probe
+    from indexer.video.segments import plan_segments
+
+    path = _reach(file, settings)
+    try:
+        info = probe(path, settings)
+    except MediaError:
+        if file.doubtful:
+            return None
+        raise
+    return Plan(info, plan_segments(path, info, settings.segment_seconds))
+
+
+def read_segment(
+    file: Found, info: VideoInfo, segment: Segment, settings: Settings, on_progress: OnProgress
+) -> SegmentResult:
+    from pipelines.extract import extract_segment
+
+    return extract_segment(_reach(file, settings), info, segment, settings, on_progress)
+
+
+def read_extras(file: Found, info: VideoInfo, settings: Settings, on_progress: OnProgress) -> Extras:
+    path, tracks = _reach(file, settings), Subtitles([], [])
+    if info.subtitles or info.closed_captions:
+        from pipelines.subtitles import read_subtitles
+
+        tracks = Subtitles(*read_subtitles(path, info, settings, on_progress=on_progress))
+    return Extras(digest_of(file.path, on_progress), tracks, read_sidecars(file, on_progress))
+
+
+def read_sidecars(file: Found, on_progress: OnProgress) -> Subtitles:
+    from indexer.subtitles.sidecars import read_sidecar
+
+    subtitles = Subtitles([], [])
+    for path in map(Path, file.sidecars):
+        try:
+            subtitles.captions.extend(read_sidecar(path))
+        except MediaError as error:
+            subtitles.problems.append(f"sidecar {path.name}: {error}")
+        on_progress(len(subtitles.captions))
+    return subtitles
+
+
+def join_segments(results: Sequence[SegmentResult], info: VideoInfo, on_progress: OnProgress) -> Screen:
+    from indexer.captions.assemble import assemble
+
+    assembled = assemble(results, info.width, info.height)
+    return Screen(assembled.captions, assembled.unreadable)
+
+
+def _reach(file: Found, settings: Settings) -> Path:
+    """The file's path, once it is clear that this machine can do the work."""
+    path = Path(file.path)
+    if settings.scheduler:
+        _check_engine_once(settings.ocr, settings.lang)
+        try:
+            size = path.stat().st_size
+        except OSError as error:
+            raise MediaError(
+                f"the worker on {platform.node()} cannot see this file ({error.strerror}); "
+                "every machine needs it at the same path"
+            ) from error
+        if size < file.stamp.size:  # larger is a recording that goes on
+            raise MediaError(f"the worker on {platform.node()} sees another file at this path")
+    return path

@@ -1,0 +1,90 @@
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from pipelines.cli.options import DEFAULT_DB, SOME_FILES_FAILED, Config, Db
+from pipelines.cli.output import counted, note
+
+if TYPE_CHECKING:
+    from pipelines.batch.report import Summary
+
+_KINDS_OF_SKIPPED = 8
+
+
+def run(
+    paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Videos, pictures and folders of them.")],
+    db: Db = DEFAULT_DB,
+    config: Config = None,
+    jobs: Annotated[
+        int | None, typer.Option("--jobs", "-j", metavar="N", help="Worker processes; else one a core.")
+    ] = None,
+    detector: Annotated[str | None, typer.Option(metavar="neural|tehsin|ghoshal", help="What finds text.")] = None,
+    detector_model: Annotated[Path | None, typer.Option(metavar="FILE", help="Parameters from `capdex train`.")] = None,
+    ocr: Annotated[str | None, typer.Option(metavar="ppocr|tesseract", help="What reads text.")] = None,
+    lang: Annotated[str | None, typer.Option(metavar="CODES", help="Languages on screen, like rus or ara+eng.")] = None,
+    sampling: Annotated[
+        str | None, typer.Option(metavar="adaptive|keyframes", help="keyframes is a quick first pass.")
+    ] = None,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Read on this Dask cluster.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Read unchanged files again too.")] = False,
+) -> None:
+    """Read the text in videos into the archive. Run it again at any time: it goes on where it stopped."""
+    from indexer.settings import load_settings
+    from pipelines.batch.run import index
+    from pipelines.cli.progress import ProgressDisplay
+
+    settings = load_settings(
+        config,
+        jobs=jobs,
+        detector=detector,
+        detector_model=detector_model,
+        ocr=ocr,
+        lang=lang,
+        sampling=sampling,
+        scheduler=scheduler,
+    )
+    try:
+        with ProgressDisplay() as display:
+            summary = index(paths, db, settings=settings, force=force, on_progress=display)
+    except KeyboardInterrupt:
+        note("Stopped. What was finished is kept; the same command goes on from here.")
+        raise
+    _print_summary(summary, display.named)
+    if summary.problems:
+        raise typer.Exit(SOME_FILES_FAILED)
+
+
+def _print_summary(summary: "Summary", named: set[str]) -> None:
+    from indexer.times import format_time
+    from pipelines.cli.progress import note_problem, note_unreadable
+
+    for file in summary.problems:
+        if file.path not in named:
+            note_problem(file)
+    if summary.read:
+        states = ", ".join(f"{n:,} {state}" for state, n in Counter(file.state for file in summary.read).most_common())
+        captions = counted(sum(file.captions for file in summary.read), "caption")
+        took = f"{summary.seconds:.1f} s" if summary.seconds < 100 else format_time(summary.seconds, 0)
+        speed = f" ({summary.video_seconds / summary.seconds:.1f}x real time)" if summary.video_seconds else ""
+        note(f"Read {counted(len(summary.read), 'file')} ({states}): {captions}")
+        note(f"{format_time(summary.video_seconds, 0)} of video in {took}{speed}")
+    if summary.unchanged:
+        note(f"{counted(len(summary.unchanged), 'file')} unchanged")
+    if summary.moved:
+        note(f"{counted(summary.moved, 'file')} moved or renamed")
+    if summary.missing:
+        note(f"{counted(len(summary.missing), 'file')} missing, with captions kept: see `capdex status`")
+    if summary.skipped:
+        kinds = Counter(_kind_of(Path(path)) for path in summary.skipped)
+        listed = [f"{n:,} {kind}" for kind, n in kinds.most_common(_KINDS_OF_SKIPPED)]
+        listed += ["..."] * (len(kinds) > _KINDS_OF_SKIPPED)
+        note(f"{counted(len(summary.skipped), 'file')} skipped as not media ({', '.join(listed)})")
+    if not (summary.read or summary.unchanged or summary.missing):
+        note("Found no video or picture.")
+    note_unreadable({file.path: file.unreadable for file in summary.read + summary.unchanged})
+
+
+def _kind_of(path: Path) -> str:
+    return "hidden" if path.name.startswith(".") else path.suffix.lower() or "without extension"
