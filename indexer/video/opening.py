@@ -68,7 +68,7 @@ def main_video(container: InputContainer) -> VideoStream:
 
 
 def demux(container: InputContainer, indexes: Collection[int]) -> Iterator[av.Packet]:
-    """The packets of some streams, past any damage; the packet after it is marked corrupt. Other streams are skipped."""
+    """The packets of some streams, past any damage; the packet after it is marked corrupt."""
     for stream in container.streams:
         stream.discard = Discard.default if stream.index in indexes else Discard.all
     failures = 0

@@ -9,11 +9,14 @@ from av.sidedata.sidedata import Type
 
 from indexer.errors import MediaError
 from indexer.settings import Settings
+from indexer.video.closed_captions import CARRYING_CODECS, caption_bytes
 from indexer.video.container import Media
 from indexer.video.decoder import Decoder, counting_errors
 from indexer.video.records import SubtitleTrack, VideoInfo
 
 STILL_SECONDS = 1.0  # a still image is one frame of this length
+_CAPTION_LOOKS = 8
+_CAPTION_PACKETS = 30
 _PICTURES_IN_A_JPEG = 4  # cameras append previews and depth maps; more than this are Motion JPEG
 
 
@@ -37,12 +40,10 @@ def probe(path: Path, settings: Settings) -> VideoInfo:
             frame_rate=media.frame_rate,
             still=still,
             subtitles=tuple(
-                SubtitleTrack(
-                    s.index, s.codec_context.codec.canonical_name if s.codec_context else "unknown", s.language
-                )
+                SubtitleTrack(s.index, s.codec_context.codec.canonical_name if s.codec_context else None, s.language)
                 for s in media.container.streams.subtitles
             ),
-            closed_captions=Type.A53_CC in first.decoded.side_data,
+            closed_captions=Type.A53_CC in first.decoded.side_data or _has_caption_data(media),
             jumps=media.jumps,
         )
 
@@ -53,6 +54,15 @@ def is_still(media: Media) -> bool:
         return media.container.metadata.get("major_brand") in {"avif", "heic", "heix", "mif1"}
     most = _PICTURES_IN_A_JPEG if "jpeg" in name else 1
     return sum(1 for _ in islice(media.packets(), most + 1)) <= most
+
+
+def _has_caption_data(media: Media) -> bool:
+    """Look at the first packets, and at some all through a broadcast, whose captions may start with a programme."""
+    if media.video.codec_context.codec.canonical_name not in CARRYING_CODECS:
+        return False
+    looks = _CAPTION_LOOKS if media.broadcast else 1
+    starts = ((media.duration or 0) * look / looks for look in range(looks))
+    return any(caption_bytes(packet) for start in starts for packet in islice(media.packets(start), _CAPTION_PACKETS))
 
 
 def _refused_size(media: Media) -> tuple[int, int]:

@@ -14,7 +14,7 @@ class Jump:
 @dataclass(frozen=True, slots=True)
 class SubtitleTrack:
     index: int  # among all the file's streams
-    codec: str
+    codec: str | None  # None when FFmpeg has no decoder for it, as for teletext
     language: str | None = None
 
 

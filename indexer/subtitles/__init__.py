@@ -1,0 +1,1 @@
+"""Text that comes with a video and is not in its picture: subtitle files, tracks and closed captions."""
