@@ -7,6 +7,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
+from indexer.errors import InputError
 from indexer.model import Box, FileState, Kind, Source, TimeRange
 
 VideoName = int | str | os.PathLike[str]  # an id, a path, or the end of a path such as the bare file name
@@ -21,10 +22,10 @@ class Video:
     state: FileState
     reason: str | None
     duration: float
-    width: int | None
-    height: int | None
+    width: int
+    height: int
     size: int  # bytes
-    sampling: str | None
+    sampling: str
     captions: int
     unreadable: int  # lines in a script that the reader did not know
     unread: tuple[TimeRange, ...]
@@ -71,6 +72,18 @@ class Filters:
     start: float | None = None  # on screen at some moment from `start` to `end`
     end: float | None = None
     min_confidence: float = 0
+
+    def __post_init__(self) -> None:
+        for name in ("videos", "kinds", "sources"):
+            if isinstance(value := getattr(self, name), str | int | os.PathLike):
+                object.__setattr__(self, name, (value,))  # one value, not a collection of its letters
+        for values, known in (self.kinds, Kind), (self.sources, Source):
+            if unknown := set(values) - set(known):
+                raise InputError(f"unknown {known.__name__.lower()} {min(unknown)!r}; choose from {', '.join(known)}")
+        if not 0 <= self.min_confidence <= 1:
+            raise InputError(f"a confidence is from 0 to 1, not {self.min_confidence:g}")
+        if self.start is not None and self.end is not None and self.start > self.end:
+            raise InputError(f"the time range ends ({self.end:g} s) before it starts ({self.start:g} s)")
 
 
 class Order(StrEnum):

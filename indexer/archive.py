@@ -1,0 +1,175 @@
+"""Reading and searching an archive: what the command line and the web page do, for Python."""
+
+import os
+from collections import Counter
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from indexer.errors import InputError
+from indexer.export import SUBTITLE_KINDS, Format, render
+from indexer.model import FileState
+from indexer.naming import NotFoundError, chosen_videos, comparable, one_video
+from indexer.records import Filters, Grouping, Order, Overview, Results, Stat, StoredCaption, Video, VideoName
+from indexer.store import queries
+from indexer.store.connection import reading
+
+if TYPE_CHECKING:
+    from indexer.search.searcher import Searcher
+
+__all__ = ["Archive", "NotFoundError"]
+
+_EVERYTHING = Filters()
+_PRINTED_PRECISION = 1e-6  # seconds; a start time that was printed, and so rounded, still finds its caption
+
+
+class Archive:
+    """One instance serves many threads. Each call sees one state of the file, also while it is being indexed."""
+
+    def __init__(self, path: str | os.PathLike[str] = "capdex.db") -> None:
+        with reading(Path(path)):  # refuses what is no archive
+            self.path = Path(path).absolute()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Let go of the search index. The archive's own file is open only during a call."""
+        vars(self).pop("_searcher", None)
+
+    def search(
+        self,
+        query: str,
+        filters: Filters = _EVERYTHING,
+        *,
+        together_with: str | None = None,
+        exact: bool = False,
+        order: Order = Order.RELEVANCE,
+        fold: bool = True,
+        limit: int = 20,
+        offset: int = 0,
+    ) -> Results:
+        """A page of hits; `limit=0` gives all. `fold` makes one row of the repeats within a video."""
+        _check_page(limit, offset)
+        with reading(self.path) as connection:
+            found = self._searcher.find(connection, query, filters, together_with, exact)
+            return found.results(Order(order), fold=fold, limit=limit, offset=offset)
+
+    def stats(
+        self,
+        query: str,
+        filters: Filters = _EVERYTHING,
+        *,
+        together_with: str | None = None,
+        exact: bool = False,
+        by: Grouping = Grouping.VIDEO,
+    ) -> list[Stat]:
+        """A row for each video or folder with a hit, most seconds first."""
+        with reading(self.path) as connection:
+            return self._searcher.find(connection, query, filters, together_with, exact).stats(Grouping(by))
+
+    def refresh(self) -> None:
+        """Bring the search index up to date now, so that the next search need not."""
+        with reading(self.path) as connection:
+            self._searcher.index.view(connection)
+
+    def at(self, video: VideoName, time: float) -> list[StoredCaption]:
+        """What is on screen at that second, from the top down."""
+        moment = time + _PRINTED_PRECISION
+        with reading(self.path) as connection:
+            shown = queries.captions_of(connection, *one_video(connection, video), Filters(start=moment, end=moment))
+            return sorted(shown, key=lambda caption: (0, caption.box.top, caption.box.left) if caption.box else (1,))
+
+    def captions(self, video: VideoName | None = None, filters: Filters = _EVERYTHING) -> Iterator[StoredCaption]:
+        """By path and time: those of one video, or else of `filters.videos`, or else all."""
+        with reading(self.path) as connection:
+            if video is not None:
+                paths = dict([one_video(connection, video)])
+            else:
+                paths = chosen_videos(connection, filters.videos) or queries.paths(connection)
+        return self._captions(paths, filters)
+
+    def export(self, video: VideoName | None, file_format: Format, filters: Filters = _EVERYTHING) -> Iterator[str]:
+        """The text of a file, in pieces. Subtitles are of one video, and of `SUBTITLE_KINDS` unless kinds are given."""
+        file_format = Format(file_format)
+        if file_format.is_subtitles:
+            filters = replace(filters, kinds=filters.kinds or SUBTITLE_KINDS)
+            if video is None:
+                with reading(self.path) as connection:
+                    count = len(chosen_videos(connection, filters.videos) or queries.paths(connection))
+                if count > 1:
+                    raise InputError(f"a subtitle file is for one video, and there are {count:,}: name one")
+        return render(self.captions(video, filters), file_format)
+
+    def caption(self, caption_id: int) -> StoredCaption:
+        with reading(self.path) as connection:
+            if found := queries.captions_by_id(connection, [caption_id]):
+                return found[caption_id]
+        raise NotFoundError(f"the archive has no caption with the id {caption_id}")
+
+    def picture(self, caption_id: int) -> bytes | None:
+        """A small JPEG of the caption, if there is one."""
+        with reading(self.path) as connection:
+            return queries.picture(connection, caption_id)
+
+    def video(self, video: VideoName) -> Video:
+        with reading(self.path) as connection:
+            return _as_it_is_now(queries.videos(connection, [one_video(connection, video)[0]])[0])
+
+    def videos(
+        self, *, states: Collection[FileState] = (), containing: str = "", limit: int = 0, offset: int = 0
+    ) -> list[Video]:
+        """The files in order of path: all, or those in one of `states` and with `containing` in their path."""
+        _check_page(limit, offset)
+        page, everything = slice(offset, offset + limit if limit else None), slice(None)
+        with reading(self.path) as connection:
+            part = comparable(containing)
+            ids = [video_id for video_id, path in queries.paths(connection).items() if part in comparable(path)]
+            videos = queries.videos(connection, ids[everything if states else page])
+        current = (video for video in map(_as_it_is_now, videos) if not states or video.state in states)
+        return list(current)[page if states else everything]
+
+    def count_videos(self, *, states: Collection[FileState] = (), containing: str = "") -> int:
+        if states:
+            return len(self.videos(states=states, containing=containing))
+        with reading(self.path) as connection:
+            part = comparable(containing)
+            return sum(part in comparable(path) for path in queries.paths(connection).values())
+
+    def overview(self) -> Overview:
+        videos = self.videos()
+        counts = Counter(video.state for video in videos)
+        return Overview(
+            {state: counts[state] for state in FileState},
+            sum(video.captions for video in videos),
+            sum(video.duration for video in videos),
+        )
+
+    @cached_property
+    def _searcher(self) -> "Searcher":
+        from indexer.search.searcher import Searcher  # loads NumPy and Whoosh, which only searching needs
+
+        return Searcher(self.path)
+
+    def _captions(self, paths: dict[int, str], filters: Filters) -> Iterator[StoredCaption]:
+        """A video at a time, so that a slow consumer holds no transaction open against an indexer."""
+        for video_id, path in paths.items():
+            with reading(self.path) as connection:
+                captions = list(queries.captions_of(connection, video_id, path, filters))
+            yield from captions
+
+
+def _as_it_is_now(video: Video) -> Video:
+    if os.path.exists(video.path):  # noqa: PTH110 (Path raises for a folder that may not be entered)
+        return video
+    return replace(video, state=FileState.MISSING, reason="the file is not there now")
+
+
+def _check_page(limit: int, offset: int) -> None:
+    if limit < 0 or offset < 0:
+        raise InputError("the limit and the offset cannot be negative")

@@ -1,0 +1,77 @@
+"""Which videos of an archive a name means, as people type it."""
+
+import os
+import unicodedata
+from collections.abc import Callable, Collection, Iterator
+from pathlib import Path
+from sqlite3 import Connection
+
+from indexer.errors import InputError
+from indexer.records import VideoName
+from indexer.store import queries
+
+_LISTED = 5  # candidates named when a name is ambiguous
+
+
+class NotFoundError(InputError):
+    """The archive has no such video or caption."""
+
+
+def one_video(connection: Connection, name: VideoName) -> tuple[int, str]:
+    found = _find(connection, name, folders=False)
+    if len(found) > 1:
+        listed = ", ".join(list(found.values())[:_LISTED]) + (", ..." if len(found) > _LISTED else "")
+        raise InputError(f"{name} could be any of {len(found)} videos; give more of its path: {listed}")
+    return found.popitem()
+
+
+def chosen_videos(connection: Connection, names: Collection[VideoName]) -> dict[int, str] | None:
+    """Paths by id, in order of path, of the named videos and those in the named folders. None if there is no name."""
+    found = {video_id: path for name in names for video_id, path in _find(connection, name, folders=True).items()}
+    return dict(sorted(found.items(), key=lambda item: os.fsencode(item[1]))) if names else None
+
+
+def comparable(path: str) -> str:
+    """Without case, and with accents encoded one way: macOS and keyboards differ in that."""
+    return unicodedata.normalize("NFC", path).casefold()
+
+
+def _find(connection: Connection, name: VideoName, *, folders: bool) -> dict[int, str]:
+    if isinstance(name, int):
+        if (path := queries.path_of(connection, name)) is None:
+            raise NotFoundError(f"the archive has no video with the id {name}")
+        return {name: path}
+    typed = os.path.expanduser(name)  # noqa: PTH111 (Path raises for an unknown ~user)
+    if not typed or "\0" in typed:
+        raise NotFoundError(f"{typed!r} is not the name of a video")
+    full_paths = os.path.abspath(typed), os.path.realpath(typed)  # noqa: PTH100 (links stay as they are)
+    for path in full_paths:
+        if (video_id := queries.id_at_path(connection, path)) is not None:
+            return {video_id: path}
+    for form, candidates in _candidates(connection, typed, full_paths):
+        for fits in _readings(form(typed), tuple(map(form, full_paths)), folders):
+            if found := {video_id: path for video_id, path in candidates.items() if fits(form(path))}:
+                return found
+    what = "video or folder" if folders else "video"
+    raise NotFoundError(f"the archive has no {what} {typed}; `capdex status` lists what it has")
+
+
+def _candidates(
+    connection: Connection, typed: str, full_paths: tuple[str, str]
+) -> Iterator[tuple[Callable[[str], str], dict[int, str]]]:
+    """First the few paths that have the name to the letter, then all, to be compared loosely."""
+    name = Path(typed).name
+    yield str, queries.paths(connection, containing=name if name == Path(full_paths[1]).name else "")
+    yield comparable, queries.paths(connection)
+
+
+def _readings(typed: str, full_paths: tuple[str, ...], folders: bool) -> Iterator[Callable[[str], bool]]:
+    """Tests of a video's path, the most literal first."""
+    yield lambda path: path in full_paths
+    if folders:
+        inside = tuple(path.rstrip(os.sep) + os.sep for path in full_paths)
+        yield lambda path: path.startswith(inside)
+    if not Path(typed).is_absolute():
+        tail = os.sep + os.path.normpath(typed)
+        yield lambda path: path.endswith(tail) or (folders and tail + os.sep in path)
+        yield lambda path: path.rpartition(".")[0].endswith(tail)

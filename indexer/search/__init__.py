@@ -1,0 +1,1 @@
+"""Queries -> captions, through an index derived from the archive. The only user of Whoosh."""

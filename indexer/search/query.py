@@ -1,0 +1,146 @@
+"""What a person typed -> a tree of phrases."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from indexer.errors import InputError
+from indexer.search.near import joinings
+from indexer.search.words import is_unspaced, term, tokens
+
+MAX_CHARACTERS = 1000  # several captions' worth
+MAX_DEPTH = 30  # brackets and NOTs inside each other
+
+_TYPOGRAPHY = str.maketrans({**dict.fromkeys("“”„‟«»＂「」『』", '"'), "（": "(", "）": ")", "＊": "*"})
+_SINGLE_QUOTED = re.compile(r"(?<![^\s(])‘([^\"‘]+?)’(?![^\s)])")
+_PIECE = re.compile(r'"[^"]*"\*?|["()]|[^\s"()]+')
+_OPERATORS = ("AND", "OR", "NOT")
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    """One word, or several in a row."""
+
+    words: tuple[str, ...]
+    prefix: bool = False  # the last word is only the start of one
+    glued: tuple[str, ...] = ()  # this phrase and its neighbours in the query, with the spaces lost
+
+
+@dataclass(frozen=True, slots=True)
+class And:
+    parts: tuple["Query", ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Or:
+    parts: tuple["Query", ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Not:
+    part: "Query"
+
+
+Query = Phrase | And | Or | Not
+
+
+def parse(text: str) -> Query:
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(f"the query has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}")
+    typed = _SINGLE_QUOTED.sub(r'"\1"', text.translate(_TYPOGRAPHY))
+    pieces = [piece for raw in _PIECE.findall(typed) if (piece := _piece(raw))]
+    if not pieces:
+        raise InputError("the query has no letter or digit to search for")
+    parser = _Parser(pieces)
+    query = parser.alternatives(depth=0)
+    if parser.take(")"):
+        raise InputError("the query has a ) with no ( before it")
+    return query
+
+
+def wanted(query: Query, negated: bool = False) -> Iterator[Phrase]:
+    """The phrases whose presence makes a hit."""
+    if isinstance(query, Not):
+        yield from wanted(query.part, not negated)
+    elif isinstance(query, And | Or):
+        for part in query.parts:
+            yield from wanted(part, negated)
+    elif not negated:
+        yield query
+
+
+def as_one_phrase(query: Query) -> Phrase | None:
+    """The words of a query such as `junior doctors`, as if they had been in quotes."""
+    phrases = [part for part in query.parts if isinstance(part, Phrase)] if isinstance(query, And) else []
+    if len(phrases) < 2 or any(phrase.prefix for phrase in phrases[:-1]):
+        return None
+    return Phrase(tuple(word for phrase in phrases for word in phrase.words), phrases[-1].prefix)
+
+
+def _piece(raw: str) -> str | Phrase | None:
+    """An operator, a bracket, a phrase, or nothing for mere punctuation."""
+    if raw in (*_OPERATORS, "(", ")"):
+        return raw
+    if raw == '"':
+        raise InputError('the query has a " that is not closed')
+    body = raw.rstrip('*" ')
+    words = tuple(map(term, tokens(body)))
+    if not words:
+        return None
+    if "*" in body and not raw.startswith('"'):
+        raise InputError(f"* can only end a word, as in doct*; put {raw} in quotes to search for it as it stands")
+    return Phrase(words, prefix="*" in raw[len(body) :] and not is_unspaced(words[-1]))
+
+
+class _Parser:
+    """NOT binds tightest, then AND, which may be left out, then OR."""
+
+    def __init__(self, pieces: list[str | Phrase]) -> None:
+        self._ahead = pieces[::-1]
+        self._last_sign: str | None = None
+
+    def take(self, sign: str) -> bool:
+        if self._ahead[-1:] != [sign]:
+            return False
+        self._ahead.pop()
+        self._last_sign = sign
+        return True
+
+    def alternatives(self, depth: int) -> Query:
+        parts = [self._all(depth)]
+        while self.take("OR"):
+            parts.append(self._all(depth))
+        return Or(tuple(parts)) if len(parts) > 1 else parts[0]
+
+    def _all(self, depth: int) -> Query:
+        parts = [self._one(depth)]
+        while self.take("AND") or self._ahead[-1:] not in ([], ["OR"], [")"]):
+            parts.append(self._one(depth))
+        return And(_with_glued(parts)) if len(parts) > 1 else parts[0]
+
+    def _one(self, depth: int) -> Query:
+        if depth > MAX_DEPTH:
+            raise InputError(f"the query nests brackets or NOT more than {MAX_DEPTH} deep")
+        if self.take("NOT"):
+            return Not(self._one(depth + 1))
+        if self.take("("):
+            inside = self.alternatives(depth + 1)
+            if not self.take(")"):
+                raise InputError("the query has a ( that is not closed")
+            return inside
+        piece = self._ahead.pop() if self._ahead else None
+        if isinstance(piece, Phrase):
+            return piece
+        sign, side = (self._last_sign, "after") if self._last_sign else (piece, "before")
+        hint = f'; write "{sign}" in quotes to search for that word' if sign in _OPERATORS else ""
+        raise InputError(f"the query needs a word {side} {sign}{hint}")
+
+
+def _with_glued(parts: list[Query]) -> tuple[Query, ...]:
+    words = ["".join(part.words) if isinstance(part, Phrase) and not part.prefix else "" for part in parts]
+    for first in range(len(parts)):
+        for count, joined in joinings(words[first:]):
+            for number in range(first, first + count):
+                if isinstance(part := parts[number], Phrase):
+                    parts[number] = replace(part, glued=(*part.glued, joined))
+    return tuple(parts)

@@ -1,0 +1,105 @@
+"""Text -> the words that are compared. Captions and queries go the same way."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from indexer.records import Span
+
+# Scripts whose words are not set apart by spaces, or carry their particles: every character is a word.
+_UNSPACED = (
+    "\u0e00-\u0eff\u1000-\u109f\u1100-\u11ff\u1780-\u17ff"  # Thai, Lao, Myanmar, Hangul, Khmer
+    "\u3005-\u312f\u31f0-\u31ff\u3400-\u9fff\U00020000-\U0003ffff"  # kana, bopomofo, Han
+)
+_LETTER = rf"[^ .,:'{_UNSPACED}]"  # folding leaves no other signs
+_TOKEN = re.compile(
+    rf"""[0-9]++(?:[.,:][0-9]++)+                       # 9:45  3,000
+    | (?:[a-z\u03b1-\u045f]\.)+[a-z\u03b1-\u045f](?!{_LETTER})  # U.S.
+    | [a-z]++(?=[0-9]++[.,:][0-9])                      # what is stuck to the front of such a number
+    | {_LETTER}++(?:'{_LETTER}++)*                      # don't
+    | [^ .,:'][\u1160-\u11ff\u3099\u309a]*              # a character, with the rest of its syllable
+    """,
+    re.VERBOSE,
+)
+_UNSPACED_START = re.compile(f"[{_UNSPACED}]")
+_ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u0610-\u061a\u0640\u064b-\u065f\u0670\ufe00-\ufe0f]")
+_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{2,3})*,[0-9]{3}(?:\.[0-9]+)?")
+_CLITICS = re.compile(r"^(?:[a-z]|qu|un|dell|all)'(?=.{3})|'(?:s|re|ll|ve|d|m)$")
+_PLAIN_FORMS = {
+    **dict.fromkeys("‘’ʼʻ`´′＇", "'"),
+    **{sign: sign for sign in ".,:'"},
+    **{"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"},
+    **{"ى": "ي", "ی": "ي", "ک": "ك", "：": ":", "．": ".", "\u200b": " "},
+}
+
+
+class _Folding(dict[int, str]):
+    """A table for `str.translate`, filled as characters turn up. No character's form depends on its neighbours."""
+
+    def __missing__(self, code: int) -> str:
+        return self.setdefault(code, _fold(chr(code)))
+
+
+def _fold(character: str) -> str:
+    category = unicodedata.category(character)
+    if character in _PLAIN_FORMS:
+        return _PLAIN_FORMS[character]
+    if category == "Cf":  # joiners, soft hyphens, direction marks
+        return ""
+    if category == "Nd":
+        return str(unicodedata.decimal(character))
+    if category[0] not in "LMN":
+        return " "
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", character).casefold()))
+    folded = "".join(_PLAIN_FORMS.get(part, part) if unicodedata.category(part)[0] in "LMN" else " " for part in bare)
+    return f" {folded} " if " " in folded else folded  # ½ must not join the number before it
+
+
+_FOLDING = _Folding()
+
+
+def tokens(text: str) -> list[str]:
+    """The words of a text without case or accents, but still with the signs inside them."""
+    return _TOKEN.findall(text.translate(_FOLDING))
+
+
+def token_spans(text: str) -> Iterator[Span]:
+    """Where each of `tokens(text)` stands in the text."""
+    if text.isascii():
+        yield from (Span(*match.span()) for match in _TOKEN.finditer(text.translate(_FOLDING)))
+        return
+    origins = [index for index, character in enumerate(text) for _ in _FOLDING[ord(character)]] + [len(text)]
+    for match in _TOKEN.finditer(text.translate(_FOLDING)):
+        start, end = match.span()
+        yield Span(origins[start], max(origins[end - 1] + 1, origins[end]))  # with the accents that follow
+
+
+def term(token: str) -> str:
+    """The one spelling that a token shares with its other spellings."""
+    if token.isalnum():
+        return token
+    if not _is_compound_number(token):
+        return token.replace("'", "").replace(".", "")
+    if ":" in token:
+        return re.sub("^0(?=[0-9])", "", token)
+    return token.replace(",", "" if _THOUSANDS.fullmatch(token) else ".")
+
+
+def index_terms(token: str) -> set[str]:
+    """Every term that finds this token: "Obama's" is also "Obama", "9:45:10" also "9:45", "1.5.2024" also "2024"."""
+    whole = term(token)
+    if "'" in token:
+        return {whole, term(_CLITICS.sub("", token))}
+    if whole.count(":") > 1:
+        return {whole, ":".join(whole.split(":")[:2])}
+    if whole.count(".") > 1 or re.fullmatch("[0-9]{1,2},[0-9]{4}", token):
+        return {whole, *whole.split(".")}
+    return {whole}
+
+
+def is_unspaced(word: str) -> bool:
+    return bool(_UNSPACED_START.match(word))
+
+
+def _is_compound_number(token: str) -> bool:
+    return not token.strip("0123456789.,:")

@@ -1,0 +1,128 @@
+"""What readers ask of an archive. Plain `sqlite3`: loading SQLAlchemy would take longer than a whole search."""
+
+import json
+import os
+from collections.abc import Iterator, Sequence
+from sqlite3 import Connection
+from typing import Any, NamedTuple
+
+from indexer.model import Box, FileState, Kind, Source, TimeRange
+from indexer.records import Filters, StoredCaption, Video
+
+_CAPTION = 'id, video_id, start, "end", text, kind, "left", top, "right", bottom, confidence, source'
+_IN_ORDER = 'ORDER BY start, "end", top, "left", id'
+_VIDEO = (
+    "id, path, state, reason, sidecar_problem, duration, width, height, size, sampling, captions, unreadable, unread"
+)
+_KINDS = {kind.value: kind for kind in Kind}
+_SOURCES = {source.value: source for source in Source}
+_MAX_ID = 2**63 - 1
+
+
+class Listing(NamedTuple):
+    id: int
+    path: str
+    key: str  # changes with the video's captions
+    captions: int
+    duration: float
+
+
+class SearchedCaption(NamedTuple):
+    id: int
+    start: float
+    end: float
+    text: str
+    kind: Kind  # as its value
+    source: Source  # as its value
+    confidence: float
+
+
+def revision(connection: Connection) -> str:
+    return connection.execute("SELECT revision FROM archive").fetchone()[0]
+
+
+def listings(connection: Connection) -> list[Listing]:
+    """Every video, in order of path."""
+    rows = connection.execute("SELECT id, path, id || ':' || token, captions, duration FROM videos ORDER BY path")
+    return [Listing(video_id, os.fsdecode(path), *rest) for video_id, path, *rest in rows]
+
+
+def paths(connection: Connection, *, containing: str = "") -> dict[int, str]:
+    """The videos' paths by id, in order of path."""
+    query = "SELECT id, path FROM videos WHERE instr(path, ?1) OR ?1 = x'' ORDER BY path"
+    return {video_id: os.fsdecode(path) for video_id, path in connection.execute(query, [os.fsencode(containing)])}
+
+
+def id_at_path(connection: Connection, path: str) -> int | None:
+    row = connection.execute("SELECT id FROM videos WHERE path = ?", [os.fsencode(path)]).fetchone()
+    return row[0] if row else None
+
+
+def path_of(connection: Connection, video_id: int) -> str | None:
+    path = _by_id(connection, "SELECT path FROM videos WHERE id = ?", video_id)
+    return None if path is None else os.fsdecode(path)
+
+
+def picture(connection: Connection, caption_id: int) -> bytes | None:
+    return _by_id(connection, "SELECT jpeg FROM pictures WHERE caption_id = ?", caption_id)
+
+
+def videos(connection: Connection, ids: Sequence[int]) -> list[Video]:
+    """In order of path, and in the state that indexing left them."""
+    query = f"SELECT {_VIDEO} FROM videos WHERE id IN (SELECT value FROM json_each(?)) ORDER BY path"
+    return [_video(*row) for row in connection.execute(query, [json.dumps(ids)])]
+
+
+def searched_captions(connection: Connection, video_id: int) -> list[SearchedCaption]:
+    query = f'SELECT id, start, "end", text, kind, source, confidence FROM captions WHERE video_id = ? {_IN_ORDER}'
+    return list(map(SearchedCaption._make, connection.execute(query, [video_id])))
+
+
+def captions_by_id(connection: Connection, ids: Sequence[int]) -> dict[int, StoredCaption]:
+    query = f"""SELECT (SELECT path FROM videos WHERE videos.id = video_id), {_CAPTION}
+        FROM captions WHERE id IN (SELECT value FROM json_each(?))"""
+    return {row[0]: _caption(os.fsdecode(path), row) for path, *row in connection.execute(query, [json.dumps(ids)])}
+
+
+def captions_of(connection: Connection, video_id: int, path: str, filters: Filters) -> Iterator[StoredCaption]:
+    """One video's captions in time order. `filters.videos` is not looked at."""
+    conditions = ["video_id = :video", "confidence >= :confidence"]
+    values = {"video": video_id, "confidence": filters.min_confidence, "start": filters.start, "end": filters.end}
+    if filters.start is not None:
+        conditions.append('("end" > :start OR start >= :start)')
+    if filters.end is not None:
+        conditions.append("start <= :end")
+    for row in connection.execute(
+        f"SELECT {_CAPTION} FROM captions WHERE {' AND '.join(conditions)} {_IN_ORDER}", values
+    ):
+        if (not filters.kinds or row[5] in filters.kinds) and (not filters.sources or row[11] in filters.sources):
+            yield _caption(path, row)
+
+
+def _by_id(connection: Connection, query: str, row_id: int) -> Any:
+    row = connection.execute(query, [row_id]).fetchone() if 0 <= row_id <= _MAX_ID else None
+    return row[0] if row else None
+
+
+def _caption(path: str, row: Sequence[Any]) -> StoredCaption:
+    caption_id, video_id, start, end, text, kind, *edges, confidence, source = row
+    box = None if edges[0] is None else Box(*edges)
+    return StoredCaption(caption_id, video_id, path, start, end, text, _KINDS[kind], box, confidence, _SOURCES[source])
+
+
+def _video(video_id: int, path: bytes, state: str, reason: bytes | None, problem: bytes | None, *rest: Any) -> Video:
+    duration, width, height, size, sampling, captions, unreadable, unread = rest
+    return Video(
+        id=video_id,
+        path=os.fsdecode(path),
+        state=FileState.PARTIAL if problem and state != FileState.FAILED else FileState(state),
+        reason="; ".join(os.fsdecode(part) for part in (reason, problem) if part) or None,
+        duration=duration,
+        width=width,
+        height=height,
+        size=size,
+        sampling=sampling,
+        captions=captions,
+        unreadable=unreadable,
+        unread=tuple(TimeRange(*span) for span in json.loads(unread)),
+    )
