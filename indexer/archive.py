@@ -73,6 +73,12 @@ class Archive:
         with reading(self.path) as connection:
             return self._searcher.find(connection, query, filters, together_with, exact).stats(Grouping(by))
 
+    def indexed_seconds(self, filters: Filters = _EVERYTHING) -> float:
+        """The length of the videos that a search with these filters looks through."""
+        with reading(self.path) as connection:
+            chosen = chosen_videos(connection, filters.videos)
+            return sum(video.duration for video in queries.listings(connection) if not chosen or video.id in chosen)
+
     def refresh(self) -> None:
         """Bring the search index up to date now, so that the next search need not."""
         with reading(self.path) as connection:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Collection
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -56,10 +57,19 @@ class StoredCaption:
     source: Source
 
     @property
+    def jump_time(self) -> float:
+        """`start` in whole milliseconds; rounded up, or a player would show the frame before."""
+        return -(-round(max(self.start, 0) * 1e6) // 1000) / 1000
+
+    @property
     def link(self) -> str:
         """A file URL that opens the video at this caption."""
-        milliseconds = -(-round(self.start * 1e6) // 1000)  # rounded up, or a player shows the frame before
-        return f"{Path(self.video).as_uri()}#t={milliseconds / 1000:.3f}".rstrip("0").rstrip(".")
+        return f"{_file_url(self.video)}#t={self.jump_time:.3f}".rstrip("0").rstrip(".")
+
+
+@lru_cache(maxsize=4096)
+def _file_url(path: str) -> str:
+    return Path(path).as_uri()
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,97 @@
+"""Files cut from videos: one frame, or a supercut."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from secrets import token_hex
+from typing import BinaryIO, NamedTuple
+
+import cv2
+
+from indexer.errors import InputError, MediaError
+from indexer.model import TimeRange
+from indexer.records import StoredCaption, Video
+from indexer.video.decode import frame_at
+from indexer.video.encode import ClipWriter, fitted_size
+
+_LONGEST_SIDE = 1920  # pixels of a supercut
+_ENCODING = {"preset": "veryfast", "crf": "20"}
+_PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".bmp")
+
+
+class Cut(NamedTuple):
+    video: Video
+    span: TimeRange
+
+
+def save_frame(video: Path, time: float, output: Path, *, overwrite: bool = False) -> float:
+    """Save the frame that shows at `time`, in the format that the suffix names. Returns the frame's own time."""
+    with _new_file(output, _PICTURE_SUFFIXES, [video], overwrite) as file:
+        frame = frame_at(video, time)
+        file.write(cv2.imencode(output.suffix, frame.color())[1].tobytes())
+    return frame.time
+
+
+def plan_cuts(captions: Iterable[StoredCaption], videos: Mapping[int, Video], pad: float, longest: float) -> list[Cut]:
+    """The first `longest` seconds of each caption (0: all) and `pad` around them. Cuts that overlap become one."""
+    ranked = sorted(enumerate(captions), key=lambda entry: (entry[1].video_id, entry[1].start))
+    cuts: list[tuple[int, Cut]] = []
+    for rank, caption in ranked:
+        video = videos[caption.video_id]
+        shown_until = min(caption.end, caption.start + longest) if longest else caption.end
+        start, end = max(caption.start - pad, 0), min(shown_until + pad, video.duration or shown_until)
+        if cuts and cuts[-1][1].video is video and start <= cuts[-1][1].span.end:
+            earlier_rank, earlier = cuts.pop()
+            rank, start, end = min(rank, earlier_rank), earlier.span.start, max(end, earlier.span.end)
+        if end > start:
+            cuts.append((rank, Cut(video, TimeRange(start, end))))
+    return [cut for _, cut in sorted(cuts, key=lambda entry: entry[0])]
+
+
+def write_supercut(
+    cuts: Sequence[Cut],
+    output: Path,
+    *,
+    overwrite: bool = False,
+    on_cut: Callable[[Cut, MediaError | None], None] = lambda *_: None,
+) -> list[Cut]:
+    """Join the cuts, at the size of the largest video. Returns those written: one that cannot be read is left out."""
+    written = []
+    size = max(((cut.video.width, cut.video.height) for cut in cuts), key=lambda s: s[0] * s[1], default=(0, 0))
+    with (
+        _new_file(output, (".mp4",), {Path(cut.video.path) for cut in cuts}, overwrite) as file,
+        ClipWriter(file, fitted_size(*size, _LONGEST_SIDE), encoder_options=_ENCODING) as writer,
+    ):
+        for cut in cuts:
+            try:
+                writer.add(Path(cut.video.path), cut.span)
+            except MediaError as error:
+                on_cut(cut, error)
+            else:
+                written.append(cut)
+                on_cut(cut, None)
+        if not written:
+            raise InputError("none of the hits could be cut from its video")
+    return written
+
+
+@contextmanager
+def _new_file(output: Path, suffixes: Sequence[str], sources: Iterable[Path], overwrite: bool) -> Iterator[BinaryIO]:
+    """A file that gets its name only when it is whole."""
+    if output.suffix.lower() not in suffixes:
+        raise InputError(f"cannot write {output}: its name must end in {' or '.join(suffixes)}")
+    if output.exists():
+        if any(source.exists() and output.samefile(source) for source in sources):
+            raise InputError(f"{output} is a source; choose another name")
+        if not overwrite:
+            raise InputError(f"{output} exists already; choose another name, or replace it with --force")
+    draft = output.with_name(f".capdex-{token_hex(8)}.part")
+    try:
+        with draft.open("xb") as file:
+            yield file
+        draft.replace(output)
+    except OSError as error:
+        raise InputError(f"cannot write {output}: {error.strerror or error}") from error
+    finally:
+        if draft.exists():
+            draft.unlink()

@@ -1,0 +1,78 @@
+"""`capdex search`."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from indexer.archive import Archive
+from indexer.export.tables import hit_object
+from indexer.records import Hit, Order
+from indexer.times import format_time
+from pipelines.cli import searching as shared
+from pipelines.cli.options import DEFAULT_DB, Config, Db, Json
+from pipelines.cli.output import counted, note, plain, print_json
+
+_BOLD_YELLOW = ("\x1b[1;33m", "\x1b[0m")
+_DIM = ("\x1b[2m", "\x1b[0m")
+
+
+def run(
+    query: shared.Query,
+    as_json: Json = False,
+    limit: Annotated[int, typer.Option(min=0, metavar="N", help="Hits to show; 0 gives all.")] = 20,
+    offset: Annotated[int, typer.Option(min=0, metavar="N", help="Hits to skip.")] = 0,
+    order: shared.Ordering = Order.RELEVANCE,
+    fold: Annotated[
+        bool | None, typer.Option("--fold/--no-fold", help="One row for a video's repeats. Default: unless --json.")
+    ] = None,
+    together_with: shared.With = None,
+    exact: shared.Exact = False,
+    video: shared.Videos = None,
+    kind: shared.Kinds = None,
+    not_kind: shared.NotKinds = None,
+    source: shared.Sources = None,
+    start: shared.From = None,
+    end: shared.To = None,
+    min_confidence: shared.Confidence = 0,
+    db: Db = DEFAULT_DB,
+    config: Config = None,
+) -> None:
+    """Find captions, and the times to jump to."""
+    filters = shared.filters_from(video, kind, not_kind, source, start, end, min_confidence)
+    fold = not as_json if fold is None else fold
+    results = Archive(db).search(
+        " ".join(query),
+        filters,
+        together_with=together_with,
+        exact=exact,
+        order=order,
+        fold=fold,
+        limit=limit,
+        offset=offset,
+    )
+    if not results.hits:
+        raise shared.no_hit(f"No hit after the first {results.total:,}." if results.total else "No hit.")
+    if as_json:
+        print_json(map(hit_object, results.hits))
+    else:
+        color = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+        for number, hit in enumerate(results.hits, offset + 1):
+            print(_described(number, hit, color))
+    if (shown := offset + len(results.hits)) < results.total:
+        sys.stdout.flush()
+        note(f"{offset + 1:,} to {shown:,} of {counted(results.total, 'hit')}; for more, --offset {shown} or --limit 0")
+
+
+def _described(number: int, hit: Hit, color: bool) -> str:
+    caption = hit.caption
+    labels = f"{caption.kind}, near" if hit.near else caption.kind
+    times = [f"{format_time(start)}-{format_time(end)}" for _, start, end in hit.appearances]
+    lines = [
+        f"{number:>3}. {plain(shared.short_path(caption.video))}  {times[0]}  ({labels})",
+        shared.one_line(caption.text, hit.spans, _BOLD_YELLOW if color else ("", "")),
+        *([f"again at {', '.join(times[1:])}"] if times[1:] else []),
+        caption.link.join(_DIM) if color else caption.link,
+    ]
+    return "\n     ".join(lines)

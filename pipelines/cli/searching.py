@@ -1,0 +1,88 @@
+"""What the commands that read captions share: their options, and how they show a caption."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+import typer
+
+from indexer.errors import InputError
+from indexer.model import Kind, Source
+from indexer.records import Filters, Order, Span
+from indexer.times import parse_time
+from pipelines.cli.output import note, plain
+
+NO_HIT = 1  # an exit code
+
+Choice = TypeVar("Choice", Kind, Source)
+
+Query = Annotated[list[str], typer.Argument(metavar="QUERY", help='Words, "phrases", prefix*, AND, OR, NOT, brackets.')]
+VideoArgument = Annotated[str, typer.Argument(metavar="VIDEO", help="Its path, or its file name.")]
+Time = Annotated[str, typer.Argument(metavar="TIME", help="As 83.5, 83,5, 1:23.5 or 1h2m3s.")]
+Videos = Annotated[
+    list[str] | None, typer.Option("--video", "--folder", metavar="PATH", help="Only this video or folder. Repeatable.")
+]
+Kinds = Annotated[
+    list[str] | None, typer.Option("--kind", metavar="KINDS", help=f"Only these, or all: {', '.join(Kind)}.")
+]
+NotKinds = Annotated[list[str] | None, typer.Option("--not-kind", metavar="KINDS", help="Leave these kinds out.")]
+Sources = Annotated[
+    list[str] | None, typer.Option("--source", metavar="SOURCES", help=f"Only these: {', '.join(Source)}.")
+]
+From = Annotated[str | None, typer.Option("--from", metavar="TIME", help="On screen at or after this time.")]
+To = Annotated[str | None, typer.Option("--to", metavar="TIME", help="On screen at or before this time.")]
+Confidence = Annotated[float, typer.Option("--min-confidence", metavar="0..1", help="Only readings this sure.")]
+With = Annotated[
+    str | None, typer.Option("--with", metavar="QUERY", help="Only while another caption that matches this shows.")
+]
+Exact = Annotated[bool, typer.Option("--exact", help="No near hits.")]
+Ordering = Annotated[Order, typer.Option("--order", case_sensitive=False, help="Time order is by video, then start.")]
+Force = Annotated[bool, typer.Option("--force", help="Replace the output file if it exists.")]
+
+
+def filters_from(
+    videos: list[str] | None,
+    kinds: list[str] | None,
+    not_kinds: list[str] | None,
+    sources: list[str] | None,
+    start: str | None,
+    end: str | None,
+    min_confidence: float,
+    usual_kinds: frozenset[Kind] = frozenset(Kind),
+) -> Filters:
+    chosen = (_choices(Kind, kinds) or usual_kinds) - _choices(Kind, not_kinds)
+    if not chosen:
+        raise InputError("--not-kind leaves no kind to look for")
+    return Filters(
+        videos=videos or (),
+        kinds=chosen if kinds or not_kinds else (),
+        sources=_choices(Source, sources),
+        start=None if start is None else parse_time(start),
+        end=None if end is None else parse_time(end),
+        min_confidence=min_confidence,
+    )
+
+
+def no_hit(message: str = "No hit.") -> typer.Exit:
+    note(message)
+    return typer.Exit(NO_HIT)
+
+
+def short_path(path: str) -> str:
+    """Relative, if it is inside the current folder."""
+    return path.removeprefix(f"{Path.cwd()}/")
+
+
+def one_line(text: str, spans: Sequence[Span] = (), marks: tuple[str, str] = ("", "")) -> str:
+    """A caption's text for the terminal, with `marks` around each span."""
+    edges = [0, *(edge for span in spans for edge in span), len(text)]
+    pieces = (plain(text[edges[n] : edges[n + 1]].replace("\n", " / ")) for n in range(len(edges) - 1))
+    return "".join(piece.join(marks) if n % 2 else piece for n, piece in enumerate(pieces))
+
+
+def _choices(known: type[Choice], typed: list[str] | None) -> frozenset[Choice]:
+    """From a repeated option, or names with commas between them."""
+    names = {name.strip().lower().replace("-", "_").replace(" ", "_") for name in ",".join(typed or ()).split(",")}
+    if unknown := names - {*known, "all", ""}:
+        raise InputError(f"unknown {known.__name__.lower()} {min(unknown)!r}; choose from {', '.join(known)}")
+    return frozenset(choice for choice in known if choice in names or "all" in names)
