@@ -28,7 +28,9 @@ def read_subtitles(
 ) -> tuple[list[Caption], list[str]]:
     """The captions, and a message for each track that could not be read whole. Only picture tracks need a reader."""
     captions: list[Caption] = []
-    problems = [f"{_name(track)} is in a format that cannot be decoded" for track in info.subtitles if not track.codec]
+    # What FFmpeg cannot decode in a broadcast is teletext, which most channels carry whether it has subtitles or not.
+    undecodable = [track for track in info.subtitles if not track.codec and info.container != "mpegts"]
+    problems = [f"{_name(track)} is in a format that cannot be decoded" for track in undecodable]
     if tracks := [track for track in info.subtitles if track.codec]:
         with Media(path, settings, info.jumps) as media:
             reader = cache(reader_factory or partial(load_reader, settings))

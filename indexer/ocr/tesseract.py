@@ -1,0 +1,119 @@
+"""Reads lines with Tesseract, many to one run of the program."""
+
+import os
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import cv2
+import pytesseract
+
+from indexer.errors import DependencyError
+from indexer.model import Reading, Word
+from indexer.ocr.cleaning import Print, prints
+from indexer.ocr.languages import check_engine, language_codes
+from indexer.pixels import Image
+
+_ONE_LINE, _RAW_LINE = 7, 13  # page modes; the first finds the baseline itself, and the second never gives up
+_SURE = 0.8  # a line with a word below this is shown again in other ways
+_JUNK = 0.3  # letters below this count against a reading
+_LEGIBLE = 0.72  # Tesseract gives its best guess at any script; below this it is not the text
+_FOREIGN_LETTERS = 6  # so many illegible letters in a row are writing, and not a speck
+_SAME_PLACE = 0.8  # overlap over union of the columns of two readings of one word
+_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"  # Thai to CJK
+_UNSPACED_PAIR = re.compile(f"[{_UNSPACED}]{{2}}")
+_DIRECTION_MARKS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
+
+
+class TesseractReader:
+    batch_size = 32  # starting the program costs as much as reading ten lines
+
+    def __init__(self, lang: str | None = None) -> None:
+        check_engine("tesseract", lang)
+        self._codes = language_codes(lang)
+        os.environ["OMP_THREAD_LIMIT"] = "1"  # pytesseract hands on no other environment than ours
+
+    def read(self, lines: Sequence[Image]) -> list[Reading]:
+        ways = [prints(line) for line in lines]
+        shown = [next(way) for way in ways]
+        views = [[words] for words in _run(shown, self._codes, _ONE_LINE)]
+        unsure = [i for i, (words,) in enumerate(views) if min((w.confidence for w in words), default=0) < _SURE]
+        runs = [([(i, page) for i in unsure for page in (shown[i], *ways[i])], self._codes)]
+        if len(self._codes) > 1:  # given several languages, Tesseract takes hard words of the first for another's
+            runs.append(([(i, shown[i]) for i in unsure], self._codes[:1]))
+        for pages, codes in runs:
+            for (i, _), words in zip(pages, _run([page for _, page in pages], codes, _RAW_LINE), strict=True):
+                views[i].append(words)
+        return [_reading(_voted(readings)) for readings in views]
+
+
+def _run(pages: list[Print], codes: list[str], mode: int) -> list[list[Word]]:
+    """The words of each page."""
+    words: list[list[Word]] = [[] for _ in pages]
+    if not pages:
+        return words
+    with TemporaryDirectory(prefix="capdex-") as folder:
+        book = Path(folder, "lines.tif")
+        book.write_bytes(cv2.imencodemulti(".tif", [page.picture for page in pages])[1].tobytes())
+        try:
+            options = f"--psm {mode} --dpi 300 -c tessedit_do_invert=0"
+            table = pytesseract.image_to_data(str(book), "+".join(codes), options)
+        except (pytesseract.TesseractError, pytesseract.TesseractNotFoundError) as error:
+            raise DependencyError(f"Tesseract failed: {error}") from error
+    for row in table.split("\n")[1:]:
+        if len(cells := row.split("\t")) == 12 and (text := _DIRECTION_MARKS.sub("", cells[11]).strip()):
+            number, left, width = int(cells[1]) - 1, int(cells[6]), int(cells[8])
+            first, last = (pages[number].left + x * pages[number].scale for x in (left, left + width))
+            words[number].append(Word(unicodedata.normalize("NFC", text), first, last, float(cells[10]) / 100))
+    return [_without_specks(line) for line in words]
+
+
+def _without_specks(words: list[Word]) -> list[Word]:
+    """Marks that stand alone at a line's ends are scraps of a bar or of scenery, unless they are sure."""
+    real = [i for i, word in enumerate(words) if word.confidence >= _SURE or any(map(str.isalnum, word.text))]
+    return words[real[0] : real[-1] + 1] if real else []
+
+
+def _voted(readings: list[list[Word]]) -> list[Word]:
+    """The best reading, with each word from whichever reading is surest of that place."""
+    best = max(readings, key=lambda words: sum(len(word.text) * (word.confidence - _JUNK) for word in words))
+    others = [word for words in readings if words is not best for word in words if word.confidence >= _SURE]
+    return [
+        word
+        if word.confidence >= _SURE
+        else max((other for other in others if _same_place(word, other)), key=lambda w: w.confidence, default=word)
+        for word in best
+    ]
+
+
+def _same_place(a: Word, b: Word) -> bool:
+    overlap, union = min(a.right, b.right) - max(a.left, b.left), max(a.right, b.right) - min(a.left, b.left)
+    return overlap >= union * _SAME_PLACE and abs(len(a.text) - len(b.text)) <= 1
+
+
+def _in_logical_order(words: list[Word]) -> list[Word]:
+    """Tesseract takes a line's direction from its ends, where a stray Latin word turns an Arabic line around."""
+    directions = [unicodedata.bidirectional(letter) for word in words for letter in word.text]
+    if directions.count("R") + directions.count("AL") <= directions.count("L"):
+        return words
+    leftwards = sorted(words, key=lambda word: -word.left - word.right)
+    runs = groupby(leftwards, lambda word: "L" in map(unicodedata.bidirectional, word.text))
+    return [word for rightwards, run in runs for word in list(run)[:: -1 if rightwards else 1]]
+
+
+def _reading(words: list[Word]) -> Reading:
+    """Tesseract parts scripts that have no spaces into words; here they are joined again."""
+    joined: list[Word] = []
+    for word in _in_logical_order(words):
+        if joined and _UNSPACED_PAIR.fullmatch(joined[-1].text[-1] + word.text[0]):
+            pair = Reading((earlier := joined.pop(), word))
+            word = replace(word, text=earlier.text + word.text, left=earlier.left, confidence=pair.confidence)
+        joined.append(word)
+    reading = Reading(tuple(joined))
+    if reading.confidence >= _LEGIBLE:
+        return reading
+    return Reading(foreign=sum(map(str.isalpha, reading.text)) >= _FOREIGN_LETTERS)
