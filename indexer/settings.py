@@ -20,9 +20,9 @@ class Settings(BaseModel):
     lang: str | None = None
     sampling: Literal["adaptive", "keyframes"] = "adaptive"
 
-    jobs: int | None = Field(None, ge=1, le=1024)  # None: one a core
+    jobs: int | None = Field(default=None, ge=1, le=1024)  # None: one a core
     scheduler: str | None = None
-    segment_seconds: float = Field(60, ge=1)
+    segment_seconds: float = Field(default=60, ge=1)
 
     max_megapixels: PositiveFloat = 80
     max_lines_per_frame: PositiveInt = 500

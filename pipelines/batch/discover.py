@@ -1,7 +1,7 @@
 """Finds the files under the paths that a user gives."""
 
 import os
-from collections.abc import Container, Iterable
+from collections.abc import Collection, Container, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -65,7 +65,7 @@ def is_under(path: str, roots: Container[str]) -> bool:
     return True
 
 
-def discover(roots: Iterable[str], known: Container[str], archive: Path) -> Discovery:
+def discover(roots: Collection[str], known: Container[str], archive: Path) -> Discovery:
     """`roots` are canonical. `known` holds the paths that the archive has."""
     walk = _Walk(known, os.path.realpath(archive))
     named: dict[str, set[str]] = {}
@@ -78,7 +78,7 @@ def discover(roots: Iterable[str], known: Container[str], archive: Path) -> Disc
     for folder, names in named.items():
         walk.add(folder, dict.fromkeys(names, False), _names_in(folder))
     walk.drop_second_names()
-    walk.found.skipped -= walk.found.files.keys()
+    walk.found.skipped -= {*walk.found.files, *roots}
     return walk.found
 
 
@@ -128,7 +128,7 @@ class _Walk:
                 is_folder, is_file = entry.is_dir(), entry.is_file()
             except OSError:  # a link that leads to itself
                 is_folder = is_file = False
-            suffix = entry.name.rpartition(".")[2].lower()
+            suffix = entry.name.rpartition(".")[2].lower() if "." in entry.name else ""
             if is_folder and not entry.name.startswith("."):
                 self.folders.append(os.path.realpath(entry.path) if entry.is_symlink() else entry.path)
             elif is_file and self._may_be_media(entry, suffix):

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,7 @@ from pipelines.batch.report import FileResult, result_of
 from pipelines.batch.survey import Order
 from pipelines.batch.worker import Task
 
+_VERSION = version("capdex")
 _PIXELS_A_BYTE = 50  # a compressed byte takes about as long to decode as this many pixels
 _TEXT_PIXELS_A_SECOND = 10e6  # what reading text adds to a second of video, in the same unit
 _GAP_SECONDS = 1e-3  # unread ranges closer than this are one
@@ -37,7 +39,6 @@ class Batch:
     writer: Writer
     settings: Settings
     recipe: str
-    version: str
     known: Mapping[str, VideoRecord]
     unfinished: set[str]
 
@@ -78,7 +79,7 @@ class Job:
             path,
             sampling=batch.settings.sampling,
             recipe=batch.recipe,
-            version=batch.version,
+            version=_VERSION,
             size=stamp.size,
             modified_ns=stamp.modified_ns,
             sidecars=sidecars,

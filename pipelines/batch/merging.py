@@ -6,7 +6,6 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from indexer.archive import Archive
 from indexer.errors import InputError
 from indexer.model import FileState
 from indexer.store.connection import reading
@@ -15,6 +14,7 @@ from indexer.store.records import VideoRecord
 from indexer.store.writer import Writer
 from pipelines.batch.discover import PathName, canonical, path_list
 from pipelines.batch.identity import Content, stamp_of
+from pipelines.batch.refresh import refresh_search
 
 
 @dataclass(slots=True)
@@ -43,8 +43,7 @@ def merge(
     with Writer(target) as writer:
         for source in sources:
             _merge_one(source, target, writer, folders or {}, merged)
-    with Archive(target) as searchable:
-        searchable.refresh()
+    refresh_search(target)
     return merged
 
 

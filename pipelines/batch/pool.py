@@ -35,7 +35,7 @@ class Pool(Protocol):
 
 
 def open_pool(settings: Settings, workers_wanted: int) -> Pool:
-    if settings.scheduler:
+    if settings.scheduler and workers_wanted:
         from pipelines.batch.cluster import ClusterPool
 
         return ClusterPool(settings)

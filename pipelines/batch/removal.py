@@ -11,6 +11,7 @@ from indexer.store.inventory import unfinished_paths, video_records
 from indexer.store.writer import Writer
 from pipelines.batch.discover import PathName, canonical, is_under, path_list
 from pipelines.batch.identity import stamp_of
+from pipelines.batch.refresh import refresh_search
 
 
 def remove(
@@ -23,9 +24,7 @@ def remove(
     archive, names = Path(db), path_list(paths, required=False)
     if not names and not missing:
         raise InputError("name the videos or folders to remove, or use --missing")
-    with reading(archive):
-        pass  # a writer would make the archive
-    with Writer(archive) as writer, Archive(archive) as searchable:
+    with Archive(archive) as searchable, Writer(archive) as writer:  # in this order, no archive is made
         with reading(archive) as connection:
             known = video_records(connection).keys() | unfinished_paths(connection)
         chosen = set() if names else known
@@ -35,5 +34,5 @@ def remove(
         removed = sorted(path for path in chosen if not missing or stamp_of(path) is None)
         if removed:
             writer.remove(removed)
-            searchable.refresh()
+    refresh_search(archive)
     return removed

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from indexer.errors import InputError
 from indexer.model import FileState
-from indexer.ocr.languages import choose_engine
+from indexer.ocr.languages import choose_engine, language_codes
 from indexer.settings import Settings
 from indexer.store.records import VideoRecord
 from pipelines.batch.discover import Found
@@ -33,13 +33,15 @@ class Survey:
 
 def recipe_of(settings: Settings) -> str:
     """The settings, but for sampling, that decide what is read from a file."""
-    recipe = {"detector": settings.detector, "ocr": choose_engine(settings.ocr, settings.lang), "lang": settings.lang}
+    recipe: dict[str, str] = {"detector": settings.detector, "ocr": choose_engine(settings.ocr, settings.lang)}
+    if recipe["ocr"] == "tesseract":  # PP-OCR reads all its languages at once
+        recipe["lang"] = "+".join(language_codes(settings.lang))
     if model := settings.detector_model:
         try:
             recipe["detector_model"] = hashlib.sha256(Path(model).read_bytes()).hexdigest()[:32]
         except OSError as error:
             raise InputError(f"cannot read the detector model {model}: {error.strerror}") from error
-    return json.dumps({name: value for name, value in recipe.items() if value})
+    return json.dumps(recipe)
 
 
 def survey(files: dict[str, Found], known: dict[str, VideoRecord], recipe: str, sampling: str, force: bool) -> Survey:

@@ -1,0 +1,14 @@
+"""Gets the search index ready after a change, so that the first search is quick."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from indexer.errors import CapdexError
+
+
+def refresh_search(archive: Path) -> None:
+    from indexer.archive import Archive
+
+    # The change is stored, whatever happens to the cache. A search will try again, and say what is wrong.
+    with suppress(CapdexError, OSError), Archive(archive) as searchable:
+        searchable.refresh()

@@ -1,0 +1,91 @@
+from pathlib import Path
+
+import pytest
+
+import pipelines
+from indexer import Archive
+from indexer.errors import InputError
+from indexer.model import Caption, FileState, Kind
+from indexer.store.records import VideoRecord
+from indexer.store.writer import Writer
+from tests.batch.support import contents, texts
+
+
+@pytest.fixture
+def make(tmp_path):
+    def make(name, *records):
+        """An archive in which each video's one caption is the archive's name."""
+        with Writer(tmp_path / name) as writer:
+            for record in records:
+                writer.store(record, [Caption(0, 1, name, Kind.TITLE, None, 1)] * bool(record.digest))
+        return tmp_path / name
+
+    return make
+
+
+def paths(db):
+    return [video.path for video in Archive(db).videos()]
+
+
+def test_a_merge_copies_everything_and_changes_nothing_the_second_time(undisturbed, db):
+    before = undisturbed.read_bytes()
+    assert len(pipelines.merge(undisturbed, db).added) == 2
+    assert len(pipelines.merge(undisturbed, db).present) == 2
+    assert contents(db) == contents(undisturbed)
+    assert Archive(db).search("ferries").total == 1
+    assert undisturbed.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    "worse",
+    [
+        VideoRecord("/v/a.mp4", FileState.FAILED, indexed_at=9),
+        VideoRecord("/v/a.mp4", FileState.PARTIAL, digest="1", indexed_at=9),
+        VideoRecord("/v/a.mp4", digest="1", sampling="keyframes", indexed_at=9),
+        VideoRecord("/elsewhere/a.mp4", digest="1", indexed_at=1),
+    ],
+)
+@pytest.mark.parametrize("order", [1, -1])
+def test_the_better_reading_wins_in_either_order(make, db, worse, order):
+    sources = [make("worse", worse), make("better", VideoRecord("/v/a.mp4", digest="1", indexed_at=5))]
+    pipelines.merge(sources[::order], db)
+    assert (texts(db), len(paths(db))) == ({"a.mp4": ["better"]}, 1)
+
+
+def test_a_video_known_under_two_paths_keeps_the_one_that_is_here(make, tmp_path):
+    (here := tmp_path / "here.mp4").touch()
+    db = make("ours", VideoRecord("/gone.mp4", digest="1", indexed_at=2))
+    pipelines.merge(make("theirs", VideoRecord(str(here), digest="1")), db)
+    assert texts(db) == {"here.mp4": ["ours"]}
+
+
+def test_two_videos_at_one_path_are_a_conflict_until_one_is_given_another(make):
+    db, theirs = (make(name, VideoRecord("/v/a.mp4", digest=name)) for name in ("ours", "theirs"))
+    assert pipelines.merge(theirs, db).conflicts == ["/v/a.mp4"]
+    assert texts(db) == {"a.mp4": ["ours"]}
+    pipelines.merge(theirs, db, folders={"/v/": "/w"})
+    assert paths(db) == ["/v/a.mp4", "/w/a.mp4"]
+
+
+def test_paths_from_windows_can_be_given_a_place(make, db):
+    pipelines.merge(make("theirs", VideoRecord(r"D:\tapes\1990\a.mp4", digest="1")), db, folders={r"D:\tapes": "/t"})
+    assert paths(db) == ["/t/1990/a.mp4"]
+
+
+def test_a_bad_source_stops_a_merge_before_any_change(make, db):
+    good = make("good", VideoRecord("/a", digest="1"))
+    with pytest.raises(InputError, match="not a capdex archive"):
+        pipelines.merge([good, Path(__file__)], db)
+    assert not db.exists()
+    with pytest.raises(InputError, match="into itself"):
+        pipelines.merge(good, good)
+
+
+def test_removal_takes_a_folder_or_a_name_and_nothing_else(make):
+    db = make("db", *(VideoRecord(path) for path in ("/v/a.mp4", "/v/deep/b.mp4", "/v2/c.mp4", "/v2/d.mp4")))
+    with pytest.raises(InputError):
+        pipelines.remove(["/v", "unknown.mp4"], db)
+    with pytest.raises(InputError):
+        pipelines.remove([], db)
+    assert pipelines.remove(["/v/", "c.mp4"], db) == ["/v/a.mp4", "/v/deep/b.mp4", "/v2/c.mp4"]
+    assert paths(db) == ["/v2/d.mp4"]
