@@ -63,7 +63,7 @@ class Language:
             elif number % 10 == 0:
                 text, kind = headlines[number // 10 % 10], Kind.TICKER
             else:
-                text, kind = " ".join(self.say(self.random.integers(3, 14))), Kind.SUBTITLE
+                text, kind = " ".join(self.say(int(self.random.integers(3, 14)))), Kind.SUBTITLE
             captions.append(Caption(number * 3.6, number * 3.6 + 4, text, kind, Box(100, 600, 900, 660), 0.95))
         return captions
 

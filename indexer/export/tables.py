@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from indexer.export.text import json_line, plain_lines
-from indexer.records import Hit, StoredCaption
+from indexer.records import Grouping, Hit, Stat, StoredCaption
 
 _CSV_HEADER = ("video", "start", "end", "text", "kind", "left", "top", "right", "bottom", "confidence", "source")
+_STAT_FIGURES = ("appearances", "seconds", "near_appearances", "near_seconds", "hours_indexed")
 _FORMULA_SIGNS = ("=", "+", "-", "@")
 
 
@@ -34,6 +35,16 @@ def hit_object(hit: Hit) -> dict[str, Any]:
     }
 
 
+def stat_object(stat: Stat, by: Grouping) -> dict[str, Any]:
+    hours = round(stat.indexed_seconds / 3600, 6)
+    figures = stat.appearances, stat.seconds, stat.near_appearances, stat.near_seconds, hours
+    return {by: stat.path, **dict(zip(_STAT_FIGURES, figures, strict=True))}
+
+
+def stats_as_csv(stats: Iterable[Stat], by: Grouping) -> Iterator[str]:
+    return csv_lines((by, *_STAT_FIGURES), (stat_object(stat, by).values() for stat in stats))
+
+
 def captions_as_jsonl(captions: Iterable[StoredCaption]) -> Iterator[str]:
     return (json_line(caption_object(caption)) + "\n" for caption in captions)
 
@@ -55,7 +66,7 @@ def captions_as_csv(captions: Iterable[StoredCaption]) -> Iterator[str]:
     return csv_lines(_CSV_HEADER, rows)
 
 
-def csv_lines(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[str]:
+def csv_lines(header: Sequence[str], rows: Iterable[Iterable[object]]) -> Iterator[str]:
     yield ",".join(header) + "\r\n"
     for row in rows:
         line = io.StringIO()

@@ -102,7 +102,7 @@ def write_part(folder: Path, videos: Mapping[str, Sequence[SearchedCaption]]) ->
     ) as writer:
         writer.add_document(**{_FIELD: postings.by_term | _short_prefixes(postings.by_term)})
 
-    columns = {
+    columns: dict[str, Numbers] = {
         "id": np.array([caption.id for caption in captions], np.int64),
         "start": np.array([caption.start for caption in captions], np.float64),
         "end": np.array([caption.end for caption in captions], np.float64),

@@ -54,7 +54,7 @@ class MemoryPostings:
         by_code = np.argsort(self._sequence, kind="stable").astype(np.uint32)
         bounds = np.cumsum(np.bincount(self._sequence, minlength=1)).tolist()
 
-        self.lengths = np.diff(by_code[: bounds[0]].astype(np.int64), prepend=-1) - 1  # words in each caption
+        self.lengths: Numbers = np.diff(by_code[: bounds[0]].astype(np.int64), prepend=-1) - 1  # words in each caption
         self.owners = np.repeat(np.arange(len(self.lengths), dtype=np.uint32), self.lengths + 1)
         self.by_term: dict[str, Numbers] = {}
         for token, (start, end) in zip(codes, pairwise(bounds), strict=True):

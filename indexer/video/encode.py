@@ -23,6 +23,7 @@ from indexer.video.sound import SAMPLE_RATE, Samples, sound_from
 _TICKS = 90_000  # a second
 _LONGEST_FRAME = _TICKS // 5  # a picture that stands longer is repeated: players seek badly within one frame
 _SHORTEST_FRAME = _TICKS // 1000  # less is a rounding error at the edge of a stretch
+_LAP = 2048  # samples: an AAC frame is shaped by the sound this far to each side of it
 _BT601, _BT709 = 6, 1  # FFmpeg's codes
 
 
@@ -33,7 +34,10 @@ def fitted_size(width: int, height: int, longest_side: int) -> tuple[int, int]:
 
 
 class ClipWriter:
-    """A context manager. A picture of another shape than `size` gets black bars."""
+    """A context manager. A picture of another shape than `size` gets black bars.
+
+    A `piece` is one stretch that a player joins to its neighbours: the encoder hears their sound, but writes none.
+    """
 
     def __init__(
         self,
@@ -42,6 +46,7 @@ class ClipWriter:
         *,
         encoder_options: Mapping[str, str] | None = None,
         container_options: Mapping[str, str] | None = None,
+        piece: bool = False,
     ) -> None:
         self._size = size
         self._output = av.open(output, "w", "mp4", container_options=dict(container_options or {}))
@@ -52,7 +57,9 @@ class ClipWriter:
         context.time_base = self._video.time_base = Fraction(1, _TICKS)
         context.colorspace, context.color_primaries, context.color_trc = _BT601, _BT709, _BT709  # as OpenCV converts
         self._audio = self._output.add_stream("aac", SAMPLE_RATE, {"aac_coder": "fast"}, layout="stereo")
-        self._ticks = self._samples = 0  # written so far
+        self._lap = _LAP if piece else 0
+        self._ticks, self._samples = 0, -self._lap  # written so far
+        self._sound_end = 0  # the sample at which the last stretch ends
         self._lengths: dict[int | None, int] = {}  # of the frames inside the encoder, by their times
 
     def __enter__(self) -> Self:
@@ -62,7 +69,7 @@ class ClipWriter:
         with self._output:
             if self._ticks:
                 self._encode(None)
-                self._output.mux(self._audio.encode())
+                self._encode_sound(None)
 
     def add(self, path: Path, span: TimeRange) -> None:
         """Append exactly that long a stretch, starting with the frame that shows at its start.
@@ -70,7 +77,8 @@ class ClipWriter:
         Frames keep their own times. The last is held, and the sound made up with silence, if the video ends early.
         """
         origin, length = self._ticks, round((span.end - span.start) * _TICKS)
-        with Media(path) as media, closing(sound_from(path, span.start)) as sound:
+        self._sound_end = (origin + length) * SAMPLE_RATE // _TICKS
+        with Media(path) as media, closing(sound_from(path, span.start - self._lap / SAMPLE_RATE)) as sound:
             frames = iter([frame_at(path, 0)]) if is_still(media) else frames_from(media, span.start)
             shown = next(frames, None)
             if shown is None:
@@ -78,12 +86,12 @@ class ClipWriter:
             for following in chain(frames, [None]):
                 until = round((following.time - span.start) * _TICKS) if following else length
                 last = until > length - _SHORTEST_FRAME
-                self._show(shown, origin + (length if last else until), sound, origin + length)
+                self._show(shown, origin + (length if last else until), sound)
                 if last or following is None:
                     return
                 shown = following
 
-    def _show(self, frame: Frame, until: int, sound: Iterator[Samples], sound_limit: int) -> None:
+    def _show(self, frame: Frame, until: int, sound: Iterator[Samples]) -> None:
         planes = cv2.cvtColor(self._fitted(frame), cv2.COLOR_BGR2YUV_I420)
         while (left := until - self._ticks) > 0:
             picture = av.VideoFrame.from_ndarray(planes, "yuv420p")
@@ -91,20 +99,25 @@ class ClipWriter:
             self._lengths[picture.pts] = left if left < 2 * _LONGEST_FRAME else _LONGEST_FRAME
             self._ticks += self._lengths[picture.pts]
             self._encode(picture)
-            self._catch_up(sound, sound_limit * SAMPLE_RATE // _TICKS)
+            self._catch_up(sound)
 
     def _encode(self, picture: av.VideoFrame | None) -> None:
         for packet in self._video.encode(picture):
             packet.duration = self._lengths.pop(packet.pts)
             self._output.mux(packet)
 
-    def _catch_up(self, sound: Iterator[Samples], limit: int) -> None:
-        while self._samples < self._ticks * SAMPLE_RATE // _TICKS:
-            samples = np.ascontiguousarray(next(sound)[:, : limit - self._samples])
+    def _catch_up(self, sound: Iterator[Samples]) -> None:
+        while self._samples < self._ticks * SAMPLE_RATE // _TICKS + self._lap:
+            samples = np.ascontiguousarray(next(sound)[:, : self._sound_end + self._lap - self._samples])
             frame = av.AudioFrame.from_ndarray(samples, "fltp", "stereo")
             frame.sample_rate, frame.pts, frame.time_base = SAMPLE_RATE, self._samples, Fraction(1, SAMPLE_RATE)
             self._samples += frame.samples
-            self._output.mux(self._audio.encode(frame))
+            self._encode_sound(frame)
+
+    def _encode_sound(self, frame: av.AudioFrame | None) -> None:
+        for packet in self._audio.encode(frame):
+            if not self._lap or 0 <= (packet.pts or 0) < self._sound_end:
+                self._output.mux(packet)
 
     def _fitted(self, frame: Frame) -> Image:
         picture = frame.color()

@@ -1,12 +1,12 @@
 """`capdex stats`."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from indexer.archive import Archive
 from indexer.errors import InputError
-from indexer.export.tables import csv_lines
+from indexer.export.tables import stat_object, stats_as_csv
 from indexer.records import Grouping, Stat
 from pipelines.cli import searching as shared
 from pipelines.cli.options import DEFAULT_DB, Config, Db, Json
@@ -38,33 +38,23 @@ def run(
     stats = archive.stats(" ".join(query), filters, together_with=together_with, exact=exact, by=by)
     if not stats:
         raise shared.no_hit()
-    rows = [_fields(stat, by) for stat in stats]
     if as_json:
-        print_json(rows)
+        print_json(stat_object(stat, by) for stat in stats)
     elif as_csv:
-        write_file_text(csv_lines(list(rows[0]), (list(row.values()) for row in rows)))
+        write_file_text(stats_as_csv(stats, by))
     else:
-        _print_with_total(stats, by, archive.indexed_seconds(filters))
+        header = ["appearances", "seconds", "near", "near seconds", "hours indexed", by]
+        rows = (_row([stat], stat.indexed_seconds, shared.short_path(stat.path)) for stat in stats)
+        total = _row(stats, archive.indexed_seconds(filters), "(all that was searched)")
+        print_table([header, *rows, total], right=range(5))
 
 
-def _fields(stat: Stat, by: Grouping) -> dict[str, Any]:
-    return {
-        by: stat.path,
-        "appearances": stat.appearances,
-        "seconds": stat.seconds,
-        "near_appearances": stat.near_appearances,
-        "near_seconds": stat.near_seconds,
-        "hours_indexed": round(stat.indexed_seconds / 3600, 6),
-    }
-
-
-def _print_with_total(stats: list[Stat], by: Grouping, seconds_searched: float) -> None:
-    rows = [(s.appearances, s.seconds, s.near_appearances, s.near_seconds, s.indexed_seconds) for s in stats]
-    rows.append((*map(sum, list(zip(*rows, strict=True))[:4]), seconds_searched))  # type: ignore[arg-type]
-    names = [*(shared.short_path(stat.path) for stat in stats), "all that was searched"]
-    table = [["appearances", "seconds", "near", "near seconds", "hours indexed", by]]
-    for (count, seconds, near, near_seconds, indexed), name in zip(rows, names, strict=True):
-        table.append(
-            [f"{count:,}", f"{seconds:,.1f}", f"{near:,}", f"{near_seconds:,.1f}", f"{indexed / 3600:,.3f}", name]
-        )
-    print_table(table, right=range(5))
+def _row(stats: list[Stat], indexed_seconds: float, name: str) -> list[str]:
+    return [
+        f"{sum(stat.appearances for stat in stats):,}",
+        f"{sum(stat.seconds for stat in stats):,.1f}",
+        f"{sum(stat.near_appearances for stat in stats):,}",
+        f"{sum(stat.near_seconds for stat in stats):,.1f}",
+        f"{indexed_seconds / 3600:,.3f}",
+        name,
+    ]

@@ -1,0 +1,96 @@
+"""Frames and supercuts, from videos whose brightness tells the frame's number."""
+
+from fractions import Fraction
+
+import av
+import cv2
+import numpy as np
+import pytest
+
+from indexer import InputError
+from indexer.video.write import write_video
+from tests.search.archives import caption, store
+
+
+def counting_video(path, **encoding):
+    return write_video(path, (np.full((48, 64, 3), 20 + 4 * n, np.uint8) for n in range(50)), gop=10, **encoding)
+
+
+def frame_number(picture):
+    height, width = picture.shape[:2]
+    return round((picture[height // 2, width // 2].mean() - 19) / 4)
+
+
+def read(path):
+    with av.open(path) as container:
+        frames = [(frame.time, frame.to_ndarray(format="bgr24")) for frame in container.decode(video=0)]
+    with av.open(path) as container:
+        sound = np.concatenate([frame.to_ndarray()[0] for frame in container.decode(audio=0)])
+    return frames, sound
+
+
+def loudness(sound, start, end):
+    return np.abs(sound[round(start * 48_000) : round(end * 48_000)]).mean()
+
+
+def test_frame_is_exact_and_upright(db, run, tmp_path):
+    (tmp_path / "films").mkdir()
+    store(db, {counting_video(tmp_path / "films/a.mp4", rotation=90): []})
+    assert run("frame", "a.mp4", "1.07").out == "a-1.070.png\n"
+    picture = cv2.imread("a-1.070.png")
+    assert (frame_number(picture), picture.shape) == (26, (64, 48, 3))
+
+
+def test_nothing_is_overwritten_unasked_and_a_source_never(db, run, tmp_path):
+    store(db, {counting_video(tmp_path / "a.mp4"): ["hello"]})
+    (tmp_path / "mine.jpg").write_text("mine")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    for message, *command in [
+        ("exists already", "frame", "a.mp4", "0", "-o", "mine.jpg"),
+        ("no frame at 99", "frame", "a.mp4", "99", "-o", "mine.jpg", "--force"),
+        ("must end in", "frame", "a.mp4", "0", "-o", "x.txt"),
+        ("cannot write", "frame", "a.mp4", "0", "-o", "absent/x.png"),
+        ("is a source", "clip", "hello", "-o", "a.mp4", "--force"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            run(*command)
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+    assert run("frame", "a.mp4", "0", "-o", "mine.jpg", "--force").code == 0
+    assert frame_number(cv2.imread("mine.jpg")) == 0
+
+
+def test_supercut_joins_unlike_videos_with_their_sound(db, run, tmp_path):
+    first = counting_video(tmp_path / "a.ts", codec="mpeg2video", audio="mp2", start=10, options={"qmax": "2"})
+    silent = counting_video(tmp_path / "b.mp4", rotation=90)
+    slow = counting_video(tmp_path / "c.mkv", audio="flac", fps=10, pixel_aspect=Fraction(2))
+    overlapping = [caption("goal", 0.4, 0.8), caption("a goal", 0.6, 1.0)]
+    store(
+        db,
+        {first: overlapping, silent: [caption("goal", 1.2, 1.6)], slow: [caption("goal", 1, 1.5)]},
+        width=64,
+        height=48,
+    )
+    assert run("clip", "goal", "--pad", "0")[:2] == (0, "supercut.mp4\n")
+
+    frames, sound = read("supercut.mp4")
+    shown = [frame_number([picture for time, picture in frames if time <= at][-1]) for at in (0.03, 0.63, 0.99, 1.45)]
+    assert shown == [10, 30, 39, 14]
+    assert {picture.shape for _, picture in frames} == {(48, 64, 3)}
+    assert next(picture for time, picture in frames if time > 0.7)[:, :8].max() < 16  # bars beside the upright video
+    assert len(sound) / 48_000 == pytest.approx(1.5, abs=0.03)
+    assert min(loudness(sound, 0, 0.03), loudness(sound, 0.55, 0.58), loudness(sound, 1.02, 1.05)) > 0.05
+    assert loudness(sound, 0.63, 0.97) < 0.005
+
+
+def test_a_missing_video_is_left_out_and_reported(db, run, tmp_path):
+    logo = [caption("goal", 0.2, 2)]
+    store(
+        db, {tmp_path / "gone.mp4": logo, counting_video(tmp_path / "here.mp4"): logo}, duration=2, width=64, height=48
+    )
+    outcome = run("clip", "goal", "--longest", "0.3", "-o", "out.mp4")
+    assert outcome.code == 4
+    assert "gone.mp4  0:00.00-0:01.00  left out" in outcome.err
+    assert [frame_number(picture) for _, picture in read("out.mp4")[0]] == list(range(25))
+    with pytest.raises(InputError, match="none of the hits"):
+        run("clip", "goal", "--video", "gone.mp4")
+    assert not list(tmp_path.glob("*supercut*")) + list(tmp_path.glob(".*"))
