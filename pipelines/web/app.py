@@ -1,0 +1,38 @@
+"""Puts the pages, the API and the guard together."""
+
+from importlib.metadata import version
+from pathlib import Path
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from starlette.responses import Response
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+
+from indexer import Archive
+from indexer.archive import NotFoundError
+from indexer.errors import CapdexError, MediaError
+from pipelines.web import pages
+from pipelines.web.guard import Access, Guard
+from pipelines.web.replies import Json, Problem
+from pipelines.web.routes import library, media, search
+
+
+def create_app(archive: Archive, access: Access) -> ASGIApp:
+    # FastAPI's own documentation pages load their scripts from another site; `pages` has one that does not.
+    app = FastAPI(title="capdex", version=version("capdex"), docs_url=None, redoc_url=None)
+    app.state.archive = archive
+    for routes in (search, library, media):
+        app.include_router(routes.router, prefix="/api", responses={"4XX": {"model": Problem}})
+    app.include_router(pages.router)
+    app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
+
+    @app.exception_handler(CapdexError)
+    async def refuse(_: Request, error: CapdexError) -> Response:
+        return Json({"detail": str(error)}, 404 if isinstance(error, NotFoundError | MediaError) else 400)
+
+    @app.exception_handler(RequestValidationError)
+    async def refuse_parameters(_: Request, error: RequestValidationError) -> Response:
+        return Json({"detail": "; ".join(f"{each['loc'][1]}: {each['msg']}" for each in error.errors())}, 400)
+
+    return Guard(app, access)

@@ -1,0 +1,42 @@
+"""The HTML pages. The search and the library are shells, which their scripts fill from the API."""
+
+from pathlib import Path
+from typing import Any
+
+from fastapi import APIRouter, Request
+from starlette.responses import Response
+from starlette.templating import Jinja2Templates
+
+from indexer.model import FileState, Kind, Source
+
+_templates = Jinja2Templates(Path(__file__).parent / "templates")
+
+router = APIRouter(include_in_schema=False)
+
+
+@router.get("/")
+def search(request: Request) -> Response:
+    return _templates.TemplateResponse(request, "search.html", {"kinds": list(Kind), "sources": list(Source)})
+
+
+@router.get("/library")
+def library(request: Request) -> Response:
+    return _templates.TemplateResponse(request, "library.html", {"states": list(FileState)})
+
+
+@router.get("/docs")
+def reference(request: Request) -> Response:
+    api = request.app.openapi()
+    schemas = api["components"]["schemas"]
+    context = {"paths": api["paths"], "schemas": schemas, "type_of": lambda schema: _type_of(schema, schemas)}
+    return _templates.TemplateResponse(request, "reference.html", context)
+
+
+def _type_of(schema: dict[str, Any], named: dict[str, Any]) -> str:
+    """A JSON schema in a few words."""
+    if "$ref" in schema:
+        name = schema["$ref"].rpartition("/")[2]
+        return " | ".join(named[name].get("enum", [name]))
+    if "anyOf" in schema:
+        return " or ".join(_type_of(choice, named) for choice in schema["anyOf"])
+    return f"list of {_type_of(schema['items'], named)}" if "items" in schema else schema["type"]

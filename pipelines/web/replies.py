@@ -1,0 +1,127 @@
+"""The API's JSON objects. They have the fields that the commands print with --json, and the ids that routes take."""
+
+from dataclasses import asdict
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field
+from starlette.responses import JSONResponse
+
+from indexer import records
+from indexer.export.tables import caption_object, hit_object
+from indexer.export.text import json_line
+from indexer.model import FileState, Kind, Source
+
+
+class Json(JSONResponse):
+    """Routes return this, and the models below only describe it: pydantic refuses undecodable file names."""
+
+    def render(self, content: Any) -> bytes:
+        return json_line(content).encode()
+
+
+def caption_reply(caption: records.StoredCaption) -> dict[str, Any]:
+    picture = f"api/captions/{caption.id}/picture" if caption.box else None
+    return {"id": caption.id, "video_id": caption.video_id, **caption_object(caption), "picture": picture}
+
+
+def hit_reply(hit: records.Hit) -> dict[str, Any]:
+    return caption_reply(hit.caption) | hit_object(hit) | {"ids": [shown.caption_id for shown in hit.appearances]}
+
+
+def results_reply(results: records.Results) -> dict[str, Any]:
+    hits = [hit_reply(hit) for hit in results.hits]
+    return {"total": results.total, "total_appearances": results.total_appearances, "hits": hits}
+
+
+def video_reply(video: records.Video) -> dict[str, Any]:
+    return {"video" if name == "path" else name: value for name, value in asdict(video).items()}
+
+
+class _Reply(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class Problem(_Reply):
+    detail: Annotated[str, Field(description="What is wrong, in words")]
+
+
+class Caption(_Reply):
+    id: Annotated[int, Field(description="Changes when its video is read again")]
+    video_id: int
+    video: Annotated[str, Field(description="The file's path")]
+    start: Annotated[float, Field(description="Seconds: the first frame with the text")]
+    end: Annotated[float, Field(description="Seconds: the first frame without it")]
+    text: Annotated[str, Field(description="Plain text; a line feed parts its lines")]
+    kind: Kind
+    box: Annotated[list[int] | None, Field(description="Left, top, right, bottom in the picture as displayed")]
+    confidence: Annotated[float, Field(description="From 0 to 1")]
+    source: Source
+    picture: Annotated[str | None, Field(description="The address of its picture, from the server's root")]
+
+
+class Hit(Caption):
+    near: Annotated[bool, Field(description="It matched only with a letter or a space changed")]
+    spans: Annotated[list[list[int]], Field(description="Start and end of each match in the text, in code points")]
+    times: Annotated[list[list[float]], Field(description="Start and end of each appearance folded into this hit")]
+    ids: Annotated[list[int], Field(description="The caption id of each of those")]
+    link: Annotated[str, Field(description="A file URL with #t=, on the server's machine")]
+
+
+class Results(_Reply):
+    total: Annotated[int, Field(description="Hits on all pages")]
+    total_appearances: Annotated[int, Field(description="Captions in those hits")]
+    hits: list[Hit]
+
+
+class Captions(_Reply):
+    captions: list[Caption]
+
+
+class Stat(_Reply):
+    path: Annotated[str, Field(description="The video or folder")]
+    video_id: int | None
+    appearances: Annotated[int, Field(description="Exact hits")]
+    seconds: Annotated[float, Field(description="Their time on screen; overlaps count once")]
+    near_appearances: int
+    near_seconds: Annotated[float, Field(description="What near hits add to that time")]
+    indexed_seconds: Annotated[float, Field(description="The length of the video, or of the folder's videos")]
+
+
+class Stats(_Reply):
+    total: Annotated[int, Field(description="Rows on all pages")]
+    rows: list[Stat]
+
+
+class Video(_Reply):
+    id: Annotated[int, Field(description="Stays when the file is moved or read again")]
+    video: Annotated[str, Field(description="The file's path")]
+    state: FileState
+    reason: Annotated[str | None, Field(description="Why it is partial, failed or missing")]
+    duration: Annotated[float, Field(description="Seconds")]
+    width: Annotated[int, Field(description="Of the picture as displayed")]
+    height: int
+    size: Annotated[int, Field(description="Bytes, when it was indexed")]
+    sampling: Annotated[str, Field(description="adaptive, or keyframes after only a first pass")]
+    captions: Annotated[int, Field(description="How many it has")]
+    unreadable: Annotated[int, Field(description="Lines in a script that the reader did not know")]
+    unread: Annotated[list[list[float]], Field(description="Start and end of each part that could not be read")]
+
+
+class Videos(_Reply):
+    total: Annotated[int, Field(description="Files on all pages")]
+    videos: list[Video]
+
+
+class Overview(_Reply):
+    files: int
+    states: Annotated[dict[str, int], Field(description="How many files are in each state")]
+    captions: int
+    duration: Annotated[float, Field(description="Seconds of video")]
+
+
+class Playback(_Reply):
+    mode: Annotated[
+        str, Field(description="original (play /file), converted (/preview), still (/frame) or unavailable")
+    ]
+    type: Annotated[str | None, Field(description="The media type of an original")] = None
+    reason: Annotated[str | None, Field(description="Why it is unavailable, or may not match its captions")] = None

@@ -1,0 +1,74 @@
+"""Parameters that several routes take, and answers that several give."""
+
+from dataclasses import dataclass
+from pathlib import PurePath
+from typing import Annotated, Any
+from urllib.parse import quote
+
+from fastapi import Depends, Path, Query, Request
+from starlette.responses import Response
+
+from indexer import Archive
+from indexer.errors import InputError
+from indexer.export.text import plain
+from indexer.model import Kind, Source
+from indexer.records import Filters
+from indexer.times import parse_time
+
+MOST_ROWS = 1000  # on a page
+LARGEST_ID = 2**63 - 1  # SQLite's
+
+
+async def _archive(request: Request) -> Archive:
+    return request.app.state.archive
+
+
+async def _filters(
+    kind: Annotated[list[Kind] | None, Query(description="Only these kinds")] = None,
+    not_kind: Annotated[list[Kind] | None, Query(description="None of these kinds")] = None,
+    source: Annotated[list[Source] | None, Query(description="Only these sources")] = None,
+    start: Annotated[str | None, Query(alias="from", description="On screen at or after this time")] = None,
+    end: Annotated[str | None, Query(alias="to", description="On screen at or before this time")] = None,
+    min_confidence: Annotated[float, Query(ge=0, le=1, description="Only readings this sure")] = 0,
+) -> Filters:
+    kinds = set(kind or Kind) - set(not_kind or ())
+    if not kinds:
+        raise InputError("not_kind leaves no kind to look for")
+    times = [parse_time(text) if text else None for text in (start, end)]
+    return Filters((), kinds if kind or not_kind else (), source or (), times[0], times[1], min_confidence)
+
+
+@dataclass(frozen=True)
+class Question:
+    query: str
+    together_with: str | None
+    exact: bool
+
+
+async def _question(
+    q: Annotated[str, Query(description='Words, "phrases", AND, OR, NOT, brackets and prefix*')],
+    together_with: Annotated[str, Query(alias="with", description="Only while this query is on screen too")] = "",
+    exact: Annotated[bool, Query(description="No near hits")] = False,
+) -> Question:
+    return Question(q, together_with.strip() or None, exact)
+
+
+TheArchive = Annotated[Archive, Depends(_archive)]
+Filtered = Annotated[Filters, Depends(_filters)]
+Asked = Annotated[Question, Depends(_question)]
+Id = Annotated[int, Path(ge=0, le=LARGEST_ID)]
+Time = Annotated[str, Query(description="A time: 83.5, 1:23.5 or 1h2m3s")]
+Limit = Annotated[int, Query(ge=1, le=MOST_ROWS, description="Rows on a page")]
+Offset = Annotated[int, Query(ge=0, le=LARGEST_ID, description="Rows to skip")]
+
+
+def gives(*media_types: str) -> dict[str, Any]:
+    """Arguments that describe a route whose answer is not JSON."""
+    return {"response_class": Response, "responses": {200: {"content": {name: {} for name in media_types}}}}
+
+
+def download(text: str, media_type: str, named_after: str, suffix: str) -> Response:
+    name = quote(f"{plain(PurePath(named_after).stem)}.{suffix}", safe="")
+    return Response(
+        text, media_type=media_type, headers={"Content-Disposition": f"attachment; filename*=UTF-8''{name}"}
+    )

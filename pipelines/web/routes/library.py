@@ -1,0 +1,79 @@
+"""Routes that read files' records and captions from the archive."""
+
+from dataclasses import asdict
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+from starlette.responses import Response
+
+from indexer.archive import NotFoundError
+from indexer.export import Format
+from indexer.model import FileState
+from indexer.times import parse_time
+from pipelines.web import replies
+from pipelines.web.replies import Json, caption_reply, video_reply
+from pipelines.web.routes.inputs import Filtered, Id, Limit, Offset, TheArchive, Time, download, gives
+
+_MEDIA_TYPES = {
+    Format.JSONL: "application/jsonl",
+    Format.CSV: "text/csv",
+    Format.SRT: "application/x-subrip",
+    Format.VTT: "text/vtt",
+}
+
+router = APIRouter(tags=["Files and captions"])
+
+
+@router.get("/archive", response_model=replies.Overview)
+def overview(archive: TheArchive) -> Response:
+    """The whole archive in figures."""
+    figures = archive.overview()
+    return Json({"files": sum(figures.states.values()), **asdict(figures)})
+
+
+@router.get("/videos", response_model=replies.Videos)
+def videos(
+    archive: TheArchive,
+    name: Annotated[str, Query(description="Only files with this in their path")] = "",
+    state: Annotated[list[FileState] | None, Query(description="Only files in these states")] = None,
+    limit: Limit = 50,
+    offset: Offset = 0,
+) -> Response:
+    """A page of files, by path."""
+    page = archive.videos(states=state or (), containing=name.strip(), limit=limit, offset=offset)
+    total = archive.count_videos(states=state or (), containing=name.strip())
+    return Json({"total": total, "videos": [video_reply(video) for video in page]})
+
+
+@router.get("/videos/{id}", response_model=replies.Video)
+def video(archive: TheArchive, id: Id) -> Response:
+    """One file."""
+    return Json(video_reply(archive.video(id)))
+
+
+@router.get("/videos/{id}/captions", response_model=replies.Captions)
+def captions(archive: TheArchive, id: Id, filters: Filtered) -> Response:
+    """Its captions, in order of time."""
+    return Json({"captions": [caption_reply(caption) for caption in archive.captions(id, filters)]})
+
+
+@router.get("/videos/{id}/at", response_model=replies.Captions)
+def at(archive: TheArchive, id: Id, t: Time) -> Response:
+    """What is on screen at a time, from the top down."""
+    return Json({"captions": [caption_reply(caption) for caption in archive.at(id, parse_time(t))]})
+
+
+@router.get("/videos/{id}/export", **gives(*_MEDIA_TYPES.values()))
+def export(
+    archive: TheArchive, id: Id, format: Annotated[Format, Query(description="Of the file")], filters: Filtered
+) -> Response:
+    """Its captions as the file that `capdex export` writes."""
+    return download("".join(archive.export(id, format, filters)), _MEDIA_TYPES[format], archive.video(id).path, format)
+
+
+@router.get("/captions/{id}/picture", **gives("image/jpeg"))
+def picture(archive: TheArchive, id: Id) -> Response:
+    """The stored picture of a caption. It needs no video file."""
+    if jpeg := archive.picture(id):
+        return Response(jpeg, media_type="image/jpeg")
+    raise NotFoundError(f"the archive has no picture of a caption with the id {id}")

@@ -1,0 +1,70 @@
+"""Routes that open the indexed files themselves."""
+
+from pathlib import Path
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+from starlette.responses import FileResponse, Response
+
+from indexer.errors import MediaError
+from indexer.model import FileState, TimeRange
+from indexer.records import Video
+from indexer.times import parse_time
+from indexer.video import preview
+from indexer.video.playback import media_type_of, plan_playback
+from pipelines.web import replies
+from pipelines.web.replies import Json
+from pipelines.web.routes.inputs import Id, TheArchive, Time, gives
+
+_LATEST_SECONDS = 1e8  # three years
+
+router = APIRouter(tags=["Playing"])
+
+
+def _path(video: Video) -> Path:
+    if video.state in (FileState.FAILED, FileState.MISSING):
+        raise MediaError(video.reason)
+    return Path(video.path)
+
+
+@router.get("/videos/{id}/playback", response_model=replies.Playback)
+def playback(archive: TheArchive, id: Id) -> Response:
+    """How a browser can show this file with the times and boxes of its captions."""
+    video = archive.video(id)
+    try:
+        plan = plan_playback(_path(video))
+    except MediaError as error:
+        return Json({"mode": "unavailable", "type": None, "reason": str(error)})
+    changed = video.size and Path(video.path).stat().st_size != video.size
+    reason = "the file has changed since it was indexed, so its captions may not match" if changed else None
+    return Json({"mode": plan.mode, "type": plan.media_type, "reason": reason})
+
+
+@router.head("/videos/{id}/file", include_in_schema=False)
+@router.get("/videos/{id}/file", **gives("video/mp4", "video/webm", "application/octet-stream"))
+def file(archive: TheArchive, id: Id) -> Response:
+    """The file as it is, with Range requests."""
+    path = _path(archive.video(id))
+    # An archive from elsewhere may name any path, so only what opens as a video or a picture is sent.
+    response = FileResponse(path, media_type=media_type_of(path) or "application/octet-stream")
+    response.chunk_size = 1 << 20  # each chunk costs a trip to a thread
+    return response
+
+
+@router.get("/videos/{id}/preview", **gives("video/mp4"))
+def piece(
+    archive: TheArchive,
+    id: Id,
+    start: Annotated[float, Query(ge=0, le=_LATEST_SECONDS, description="Seconds")],
+    end: Annotated[float, Query(ge=0, le=_LATEST_SECONDS, description=f"At most {preview.LONGEST_PIECE} s later")],
+) -> Response:
+    """A piece of the video as fragmented MP4 (H.264 and AAC), whose time 0 is `start`."""
+    video = archive.video(id)
+    converted = preview.convert_piece(_path(video), TimeRange(start, end), (video.width, video.height))
+    return Response(converted, media_type="video/mp4")
+
+
+@router.get("/videos/{id}/frame", **gives("image/jpeg"))
+def frame(archive: TheArchive, id: Id, t: Time = "0") -> Response:
+    """The frame that shows at a time, upright and at full size."""
+    return Response(preview.frame_as_jpeg(_path(archive.video(id)), parse_time(t)), media_type="image/jpeg")

@@ -1,0 +1,90 @@
+"""Routes that take a query."""
+
+from dataclasses import asdict, replace
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Query
+from pydantic import Field
+from starlette.responses import Response
+
+from indexer.export.tables import stats_as_csv
+from indexer.records import Filters, Grouping, Order, Stat
+from pipelines.web import replies
+from pipelines.web.replies import Json, results_reply
+from pipelines.web.routes.inputs import LARGEST_ID, Asked, Filtered, Id, Limit, Offset, TheArchive, download, gives
+
+router = APIRouter(tags=["Searching"])
+
+
+async def _within(
+    filters: Filtered,
+    video: Annotated[list[str] | None, Query(description="Only these videos or folders, by path or name")] = None,
+    video_id: Annotated[
+        list[Annotated[int, Field(ge=0, le=LARGEST_ID)]] | None, Query(description="Only these videos, by id")
+    ] = None,
+) -> Filters:
+    return replace(filters, videos=[*filter(None, video or ()), *(video_id or ())])
+
+
+Within = Annotated[Filters, Depends(_within)]
+
+
+@router.get("/search", response_model=replies.Results)
+def search(
+    archive: TheArchive,
+    asked: Asked,
+    filters: Within,
+    order: Annotated[Order, Query(description="Best first, or by path and time")] = Order.RELEVANCE,
+    fold: Annotated[bool, Query(description="Make one hit of the repeats within a video")] = True,
+    limit: Limit = 20,
+    offset: Offset = 0,
+) -> Response:
+    """A page of hits, as `capdex search` finds them."""
+    results = archive.search(
+        asked.query,
+        filters,
+        together_with=asked.together_with,
+        exact=asked.exact,
+        order=order,
+        fold=fold,
+        limit=limit,
+        offset=offset,
+    )
+    return Json(results_reply(results))
+
+
+@router.get("/videos/{id}/hits", response_model=replies.Results)
+def hits_in_video(archive: TheArchive, id: Id, asked: Asked, filters: Filtered) -> Response:
+    """Every hit in one video, unfolded and in order of time."""
+    results = archive.search(
+        asked.query,
+        replace(filters, videos=[id]),
+        together_with=asked.together_with,
+        exact=asked.exact,
+        order=Order.TIME,
+        fold=False,
+        limit=0,
+    )
+    return Json(results_reply(results))
+
+
+By = Annotated[Grouping, Query(description="What a row stands for")]
+
+
+def _counted(archive: TheArchive, asked: Asked, filters: Within, by: By = Grouping.VIDEO) -> list[Stat]:
+    return archive.stats(asked.query, filters, together_with=asked.together_with, exact=asked.exact, by=by)
+
+
+Counted = Annotated[list[Stat], Depends(_counted)]
+
+
+@router.get("/stats", response_model=replies.Stats)
+def stats(rows: Counted, limit: Limit = 100, offset: Offset = 0) -> Response:
+    """Time on screen and appearances by video or folder, most seconds first, as `capdex stats` counts them."""
+    return Json({"total": len(rows), "rows": [asdict(row) for row in rows[offset : offset + limit]]})
+
+
+@router.get("/stats.csv", **gives("text/csv"))
+def stats_table(rows: Counted, by: By = Grouping.VIDEO) -> Response:
+    """All the rows of the same, for a spreadsheet."""
+    return download("".join(stats_as_csv(rows, by)), "text/csv", "stats", "csv")

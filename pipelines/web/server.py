@@ -1,0 +1,66 @@
+"""Listens on a port and runs the application there."""
+
+import errno
+import socket
+import threading
+from contextlib import suppress
+
+import uvicorn
+
+from indexer import Archive
+from indexer.errors import CapdexError, InputError
+from pipelines.web.app import create_app
+from pipelines.web.guard import Access
+
+USUAL_PORTS = range(8000, 8020)
+_GRACE_SECONDS = 1  # a browser keeps a video's download open for as long as its tab
+
+
+def listen(host: str, port: int | None) -> socket.socket:
+    """A listening socket; without a `port`, on the first usual one that is free."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    for candidate in USUAL_PORTS if port is None else [port]:
+        try:
+            listener = socket.create_server((host, candidate), family=family)
+        except (OSError, TypeError) as error:  # the second is for a name that cannot be encoded
+            taken = getattr(error, "errno", None) == errno.EADDRINUSE
+            if not taken:
+                raise InputError(f"cannot listen on {host}: {getattr(error, 'strerror', None) or error}") from error
+        else:
+            # Connections inherit this. Without it, each answer's body waits 40 ms for its head to be acknowledged.
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            return listener
+    raise InputError(f"port {candidate} is in use; choose another with --port")
+
+
+def link(listener: socket.socket, access: Access) -> str:
+    """The address to open in a browser."""
+    host, port = listener.getsockname()[:2]
+    if host in ("0.0.0.0", "::"):
+        host = socket.gethostname()
+    query = f"?token={access.token}" if access.token else ""
+    return f"http://{f'[{host}]' if ':' in host else host}:{port}/{query}"
+
+
+def build_server(archive: Archive, access: Access) -> uvicorn.Server:
+    config = uvicorn.Config(
+        create_app(archive, access),
+        lifespan="off",
+        ws="none",
+        log_level="warning",
+        access_log=False,  # addresses hold queries, and once the token
+        server_header=False,
+        timeout_graceful_shutdown=_GRACE_SECONDS,
+    )
+    return uvicorn.Server(config)
+
+
+def serve(archive: Archive, access: Access, listener: socket.socket) -> None:
+    """Answer requests until a signal stops the process."""
+
+    def prepare_search() -> None:
+        with suppress(CapdexError):  # the first search meets it again, and shows it
+            archive.refresh()
+
+    threading.Thread(target=prepare_search, daemon=True).start()
+    build_server(archive, access).run([listener])

@@ -1,0 +1,28 @@
+// Requests to the server.
+
+export async function request(route, parameters = {}, signal = undefined) {
+  const response = await fetch(`api/${route}?${new URLSearchParams(parameters)}`, { signal }).catch((error) => {
+    throw signal?.aborted ? error : new Error("The server does not answer. Is capdex serve still running?");
+  });
+  if (!response.ok) {
+    const body = await response.json().catch(() => ({}));
+    throw new Error(body.detail ?? `The server failed (${response.status}).`);
+  }
+  return response;
+}
+
+export const get = async (...what) => (await request(...what)).json();
+
+/** Wraps `task(signal, ...)` so that each call cancels the one before, whose answer would be stale. */
+export function latestOnly(task, onError) {
+  let running;
+  return async (...values) => {
+    running?.abort();
+    const { signal } = (running = new AbortController());
+    try {
+      await task(signal, ...values);
+    } catch (error) {
+      if (!signal.aborted) onError(error);
+    }
+  };
+}

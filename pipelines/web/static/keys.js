@@ -1,0 +1,50 @@
+// The keyboard. The page's help dialog lists these keys.
+
+import { byId } from "./dom.js";
+import { skip } from "./player.js";
+
+const SKIP_SECONDS = 5;
+
+const press = (id) => () => byId(id).click();
+
+function move(step) {
+  const focused = document.activeElement;
+  const inCaptions = byId("captions").contains(focused) || !byId("list").offsetParent;
+  const rows = [...document.querySelectorAll(inCaptions ? "#captions :is(a, button)" : "#rows a.row")];
+  const index = rows.findIndex((row) => row.parentElement.contains(focused));
+  const playing = focused === byId("query") ? null : rows.findLast((row) => row.ariaCurrent);
+  if (index === 0 && step < 0 && !inCaptions) byId("query").focus();
+  else (index < 0 ? (playing ?? rows[0]) : rows[index + step])?.focus();
+}
+
+const ANYWHERE = {
+  "/": () => (byId("query").focus(), byId("query").select()),
+  "?": () => byId("help").showModal(),
+  ArrowDown: () => move(1),
+  ArrowUp: () => move(-1),
+};
+
+const IN_PLAYER = {
+  " ": press("play"),
+  ArrowLeft: () => skip(-SKIP_SECONDS),
+  ArrowRight: () => skip(SKIP_SECONDS),
+  p: press("previous-hit"),
+  n: press("next-hit"),
+  m: press("mute"),
+  f: press("fullscreen"),
+  Escape: press("close"),
+};
+
+function belongsToControl({ target, key }) {
+  if (target === byId("query")) return key !== "ArrowDown";
+  return target.matches("input:not(#position), select") || (key === " " && target.matches("button"));
+}
+
+addEventListener("keydown", (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || byId("help").open) return;
+  const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+  const action = ANYWHERE[key] ?? (!byId("player").hidden && IN_PLAYER[key]);
+  if (!action || belongsToControl(event)) return;
+  event.preventDefault();
+  action();
+});

@@ -1,0 +1,23 @@
+// What is drawn on the picture: outlines, text that was never in it, and stored pictures when it is gone.
+
+import { byId, element, highlighted, span } from "./dom.js";
+
+function placed(node, [left, top, right, bottom], video) {
+  const across = (pixels) => `${(100 * pixels) / video.width}%`;
+  const down = (pixels) => `${(100 * pixels) / video.height}%`;
+  Object.assign(node.style, { left: across(left), top: down(top), width: across(right - left), height: down(bottom - top) });
+  return node;
+}
+
+/** `showing` are the captions on screen now; `marked(caption)` gives the spans of one that is to stand out. */
+export function drawOverlay(video, showing, marked, withPictures) {
+  const boxed = showing.filter((caption) => caption.box);
+  const spoken = showing.filter((caption) => !caption.box);
+  const picture = (caption) => element("img", { src: caption.picture, alt: caption.text });
+  byId("overlay").replaceChildren(
+    ...(withPictures ? boxed : []).map((caption) => placed(picture(caption), caption.box, video)),
+    ...boxed.filter(marked).map((caption) => placed(span("outline"), caption.box, video)),
+    // A film may have a track in each of many languages: show the one that was asked for, or else the first.
+    ...(spoken.some(marked) ? spoken.filter(marked) : spoken.slice(0, 1)).map((c) => highlighted(c.text, marked(c))),
+  );
+}

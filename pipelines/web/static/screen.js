@@ -1,0 +1,93 @@
+// Puts a video's picture on the stage by the best means there is, and keeps its time.
+
+import { ConvertedStream } from "./converted.js";
+import { byId } from "./dom.js";
+
+const INTO_FRAME_SECONDS = 0.002; // a seek to a frame's very first instant may round down to the frame before
+const SHAPE_TOLERANCE = 0.02;
+
+const element = byId("video");
+let video = null;
+let stream = null;
+let wantedTime = 0; // stands in for the element's time until it has one
+let wantsPlay = false;
+let conversionFailed = false; // perhaps only at this moment of a damaged file, so a seek tries again
+
+/** One of "original", "converted", "still" and "unavailable", as the server's playback route names them. */
+export const mode = () => byId("screen").dataset.mode;
+const moves = () => mode() === "original" || mode() === "converted";
+
+export const time = () => (moves() && element.readyState ? element.currentTime : wantedTime);
+
+export function open(opened, playback) {
+  video = opened;
+  byId("screen").style.setProperty("--shape", video.width && video.height ? video.width / video.height : 16 / 9);
+  use(playback.mode === "original" && !element.canPlayType(playback.type) ? "converted" : playback.mode, playback.reason);
+}
+
+export function close() {
+  stream?.close();
+  stream = null;
+  conversionFailed = false;
+  element.removeAttribute("src");
+  element.load();
+  byId("screen").dataset.mode = "";
+  byId("still").hidden = true;
+  byId("notice").replaceChildren();
+}
+
+export function seek(seconds) {
+  wantedTime = Math.max(seconds, 0) + INTO_FRAME_SECONDS;
+  if (moves() && element.readyState) element.currentTime = wantedTime;
+  else if (conversionFailed) use("converted");
+}
+
+export function play(playing = element.paused) {
+  wantsPlay = playing;
+  if (!moves()) return;
+  // A browser may refuse to start without a gesture; the play button is still there.
+  if (playing) element.play().catch(() => {});
+  else element.pause();
+}
+
+function use(chosen, reason) {
+  close();
+  byId("screen").dataset.mode = chosen;
+  element.hidden = !moves();
+  byId("stage").ariaBusy = String(moves());
+  if (chosen === "original") element.src = `api/videos/${video.id}/file`;
+  if (chosen === "converted") convert();
+  if (chosen === "still") Object.assign(byId("still"), { src: `api/videos/${video.id}/frame`, hidden: false });
+  if (chosen === "unavailable") {
+    const stored = video.captions ? " These are the stored pictures of its captions." : "";
+    byId("notice").textContent = `Cannot play this file: ${reason.replace(/[.?]$/, "")}.${stored}`;
+  } else if (reason) byId("notice").textContent = `Note: ${reason}.`;
+  play(wantsPlay);
+  byId("screen").dispatchEvent(new Event("modechange"));
+}
+
+function convert() {
+  try {
+    stream = new ConvertedStream(element, video, wantedTime, fallBack);
+  } catch (error) {
+    fallBack(error);
+  }
+}
+
+function fallBack(error) {
+  wantedTime = time();
+  if (mode() === "original") return use("converted");
+  use("unavailable", error?.message || "the browser cannot decode it");
+  conversionFailed = true;
+}
+
+element.addEventListener("loadedmetadata", () => {
+  element.currentTime = wantedTime;
+  // Some browsers play only the sound of a codec that they lack, or ignore a rotation or the pixels' shape.
+  const distortion = (element.videoWidth / element.videoHeight) * (video.height / video.width);
+  if (mode() === "original" && !(Math.abs(distortion - 1) < SHAPE_TOLERANCE)) fallBack();
+});
+element.addEventListener("error", () => moves() && fallBack());
+for (const name of ["seeking", "waiting", "seeked", "canplay", "playing"]) {
+  element.addEventListener(name, () => (byId("stage").ariaBusy = String(name === "seeking" || name === "waiting")));
+}

@@ -1,0 +1,90 @@
+// The search page.
+
+import { follow, go, linked, moment, only } from "./address.js";
+import { get } from "./api.js";
+import { showChart } from "./chart.js";
+import { badge, byId, clock, counted, element, highlighted, length, span, spaced, splitPath } from "./dom.js";
+import { runList } from "./list.js";
+import { markHits } from "./player.js";
+
+const FILTERS = ["kind", "source", "video", "with", "from", "to", "min_confidence", "exact"];
+const REPEATS_SHOWN = 8; // the timeline has them all
+const UNFINISHED_WORD = /\p{L}{2}$/u;
+
+function captionLink(properties, hit, id, start, ...children) {
+  const link = linked(element("a", properties, ...children), moment(hit.video_id, start, id));
+  link.dataset.follows = "caption";
+  return link;
+}
+
+function hitRow(hit) {
+  const picture = hit.picture
+    ? element("img", { className: "thumbnail", src: hit.picture, alt: "", onerror: () => (picture.hidden = true) })
+    : span("thumbnail", spaced(hit.source));
+  const facts = element(
+    "div",
+    { className: "facts" },
+    span("time", clock(hit.start)),
+    element("bdi", { className: "clipped", title: hit.video }, splitPath(hit.video).name),
+    badge(hit.kind),
+    hit.near && Object.assign(badge("near"), { title: "Spelled nearly as you asked" }),
+  );
+  const body = element("div", {}, highlighted(hit.text, hit.spans), facts);
+  const repeats = hit.times.slice(1, REPEATS_SHOWN + 1).map(([start], index) => {
+    return captionLink({ className: "time" }, hit, hit.ids[index + 1], start, clock(start));
+  });
+  const more = hit.times.length - 1 - repeats.length;
+  return element(
+    "li",
+    {},
+    captionLink({ className: "row" }, hit, hit.id, hit.start, element("div", {}, picture), body),
+    repeats.length && element("p", { className: "repeats muted" }, "again at", repeats, more && `and ${more} more times`),
+  );
+}
+
+/** When nothing has the last word, it is probably still being typed: look for words that start so. */
+async function searchAsTyped(parameters, signal) {
+  const results = await get("search", parameters, signal);
+  const query = parameters.get("q");
+  if (results.total || parameters.has("exact") || !UNFINISHED_WORD.test(query)) return results;
+  parameters.set("q", `${query}*`);
+  return { ...(await get("search", parameters, signal)), widened: true };
+}
+
+function summary({ total, total_appearances: appearances, widened }, query) {
+  if (!total) return only(FILTERS).size ? "No hits with these filters." : "No hits. Try fewer or shorter words.";
+  const repeated = appearances > total ? `, ${counted(appearances, "appearance")}` : "";
+  return `${counted(total, "hit")}${widened ? ` for ${query}` : ""}${repeated}`;
+}
+
+async function load(parameters, signal) {
+  const typed = parameters.get("q")?.trim();
+  document.title = `${typed || "Search"} · capdex`;
+  byId("welcome").hidden = Boolean(typed);
+  if (!typed) {
+    const { files, captions, duration } = await get("archive", {}, signal);
+    byId("summary").replaceChildren();
+    byId("holdings").textContent = files
+      ? `${counted(captions, "caption")} in ${counted(files, "file")}, ${length(duration)} of video`
+      : "This archive is empty. Fill it with: capdex index FOLDER";
+    showChart(null);
+    markHits(null);
+    return { rows: [], total: 0 };
+  }
+  const results = await searchAsTyped(parameters, signal);
+  byId("summary").textContent = summary(results, parameters.get("q"));
+  for (const name of ["order", "limit", "offset"]) parameters.delete(name);
+  showChart(results.total ? parameters : null);
+  markHits(parameters);
+  return { rows: results.hits.map(hitRow), total: results.total };
+}
+
+function showFilters(open) {
+  byId("filters").hidden = !open;
+  byId("show-filters").ariaExpanded = String(open);
+}
+
+byId("show-filters").onclick = () => showFilters(byId("filters").hidden);
+byId("clear-filters").onclick = () => go(Object.fromEntries([...FILTERS, "page"].map((name) => [name, null])));
+follow(() => (byId("filter-count").textContent = only(FILTERS).size || ""));
+runList({ names: ["q", "order", ...FILTERS], pageSize: 20, load });

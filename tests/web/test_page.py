@@ -1,0 +1,138 @@
+"""Searching and the library, in Chromium."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from pipelines.web.guard import Access
+from tests.web.library import MARKUP, MARKUP_NAME
+
+
+def test_results_come_while_a_word_is_still_being_typed(page):
+    page.goto("/")
+    expect(page.locator("#holdings")).to_contain_text("14 files")
+    page.keyboard.type("harb")
+    expect(page.locator("#rows mark")).to_have_text(["Harbour"])
+    expect(page.locator("#rows .facts")).to_contain_text("0:21tape.mpgsubtitle")
+    expect(page.locator("#rows img")).to_have_js_property("naturalWidth", 50)
+    expect(page).to_have_url(re.compile(r"\?q=harb$"))
+
+
+def test_repeats_are_folded_near_hits_marked_and_the_chart_drawn(page):
+    page.goto("/?q=storm")
+    expect(page.locator("#summary")).to_have_text("3 hits, 4 appearances")
+    expect(page.locator(".repeats a")).to_have_text(["0:09"])
+    expect(page.locator("#rows li:has(.near) mark")).to_have_text(["st0rm"])
+    expect(page.locator("#bars a")).to_have_text(["evening.mp43.5 s", "tape.mpg1.5 s"])
+    page.get_by_label("Group the chart").select_option("folder")
+    page.locator("#bars a", has_text="news").click()
+    expect(page.locator("#summary")).to_have_text("2 hits, 3 appearances")
+
+
+def test_filters_are_in_the_address_and_follow_the_back_button(page):
+    page.goto("/?q=storm")
+    page.get_by_role("button", name="Filters", exact=True).click()
+    page.get_by_label("subtitle").check()
+    expect(page.locator("#rows mark")).to_have_text(["storm", "st0rm"])
+    page.get_by_label("Exact spelling only").check()
+    expect(page.locator("#rows mark")).to_have_text(["storm"])
+    page.reload()
+    expect(page.locator("#filter-count")).to_have_text("2")
+    page.go_back()
+    expect(page.locator("#rows mark")).to_have_text(["storm", "st0rm"])
+    expect(page.get_by_label("Exact spelling only")).not_to_be_checked()
+
+
+def test_paging(page):
+    page.goto("/?q=lecture&order=time")
+    page.get_by_role("link", name="Next").click()
+    expect(page.locator("#rows .text").first).to_have_text("Lecture part 20")
+    page.goto("/?q=lecture&order=time&page=99")
+    expect(page.locator("#rows .text").last).to_have_text("Lecture part 699")
+
+
+def test_a_malformed_query_shows_its_message_until_it_is_mended(page, client):
+    page.goto("/?q=(storm")
+    expect(page.locator("#problem")).to_have_text(client.get("/api/search?q=(storm").json()["detail"])
+    page.locator("#query").fill("(storm)")
+    expect(page.locator("#rows li")).to_have_count(3)
+    expect(page.locator("#problem")).to_be_hidden()
+
+
+def test_caption_text_and_file_names_stay_text(page):
+    page.goto("/?q=hostile")
+    expect(page.locator("#rows .text")).to_have_text(MARKUP)
+    expect(page.locator("#rows mark")).to_have_text("hostile")  # after a character that is two units in JavaScript
+    page.locator("#rows .row").click()
+    expect(page.locator("#name")).to_have_text(MARKUP_NAME)
+    expect(page.locator("#captions .text")).to_have_text(MARKUP)
+    expect(page.locator("#bars bdi")).to_have_text(MARKUP_NAME)
+    expect(page.locator("img[src=x], .text b")).to_have_count(0)
+
+
+def test_the_library_shows_states_and_gives_captions(page):
+    page.goto("/library")
+    expect(page.locator("#rows li")).to_have_count(14)
+    expect(page.locator("#rows li").first).to_contain_text(MARKUP_NAME)
+    page.get_by_label("failed 1").check()
+    expect(page.locator("#rows li")).to_have_text([re.compile("notes.mp4.*a text file, not a video")])
+    page.get_by_label("all 14").check()
+    page.locator("#query").fill("EVENING")
+    expect(page.locator("#rows li")).to_have_count(1)
+    with page.expect_download() as download:
+        page.get_by_role("link", name="SRT").click()
+    assert download.value.suggested_filename == "evening.srt"
+    assert "00:00:03,480 --> 00:00:05,000" in download.value.path().read_text()
+
+
+def test_it_works_by_keyboard_alone(page):
+    page.goto("/")
+    expect(page.locator("#query")).to_be_focused()
+    page.keyboard.type("coast")
+    expect(page.locator("#rows mark")).to_have_text(["coast"])
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    expect(page.locator("#hit-count")).to_have_text("2 hits")
+    expect(page.locator("#play")).to_have_accessible_name("Pause")
+    page.keyboard.press("Space")
+    expect(page.locator("#play")).to_have_accessible_name("Play")
+    page.keyboard.press("n")
+    expect(page.locator("#clock")).to_have_text("0:09 / 0:12")
+    page.keyboard.press("ArrowLeft")
+    expect(page.locator("#clock")).to_have_text("0:04 / 0:12")
+    page.keyboard.press("Escape")
+    expect(page.locator("#player")).to_be_hidden()
+    expect(page.locator("#rows .row")).to_be_focused()
+    page.keyboard.press("/")
+    expect(page.locator("#query")).to_be_focused()
+
+
+@pytest.mark.parametrize(
+    ("address", "ready"),
+    [
+        ("/?q=hostile", "#bars a"),
+        ("/?q=storm&watch=1&t=4", ".outline"),
+        ("/library", "#rows .row"),
+        ("/docs", "#Hit"),
+    ],
+)
+def test_nothing_is_wider_than_a_phone(page, address, ready):
+    page.set_viewport_size({"width": 340, "height": 640})
+    page.goto(address)
+    expect(page.locator(ready).first).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") <= 340
+
+
+def test_colours_follow_the_system(page):
+    page.goto("/")
+    for scheme, colour in [("dark", "rgb(17, 19, 24)"), ("light", "rgb(245, 246, 248)")]:
+        page.emulate_media(color_scheme=scheme)
+        expect(page.locator("body")).to_have_css("background-color", colour)
+
+
+def test_the_printed_link_signs_a_browser_in(tab, serving, library):
+    with serving(library.db, Access("a-token-of-some-length")) as client:
+        tab.goto(f"{client.base_url}/?q=harbour&token=a-token-of-some-length")
+        expect(tab.locator("#rows img")).to_have_js_property("naturalWidth", 50)
+        assert tab.url == f"{client.base_url}/?q=harbour"
