@@ -26,6 +26,15 @@ class Box(NamedTuple):
         return max(self.width, 0) * max(self.height, 0)
 
     @property
+    def center(self) -> tuple[float, float]:
+        return (self.left + self.right) / 2, (self.top + self.bottom) / 2
+
+    @property
+    def thickness(self) -> int:
+        """The size of the letters in a line, whether it runs across or down."""
+        return self.width if self.height > 2 * self.width else self.height
+
+    @property
     def slices(self) -> tuple[slice, slice]:
         return slice(self.top, self.bottom), slice(self.left, self.right)
 
@@ -41,10 +50,15 @@ class Box(NamedTuple):
 
     def intersection(self, other: "Box") -> Self:
         """The common part; its `area` is 0 when there is none."""
-        return type(self)(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+        left, top, right, bottom = other
+        return type(self)(max(self.left, left), max(self.top, top), min(self.right, right), min(self.bottom, bottom))
 
     def union(self, other: "Box") -> Self:
-        return type(self)(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
+        left, top, right, bottom = other
+        return type(self)(min(self.left, left), min(self.top, top), max(self.right, right), max(self.bottom, bottom))
+
+    def shares_row(self, other: "Box") -> bool:
+        return self.intersection(other).height > 0.6 * max(self.height, other.height)
 
     def covered_by(self, other: "Box") -> float:
         """The share of this box that lies inside `other`."""
@@ -127,16 +141,34 @@ class Reading:
         letters = sum(len(word.text) for word in self.words)
         return sum(word.confidence * len(word.text) for word in self.words) / max(letters, 1)
 
+    @property
+    def unsure(self) -> bool:
+        """Whether some word is doubtful enough to be worth a second opinion."""
+        return any(word.confidence < 0.88 for word in self.words if any(map(str.isalnum, word.text)))
+
 
 class Motion(StrEnum):
     STILL = "still"
-    CRAWL = "crawl"  # sideways, as a ticker
-    ROLL = "roll"  # up or down, as credits
+    CRAWL = "crawl"  # steadily sideways, as a ticker
+    ROLL = "roll"  # steadily up or down, as credits
+    WANDER = "wander"  # any other way, as a sign before a moving camera
+
+
+@dataclass(frozen=True, slots=True)
+class Traits:
+    """How a line looked and behaved, from which its kind is judged."""
+
+    motion: Motion = Motion.STILL
+    contrast: int = 0  # grey levels between its ink and what is around it
+    overlaid: bool = False  # it came, went or stayed independently of the picture
+    on_plate: bool = False  # on a plain bar that is light or coloured
+    on_page: bool = False  # most of the frame is its plain background
+    obscured: bool = False  # it was lost piecemeal or with its surroundings, so it may only be covered
 
 
 @dataclass(frozen=True, slots=True)
 class Line:
-    """One line of text, read, for as long as one track followed it within one segment."""
+    """One line of text, read, for as long as one track followed it."""
 
     start: float
     end: float
@@ -144,8 +176,14 @@ class Line:
     box: Box
     confidence: float
     picture: bytes = b""  # JPEG
-    motion: Motion = Motion.STILL
+    traits: Traits = Traits()
+    route: tuple[Box, Box] | None = None  # where it was first and last seen, if it moved
     foreign: bool = False
+    unsure: bool = False  # some word of it may be misread
+
+    @property
+    def duration(self) -> float:
+        return self.end - self.start
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,16 +1,24 @@
 """PP-OCRv6's reader: Latin scripts, Chinese and Japanese."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import cv2
 import numpy as np
 
-from indexer.model import Reading, Word
+from indexer.model import Reading
 from indexer.network import load_network
-from indexer.pixels import Image
+from indexer.ocr.ink import Ink
+from indexer.ocr.spaces import Letter, split_words
+from indexer.pixels import Image, resized
 
 _HEIGHT = 48
 _STEP = 8  # columns of input for each step of output
+_STEPS_PER_STROKE = 1.55  # time goes with width, and a letter of two strokes needs about three steps
+_STRETCH_RANGE = (0.6, 1.4)
+_SURE = 0.85  # a line with a letter below this is read again, wider
+_MIN_CONTRAST = 128  # grey levels; fainter lines are stretched to this
+_MAX_STEPS = 1000
 
 
 class PPOCRReader:
@@ -21,18 +29,58 @@ class PPOCRReader:
         self._alphabet = ["", *self._network.get_modelmeta().custom_metadata_map["character"].splitlines(), " "]
 
     def read(self, lines: Sequence[Image]) -> list[Reading]:
-        out = []
-        for line in lines:
-            letters = self._letters(line, 1.0)
-            text = "".join(x[0] for x in letters)
-            conf = float(np.mean([x[2] for x in letters] or [0]))
-            out.append(Reading(tuple(Word(w, 0, line.shape[1], conf) for w in text.split())))
-        return out
+        return [self._read(line) for line in lines]
 
-    def _letters(self, line, stretch):
-        steps = max(round(line.shape[1] * stretch * _HEIGHT / line.shape[0] / _STEP), 4)
-        scaled = cv2.resize(line, (steps * _STEP, _HEIGHT), interpolation=cv2.INTER_LINEAR)
-        blob = np.repeat((scaled.astype(np.float32) / 127.5 - 1)[None, None], 3, axis=1)
-        p = self._network.run(None, {"x": blob})[0][0]
-        best = p.argmax(1)
-        return [(self._alphabet[c], i, float(p[i, c])) for i, c in enumerate(best) if c and (i == 0 or best[i - 1] != c)]
+    def _read(self, line: Image) -> Reading:
+        scale = _HEIGHT / len(line)
+        picture = resized(line, scale)
+        ink = Ink(picture)
+        natural = picture.shape[1] / _STEP
+        steps = np.clip(_STEPS_PER_STROKE * ink.strokes + 4, *(natural * limit for limit in _STRETCH_RANGE))
+        letters = self._letters(picture, ink, steps)
+        if _weakest(letters) < _SURE and (len(letters) > 1 or ink.is_print):
+            letters = max(letters, self._letters(picture, ink, max(1.3 * steps, natural)), key=_evidence)
+        words = split_words(letters, ink, _HEIGHT)
+        words = tuple(replace(word, left=word.left / scale, right=word.right / scale) for word in words)
+        return Reading(words, foreign=_is_foreign(letters, ink))
+
+    def _letters(self, picture: Image, ink: Ink, width: float) -> list[Letter]:
+        steps = min(max(round(width), 4), _MAX_STEPS)
+        tones = cv2.resize(picture, (steps * _STEP, _HEIGHT)).astype(np.float32) / 127.5 - 1
+        if ink.contrast < _MIN_CONTRAST:
+            tones = np.clip((tones - tones.mean()) * min(_MIN_CONTRAST / max(ink.contrast, 1), 5), -1, 1)
+        chances = self._network.run(None, {"x": np.repeat(tones[None, None], 3, axis=1)})[0][0]
+        classes = chances.argmax(axis=1)
+        confidences, spaces = chances[np.arange(len(classes)), classes].tolist(), chances[:, -1].tolist()
+        letters: list[Letter] = []
+        space, previous = 0.0, 0
+        for step, chosen in enumerate(classes.tolist()):
+            text = self._alphabet[chosen]
+            if not text.strip():
+                space = max(space, 1.0 if text else spaces[step])
+            elif chosen == previous:
+                letters[-1] = letters[-1]._replace(confidence=max(letters[-1].confidence, confidences[step]))
+            else:
+                center = (step + 0.5) * picture.shape[1] / steps
+                letters.append(Letter(text, center, confidences[step], max(space, spaces[step])))
+                space = spaces[step]
+            previous = chosen
+        return letters
+
+
+def _weakest(letters: list[Letter]) -> float:
+    return min((letter.confidence for letter in letters if letter.text.isalnum()), default=0)
+
+
+def _evidence(letters: list[Letter]) -> float:
+    """More letters are better, so long as the reader is fairly sure of them."""
+    return sum(letter.confidence - 0.6 for letter in letters)
+
+
+def _is_foreign(letters: list[Letter], ink: Ink) -> bool:
+    """Given a script that it does not know, the reader skips letters, or guesses at them without conviction."""
+    if not ink.is_print:
+        return False
+    unread, marks = ink.unread_strokes([letter.center for letter in letters], 0.22 * _HEIGHT)
+    doubted = sum(letter.confidence < 0.75 for letter in letters if letter.text.isalnum())
+    return unread + doubted >= max(0.25 * max(marks, len(letters)), 2) and (doubted > 0 or unread > marks / 2)

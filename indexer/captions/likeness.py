@@ -1,0 +1,74 @@
+"""Whether two lines show the same text in the same place, or one a part of the other."""
+
+import re
+import unicodedata
+
+from rapidfuzz import fuzz
+from rapidfuzz.distance import Levenshtein
+
+from indexer.model import Box, Line, Motion
+from indexer.writing import letters_of
+
+_TWINS = str.maketrans("il|0", "111o")
+_MAX_MISREAD_SHARE = 0.25
+_MAX_MISREAD_LETTERS = 3
+_FRAGMENT_SCORE = 75  # of 100
+_TYPING_SECONDS = 0.45  # a centred line that grows faster than this is being typed
+
+
+def box_at(line: Line, time: float) -> Box:
+    """Where a line was at a moment, or at the nearer end of its time."""
+    if line.route is None:
+        return line.box
+    share = min(max((time - line.start) / max(line.duration, 1e-6), 0), 1)
+    return Box(*(round(first + share * (last - first)) for first, last in zip(*line.route, strict=True)))
+
+
+def same_place(earlier: Line, later: Line) -> bool:
+    one, other = box_at(earlier, later.start), box_at(later, later.start)
+    if Motion.ROLL in (earlier.traits.motion, later.traits.motion):
+        one = one.grown(0, 0.4 * one.height)
+    elif Motion.WANDER in (earlier.traits.motion, later.traits.motion):
+        reach = one.thickness * min(0.5 + 2 * abs(later.start - earlier.end), 3)
+        one = one.grown(reach, reach)
+    return max(one.covered_by(other), other.covered_by(one)) > 0.4
+
+
+def same_text(one: Line, other: Line) -> bool:
+    """Equal but for what a reader confuses; or nearly so, if it was unsure. Other numbers are other text."""
+    a, b = letters_of(one.text), letters_of(other.text)
+    if a == b:
+        return True
+    if len(a) == len(b) and all(x == y or _confusable(x, y) for x, y in zip(a, b, strict=True)) and len(a) > 2:
+        return True
+    numbers = [re.findall(r"\d", text) for text in (a, b)]
+    if not (one.unsure or other.unsure) or (numbers[0] != numbers[1] and all(numbers)):
+        return False
+    allowed = min(_MAX_MISREAD_SHARE * max(len(a), len(b)), _MAX_MISREAD_LETTERS)
+    return Levenshtein.distance(a, b) <= allowed
+
+
+def is_fragment(part: Line, whole: Line) -> bool:
+    """Whether `part` is what showed of `whole` while it was typed, wiped, faded or covered."""
+    piece, text = letters_of(part.text), letters_of(whole.text)
+    if len(piece) > len(text) or (len(piece) == len(text) and not part.unsure):
+        return False
+    match = fuzz.partial_ratio_alignment(piece, text)
+    if match is None or match.score < (_FRAGMENT_SCORE if len(piece) > 2 else 50 if part.unsure else 100):
+        return False
+    time = min(max(part.start, whole.start), part.end)
+    inner, outer = box_at(part, time), box_at(whole, time)
+    if whole.traits.motion is Motion.CRAWL:
+        return inner.covered_by(whole.box) > 0.5
+    if inner.covered_by(outer.grown(outer.thickness / 2, outer.thickness / 4)) < 0.8:
+        return False
+    if part.traits.motion is not Motion.STILL or part.duration <= _TYPING_SECONDS or outer.height > outer.width:
+        return True
+    # A shorter caption that is centred on the same spot has its letters elsewhere.
+    if match.dest_start == 0 and inner.left - outer.left > 0.6 * outer.height:
+        return False
+    return not (match.dest_end == len(text) and outer.right - inner.right > 0.9 * outer.height)
+
+
+def _confusable(one: str, other: str) -> bool:
+    return len({unicodedata.normalize("NFD", letter)[0].translate(_TWINS) for letter in (one, other)}) == 1

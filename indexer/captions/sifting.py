@@ -1,0 +1,48 @@
+"""Tells text from scenery that reads like text, and from writing that the reader cannot read."""
+
+from dataclasses import replace
+
+from indexer.model import Line, Motion
+from indexer.writing import could_be_cyrillic, letters_of
+
+# The confidence that a line needs, by its number of letters: scenery seldom spells more than one or two.
+_OVERLAY_CONFIDENCE = {1: 0.8, 2: 0.8, 3: 0.75}
+_SCENE_CONFIDENCE = {1: 0.99, 2: 0.95, 3: 0.9}
+_LONG_CONFIDENCE = 0.72
+_GLIMPSE_SECONDS = 0.3
+_GLIMPSE_CONFIDENCE = 0.93
+_CRISP = 120  # grey levels of contrast
+
+
+def is_credible(line: Line) -> bool:
+    traits, letters = line.traits, len(letters_of(line.text))
+    designed = (traits.overlaid or traits.on_page) and traits.motion is not Motion.WANDER
+    if letters == 1 and (traits.contrast < _CRISP or line.duration < _GLIMPSE_SECONDS):
+        return False
+    if line.duration < _GLIMPSE_SECONDS and (line.confidence < _GLIMPSE_CONFIDENCE or (letters < 4 and not designed)):
+        return False
+    return line.confidence >= (_OVERLAY_CONFIDENCE if designed else _SCENE_CONFIDENCE).get(letters, _LONG_CONFIDENCE)
+
+
+def is_writing(line: Line) -> bool:
+    """Whether a line that could not be read is surely text."""
+    traits = line.traits
+    designed = traits.overlaid or traits.on_plate or traits.on_page
+    return line.foreign and designed and line.box.width > 2.5 * line.box.height and line.duration >= 0.5
+
+
+def with_look_alikes_marked(lines: list[Line]) -> list[Line]:
+    """Short words of Cyrillic pass for Latin ones. Among unreadable lines, they are unreadable too."""
+    places = {line.box.top // 8: line.box for line in lines if is_writing(line)}.values()
+    marked = list(lines)
+    for place in places:
+        row = [
+            index
+            for index, line in enumerate(lines)
+            if line.box.shares_row(place) and line.box.intersection(place).area
+        ]
+        suspects = [i for i in row if lines[i].foreign or lines[i].unsure or could_be_cyrillic(lines[i].text)]
+        if sum(lines[index].foreign for index in row) >= 0.25 * len(row):
+            for index in suspects:
+                marked[index] = replace(lines[index], foreign=True)
+    return marked

@@ -1,0 +1,157 @@
+"""Joins the pieces of one appearance: across segment seams, lost tracks, animations and covers."""
+
+from collections import Counter
+from dataclasses import replace
+from difflib import SequenceMatcher
+
+from indexer.captions.clocks import is_tick
+from indexer.captions.kinds import in_corner
+from indexer.captions.likeness import box_at, is_fragment, same_place, same_text
+from indexer.model import Box, Line, Motion
+from indexer.writing import letters_of
+
+_BLINK_SECONDS = 0.2  # a caption that is gone for no longer has not left
+_COVER_SECONDS = 2.0
+_LOGO_GAP_SECONDS = 30.0  # a half-transparent logo is invisible for whole shots
+_FRAGMENT_SECONDS = 1.2  # part of a line that stays longer is a caption of its own
+_ANIMATION_GAP_SECONDS = 0.7
+_GLIMPSE_SECONDS = 0.3
+
+
+def stitch(lines: list[Line], frame: Box) -> list[Line]:
+    chains: list[list[Line]] = []
+    open_chains: list[list[Line]] = []
+    for line in sorted(lines, key=lambda line: (line.start, -line.end, line.box)):
+        open_chains = [chain for chain in open_chains if line.start - chain[-1].end <= _patience(chain[-1], frame)]
+        here = [chain for chain in open_chains if same_place(chain[-1], line)]
+        continued = next((chain for chain in reversed(here) if _continues(chain, line)), None)
+        if continued is None:
+            continued = []
+            chains.append(continued)
+            open_chains.append(continued)
+            for chain in here:
+                if _replaces(line, chain[-1]):
+                    open_chains = [other for other in open_chains if other is not chain]
+                    if line.start < chain[-1].end < line.end - _GLIMPSE_SECONDS:
+                        line = replace(line, start=chain[-1].end)
+        # The piece that ends last stays last.
+        continued.insert(len(continued) - bool(continued and line.end < continued[-1].end), line)
+    return _without_fragments([_joined(chain) for chain in chains])
+
+
+def _patience(line: Line, frame: Box) -> float:
+    """How long after its end a line may go on."""
+    if (
+        in_corner(line.box, frame)
+        and line.traits.motion is Motion.STILL
+        and (line.traits.obscured or line.traits.contrast < 128)
+    ):
+        return _LOGO_GAP_SECONDS
+    return _COVER_SECONDS
+
+
+def _continues(chain: list[Line], line: Line) -> bool:
+    last = chain[-1]
+    if last.traits.motion is line.traits.motion is Motion.CRAWL:
+        shared = box_at(last, line.start).intersection(box_at(line, line.start))
+        return shared.width > 0 and line.start > last.end - 3 and bool(_shared_text(last.text, line.text))
+    if is_tick(last, line) or (len(chain) > 2 and is_tick(replace(last, start=last.end), line) and _is_running(chain)):
+        return True
+    moved = last.traits.motion is not Motion.STILL or line.traits.motion is not Motion.STILL
+    faint = last.traits.contrast < 128 and not last.traits.on_page
+    may_be_hidden = last.traits.obscured or moved or (faint and not last.traits.overlaid)
+    return (line.start - last.end <= _BLINK_SECONDS or may_be_hidden) and (
+        same_text(last, line) or same_text(chain[0], line)
+    )
+
+
+def _is_running(chain: list[Line]) -> bool:
+    return len({line.text for line in chain[:4]}) > 2 and is_tick(chain[0], chain[1])
+
+
+def _replaces(line: Line, earlier: Line) -> bool:
+    """Whether other text has taken the place of `earlier`, so that its return would be a new appearance."""
+    both_still = line.traits.motion is earlier.traits.motion is Motion.STILL
+    related = is_fragment(line, earlier) or is_fragment(earlier, line) or same_text(line, earlier)
+    return both_still and not related and not line.unsure and line.duration > _GLIMPSE_SECONDS
+
+
+def _joined(chain: list[Line]) -> Line:
+    if len(chain) == 1:
+        return chain[0]
+    first, last = min(chain, key=lambda line: line.start), chain[-1]
+    longest = max(chain, key=lambda line: line.duration)
+    if all(line.traits.motion is Motion.CRAWL for line in chain):
+        best = max(chain, key=lambda line: len(line.text))
+        for line in chain:
+            best = replace(best, text=_spliced(best.text, line.text))
+    elif _is_running(chain) or not same_text(first, last):
+        best = first  # a running clock stands for all its values by its first
+    else:
+        support: Counter[str] = Counter()
+        for line in chain:
+            support[line.text] += line.duration**0.5 * line.confidence**8  # type: ignore[assignment]
+        best = max(chain, key=lambda line: (support[line.text], line.duration))
+    rolled = any(line.traits.motion is Motion.ROLL for line in chain)
+    traits = replace(
+        longest.traits,
+        motion=Motion.ROLL if rolled else longest.traits.motion,
+        overlaid=any(line.traits.overlaid for line in chain),
+    )
+    route = box_at(first, first.start), box_at(last, last.end)
+    moved = any(line.route for line in chain)
+    return replace(
+        best, start=first.start, end=last.end, box=longest.box, traits=traits, route=route if moved else None
+    )
+
+
+def _shared_text(one: str, other: str) -> tuple[int, int, int] | None:
+    """Where two views of a ticker item overlap: the start in each, and the length."""
+    match = SequenceMatcher(None, one, other, autojunk=False).find_longest_match()
+    return tuple(match) if match.size >= min(len(one), len(other), 6) * 0.8 else None  # type: ignore[return-value]
+
+
+def _spliced(one: str, other: str) -> str:
+    if (shared := _shared_text(one, other)) is None:
+        return one
+    a, b, size = shared
+    return max(one[:a], other[:b], key=len) + one[a : a + size] + max(one[a + size :], other[b + size :], key=len)
+
+
+def _without_fragments(lines: list[Line]) -> list[Line]:
+    """Longer lines take in the parts of them that showed during their time, or just before or after it."""
+    kept: list[Line] = []
+    by_second: dict[int, set[int]] = {}
+    # Longest first, so that a typed line reaches back step by step to its first letter.
+    for line in sorted(lines, key=lambda line: (-len(letters_of(line.text)), -line.duration)):
+        nearby = sorted({index for second in _seconds(line) for index in by_second.get(second, ())})
+        host = next((index for index in nearby if _takes_in(kept[index], line)), len(kept))
+        if host == len(kept):
+            kept.append(line)
+        elif kept[host].route is None or kept[host].traits.motion is Motion.STILL:
+            kept[host] = replace(kept[host], start=min(line.start, kept[host].start), end=max(line.end, kept[host].end))
+        for second in _seconds(line):
+            by_second.setdefault(second, set()).add(host)
+    return sorted(kept, key=lambda line: (line.start, line.box.top, line.box.left))
+
+
+def _seconds(line: Line) -> range:
+    return range(int(line.start - _ANIMATION_GAP_SECONDS), int(line.end + _ANIMATION_GAP_SECONDS) + 1)
+
+
+def _takes_in(whole: Line, part: Line) -> bool:
+    gap = max(part.start - whole.end, whole.start - part.end)
+    if gap > _ANIMATION_GAP_SECONDS or part.traits.motion is whole.traits.motion is Motion.CRAWL:
+        return False
+    outside = max(whole.start - part.start, 0) + max(part.end - whole.end, 0)
+    if outside > _FRAGMENT_SECONDS or not (gap < 0 or same_place(*sorted((whole, part), key=lambda line: line.start))):
+        return False
+    if (
+        outside > _GLIMPSE_SECONDS
+        and gap > 0
+        and part.end <= whole.start
+        and not part.traits.obscured
+        and part.duration > 0.35
+    ):
+        return False  # it left cleanly before the other came
+    return is_fragment(part, whole) or (gap < 0 and same_text(part, whole) and same_place(whole, part))

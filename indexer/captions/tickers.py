@@ -1,0 +1,124 @@
+"""Reads a ticker's ribbon, and splits it into items, each with the time that it was on screen."""
+
+from itertools import pairwise
+from statistics import median
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from indexer.captions.thumbnails import thumbnail
+from indexer.model import Line, Motion, Reading, Traits, Word
+from indexer.ocr import Reader
+from indexer.pixels import Image, percentile
+from indexer.track.records import Ribbon
+from indexer.writing import is_right_to_left, is_unspaced, letters_of
+
+_STRETCH_HEIGHTS = (14, 24)  # the ribbon is read in stretches of this length, cut at the widest space
+_ITEM_GAP = 0.8  # line heights of blank between items, at the least
+_EDGE = 0.4  # a word this many line heights from the ribbon's end may be cut off
+_PART_OF_ITEM = {"-", "–", "&", "%", "$", "€", "£", "'", '"', ":", ",", ".", "?", "!", "+", "=", "،", "؟"}
+_BULLETS = "•●■▪◆♦★►▶|"
+
+
+class _Placed(NamedTuple):
+    word: Word  # with the ribbon's columns
+    stretch: int
+    order: int  # within its stretch
+
+
+def read_ribbon(ribbon: Ribbon, reader: Reader) -> list[Line]:
+    gray = cv2.cvtColor(ribbon.picture, cv2.COLOR_BGR2GRAY)
+    height, length = gray.shape
+    stretches = list(pairwise(_cuts(gray)))
+    readings = reader.read([gray[:, left:right] for left, right in stretches])
+    lines, placed = [], []
+    unreadable = sum(reading.foreign for reading in readings) > len(readings) / 2
+    for index, ((left, right), reading) in enumerate(zip(stretches, readings, strict=True)):
+        if unreadable:
+            lines.append(_line(ribbon, left, right, Reading(foreign=True)))
+            continue
+        for order, word in enumerate(reading.words):
+            placed.append(_Placed(Word(word.text, word.left + left, word.right + left, word.confidence), index, order))
+    placed.sort(key=lambda each: each.word.left)
+    edge = _EDGE * height
+    for item in _items([each for each in placed if _is_whole(each.word, edge, length - edge)], height):
+        lines.append(_line(ribbon, item[0].word.left, item[-1].word.right, _in_logical_order(item)))
+    return lines
+
+
+def _is_whole(word: Word, left: float, right: float) -> bool:
+    return is_unspaced(word.text) or (word.left > left and word.right < right)
+
+
+def _cuts(gray: Image) -> list[int]:
+    height, length = gray.shape
+    busy = cv2.morphologyEx(gray[height // 6 : height - height // 6], cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    profile = busy.max(axis=0).astype(np.float32)[None]
+    quiet = cv2.blur(profile, (height // 5 + 1, 1))[0] + cv2.blur(profile, (height, 1))[0] / 4
+    shortest, longest = (heights * height for heights in _STRETCH_HEIGHTS)
+    cuts = [0]
+    while length - cuts[-1] > longest + shortest / 2:
+        cuts.append(cuts[-1] + shortest + int(quiet[cuts[-1] + shortest : cuts[-1] + longest].argmin()))
+    return [*cuts, length]
+
+
+def _items(words: list[_Placed], height: int) -> list[list[_Placed]]:
+    """Split at wide gaps, and at marks that stand between items."""
+    gaps = [after.word.left - before.word.right for before, after in pairwise(words)]
+    usual = min(median(gaps or [0]), 0.4 * height)
+    items: list[list[_Placed]] = [[]]
+    for placed, gap in zip(words, [0.0, *gaps], strict=False):
+        text = placed.word.text
+        if gap > max(_ITEM_GAP * height, usual + 0.6 * height) or text[0] in _BULLETS:
+            items.append([])
+        bare = text.strip(_BULLETS)
+        is_mark = not letters_of(bare) and (bare not in _PART_OF_ITEM or not items[-1])
+        if not is_mark:
+            items[-1].append(
+                placed._replace(word=Word(bare, placed.word.left, placed.word.right, placed.word.confidence))
+            )
+        if is_mark or text[-1] in _BULLETS:
+            items.append([])
+    return [item for item in items if item]
+
+
+def _in_logical_order(item: list[_Placed]) -> Reading:
+    direction = -1 if is_right_to_left("".join(each.word.text for each in item)) else 1
+    words: list[Word] = []
+    last = None
+    for each in sorted(item, key=lambda each: (direction * each.stretch, each.order)):
+        word = each.word
+        if last is not None and each.stretch != last and is_unspaced(word.text[0]) and is_unspaced(words[-1].text[-1]):
+            before = words.pop()
+            word = Word(before.text + word.text, before.left, word.right, min(before.confidence, word.confidence))
+        words.append(word)
+        last = each.stretch
+    return Reading(tuple(words))
+
+
+def _line(ribbon: Ribbon, left: float, right: float, reading: Reading) -> Line:
+    """The columns `left` to `right` show while any of them is in the window."""
+    window, positions = ribbon.window, np.array(ribbon.positions)
+    direction = 1 if positions[-1] > positions[0] else -1
+    start, end = sorted(
+        np.interp(np.array([left - window.width, right]) * direction, positions * direction, ribbon.times)
+    )
+    part = ribbon.picture[:, max(round(left) - window.height // 3, 0) : round(right) + window.height // 3]
+    traits = Traits(Motion.CRAWL, percentile(part, 0.97) - percentile(part, 0.03), overlaid=True)
+    picture = b"" if reading.foreign else thumbnail(part)
+    first, last = (
+        window._replace(left=round(left), right=round(right)).shifted(window.left - round(position), 0)
+        for position in np.interp([start, end], ribbon.times, positions)
+    )
+    return Line(
+        float(start),
+        float(end),
+        reading.text,
+        window,
+        reading.confidence,
+        picture,
+        traits,
+        (first, last),
+        reading.foreign,
+    )

@@ -1,0 +1,94 @@
+"""Finds things that glide: straight across or straight down, at a steady speed, as tickers and credits do."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from indexer.pixels import Image
+from indexer.track.gate import CELL, Candidate, Gate, Level, dense_groups, density
+from indexer.track.history import History, Probe, shrunk
+from indexer.track.track import Velocity
+
+_GLIDING = Level(50, 0.14, 0.55)
+_BLOCK = (3, 8)  # cells, down and across, that give one point to follow
+_MAX_POINTS = 100
+_MIN_POINTS = 3
+_NEAR_SECONDS = 0.06  # over this, text moves by less than a letter, so the flow cannot lock on to the next one
+_MIN_SPEED = 4  # pixels of the small picture a second
+_FLOW_WINDOW = (17, 9)
+_CRITERIA = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.03)
+
+
+class Glide(NamedTuple):
+    velocity: Velocity
+    is_pan: bool = False  # much of the picture moves so
+
+
+def find_glides(history: History, gate: Gate) -> list[Glide]:
+    probe, earlier = history.back(0), history.back(2)
+    near = next((frame for frame in reversed(history.frames) if frame.time <= probe.frame.time - _NEAR_SECONDS), None)
+    points = _busiest_points(gate)
+    if near is None or earlier.frame.time >= near.time or len(points) < _MIN_POINTS:
+        return []
+    velocities = _flow(probe, shrunk(near.gray, probe.factor), probe.frame.time - near.time, points)
+    along, across = np.abs(velocities).max(axis=1), np.abs(velocities).min(axis=1)
+    straight = (along > _MIN_SPEED) & (across < 2.5 + 0.03 * along)
+    if np.count_nonzero(straight) < _MIN_POINTS:
+        return []
+    points, guesses = points[straight], velocities[straight]
+    seconds = probe.frame.time - earlier.frame.time
+    velocities = _flow(probe, earlier.small, seconds, points, guesses)
+    along, across = np.abs(velocities).max(axis=1), np.abs(velocities).min(axis=1)
+    steady = (np.abs(velocities - guesses).max(axis=1) < 4 + 0.25 * along) & (across < 0.7) & (along > _MIN_SPEED)
+    points, velocities = points[steady], velocities[steady]
+    glides = []
+    while len(points) >= _MIN_POINTS and len(glides) < 3:
+        agreeing = np.abs(velocities[:, None] - velocities).max(axis=2) * seconds < 0.25
+        group = agreeing[agreeing.sum(axis=1).argmax()]
+        if np.count_nonzero(group) < _MIN_POINTS:
+            break
+        vx, vy = (np.median(velocities[group], axis=0) * probe.factor).tolist()
+        rows = np.unique(points[group, 1] // (len(probe.small) / 8))
+        glides.append(Glide((vx, 0), len(rows) > 3) if abs(vx) > abs(vy) else Glide((0, vy)))
+        points, velocities = points[~group], velocities[~group]
+    return glides
+
+
+def gliding_candidates(history: History, gate: Gate, velocity: Velocity) -> list[Candidate]:
+    """Dense edges that have moved at `velocity` since the last probe."""
+    probe, before = history.back(0), history.back(1)
+    height, width = probe.small.shape
+    dx, dy = (speed * (probe.frame.time - before.frame.time) / probe.factor for speed in velocity)
+    expected = cv2.getRectSubPix(before.small, (width, height), ((width - 1) / 2 - dx, (height - 1) / 2 - dy))
+    followed = cv2.compare(cv2.convertScaleAbs(cv2.absdiff(probe.small, expected), alpha=3), gate.edges, cv2.CMP_LT)
+    return dense_groups(probe, gate.edges, followed, cv2.subtract(followed, gate.still), _GLIDING)
+
+
+def _busiest_points(gate: Gate) -> Image:
+    """In each block, the place with the strongest moving edges; the strongest of those."""
+    busy = density(cv2.subtract(gate.edges, gate.still))
+    rows, columns = busy.shape[0] // _BLOCK[0], busy.shape[1] // _BLOCK[1]
+    blocks = busy[: rows * _BLOCK[0], : columns * _BLOCK[1]].reshape(rows, _BLOCK[0], columns, _BLOCK[1])
+    blocks = blocks.transpose(0, 2, 1, 3).reshape(rows * columns, _BLOCK[0] * _BLOCK[1])
+    strength = blocks.max(axis=1)
+    chosen = np.argsort(strength, kind="stable")[-_MAX_POINTS:]
+    chosen = chosen[strength[chosen] > 12]
+    down, across = np.divmod(blocks[chosen].argmax(axis=1), _BLOCK[1])
+    x, y = chosen % max(columns, 1) * _BLOCK[1] + across + 0.5, chosen // max(columns, 1) * _BLOCK[0] + down
+    return np.column_stack([x, y]).astype(np.float32) * CELL
+
+
+def _flow(probe: Probe, earlier: Image, seconds: float, points: Image, guesses: Image | None = None) -> Image:
+    """The velocity of each point over the last `seconds`; zero for those that were lost."""
+    sources, found, _ = cv2.calcOpticalFlowPyrLK(
+        probe.small,
+        earlier,
+        points,
+        points.copy() if guesses is None else points - guesses * seconds,
+        winSize=_FLOW_WINDOW,
+        maxLevel=3 if guesses is None else 1,
+        criteria=_CRITERIA,
+        flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
+    )
+    return ((points - sources) / seconds * found.reshape(-1, 1)).astype(np.float32)

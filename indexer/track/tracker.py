@@ -1,0 +1,184 @@
+"""Takes frames and gives finished appearances: follows what is known, and looks for what is new."""
+
+from collections.abc import Iterator
+from statistics import median
+
+from indexer.detect import Detector
+from indexer.errors import MediaError
+from indexer.model import Box
+from indexer.track.crawl import Crawl
+from indexer.track.finder import Finder
+from indexer.track.gate import FAINT, STRONG, Candidate, Gate
+from indexer.track.history import History, Probe
+from indexer.track.motion import Glide, find_glides, gliding_candidates
+from indexer.track.records import Appearance, Ribbon
+from indexer.track.track import Track
+from indexer.video.frame import Frame
+
+Finished = Appearance | Ribbon
+
+_PROBES_A_SECOND = 6  # two of them fall within any caption of 0.4 s
+_SCOUT_PROBES = 6  # moving text is looked for this often
+_ROLL_PROBES = 3  # and new lines of rolling credits this often
+_GROWTH_SECONDS = 1.2  # a line that lengthens within this is being typed or wiped in
+_WHOLE_FRAME_PIXELS = 448 * 256
+_WHOLE_FRAME_SECONDS = 6.0
+_STILL = Glide((0, 0))
+
+
+class Tracker:
+    """For frames of one size."""
+
+    def __init__(self, detector: Detector, max_lines: int) -> None:
+        self._history = History()
+        self._gate = Gate(self._history)
+        self._finder = Finder(detector)
+        self._max_lines = max_lines
+        self._tracks: list[Track] = []
+        self._crawls: list[Crawl] = []
+        self._clocks: list[Box] = []
+        self._slot, self._count = -1, 0
+        self._looked = -1e9
+        self._barren: list[tuple[float, Glide]] = []
+
+    def update(self, frame: Frame) -> Iterator[Finished]:
+        self._history.frames.append(frame)
+        slot = int(frame.time * _PROBES_A_SECOND + 0.01)
+        lasting = frame.duration > 1.4 / _PROBES_A_SECOND
+        if slot != self._slot or lasting:
+            self._slot = slot
+            yield from self._probe(Probe(frame, frame.time))
+        if lasting:  # it holds still by itself
+            yield from self._probe(Probe(frame, frame.time + 1 / _PROBES_A_SECOND))
+
+    def flush(self) -> Iterator[Finished]:
+        frame = self._history.frames[-1]
+        if frame is not self._history.back(0).frame:
+            yield from self._probe(Probe(frame, frame.time))
+        if self._count == 1:
+            yield from self._probe(Probe(frame, frame.time))
+        end = frame.time + frame.duration
+        yield from (track.finish(end) for track in self._tracks)
+        yield from filter(None, (crawl.finish(end) for crawl in self._crawls))
+
+    def let_run(self, clock: Box) -> None:
+        """The digits in `clock` keep changing: stop reading each value."""
+        self._clocks.append(clock)
+
+    def _probe(self, probe: Probe) -> Iterator[Finished]:
+        self._history.add_probe(probe)
+        self._count += 1
+        yield from self._follow(probe)
+        if self._count > 1:
+            self._gate.advance(self._occupied(probe))
+            self._look_for_still(probe)
+            self._look_for_gliding(probe)
+            if len(self._tracks) > self._max_lines:
+                raise MediaError(f"a frame has more than {self._max_lines} lines of text (max_lines_per_frame)")
+
+    def _follow(self, probe: Probe) -> Iterator[Finished]:
+        for track in list(self._tracks):
+            for clock in self._clocks:
+                if clock.covered_by(track.box) > 0.6:
+                    track.let_run(clock)
+            if appearance := track.follow():
+                self._tracks.remove(track)
+                self._clocks = [clock for clock in self._clocks if not (track.running and clock.covered_by(track.box))]
+                self._gate.vacate(track.box)
+                yield appearance
+        for crawl in list(self._crawls):
+            crawl.follow()
+            if crawl.over:
+                self._crawls.remove(crawl)
+                self._gate.vacate(crawl.window)
+                if ribbon := crawl.finish(probe.frame.time):
+                    yield ribbon
+
+    def _occupied(self, probe: Probe) -> list[Box]:
+        boxes = [track.box.grown(0.15 * track.box.thickness, 0.1 * track.box.thickness) for track in self._tracks]
+        return boxes + [crawl.window for crawl in self._crawls if crawl.covering]
+
+    def _look_for_still(self, probe: Probe) -> None:
+        self._examine(probe, self._gate.candidates(STRONG), _STILL)
+        faint = self._gate.candidates(FAINT)
+        cost = sum(strip.area * scale**2 for strip, scale in (self._finder.plan(probe, group) for group in faint))
+        if cost > _WHOLE_FRAME_PIXELS or probe.time - self._looked > _WHOLE_FRAME_SECONDS:
+            self._looked = probe.time
+            lines = self._finder.in_frame(probe, _WHOLE_FRAME_PIXELS)
+            self._adopt(probe, probe.bounds, lines, _STILL)
+        else:
+            self._examine(probe, faint, _STILL)
+
+    def _look_for_gliding(self, probe: Probe) -> None:
+        glides = []
+        rolling = [track.velocity[1] for track in self._tracks if track.rolling]
+        if rolling and self._count % _ROLL_PROBES == 0:
+            glides.append(Glide((0, median(rolling))))
+        if self._count % _SCOUT_PROBES == 3:
+            self._barren = [(time, glide) for time, glide in self._barren if time > probe.time - 3]
+            known = glides + [glide for _, glide in self._barren]
+            glides += [g for g in find_glides(self._history, self._gate) if not any(_alike(g, k) for k in known)]
+        for glide in glides:
+            candidates = gliding_candidates(self._history, self._gate, glide.velocity)
+            if candidates and not self._examine(probe, candidates, glide) and not rolling:
+                self._barren.append((probe.time, glide))
+
+    def _examine(self, probe: Probe, candidates: list[Candidate], glide: Glide) -> bool:
+        """Whether any of the candidates was text."""
+        found = False
+        examined: list[tuple[Box, float]] = []
+        for candidate in candidates:
+            strip, scale = self._finder.plan(probe, candidate)
+            if not any(candidate.box.covered_by(area) > 0.8 and scale < 2 * seen for area, seen in examined):
+                strip, lines = self._finder.in_strip(probe, strip, scale)
+                examined.append((strip, scale))
+                found |= bool(lines)
+                self._adopt(probe, strip, lines, glide)
+        return found
+
+    def _adopt(self, probe: Probe, area: Box, lines: list[Box], glide: Glide) -> None:
+        for line in lines:
+            if any(line.covered_by(crawl.window) > 0.5 for crawl in self._crawls if crawl.covering):
+                continue
+            if glide.velocity[0] and not glide.is_pan:
+                crawl = Crawl(line, glide.velocity[0], self._history)
+                if crawl.covering and not any(crawl.window.shares_row(other.window) for other in self._crawls):
+                    self._crawls.append(crawl)
+            elif not glide.velocity[1] or 1 < line.top < line.bottom < probe.bounds.bottom - 1:
+                self._start_track(probe, line, glide)
+        occupied = self._occupied(probe)
+        self._gate.mask(occupied)
+        if glide is _STILL:
+            self._gate.mark_examined(area, [box for box in occupied + lines if box.intersection(area).area])
+
+    def _start_track(self, probe: Probe, line: Box, glide: Glide) -> None:
+        slack = 0.45 * line.thickness
+        known = [
+            track for track in self._tracks if min(line.area, track.box.area) / 2 < line.intersection(track.box).area
+        ]
+        outgrown = []
+        for track in known:
+            box = track.box
+            if not box.shares_row(line) and box.thickness == box.height:
+                if box.covered_by(line) > 0.8 and line.thickness > 2.5 * box.thickness:
+                    outgrown.append(track)  # a piece of a large letter
+                    continue
+                return
+            if line.covered_by(box.grown(slack, slack)) == 1:
+                return
+            if probe.time - track.born < _GROWTH_SECONDS or box.left - line.left < slack * 3 > line.right - box.right:
+                outgrown.append(track)
+            elif box.left - line.left > line.right - box.right:
+                line = line._replace(right=box.left)
+            else:
+                line = line._replace(left=box.right)
+        if line.width < slack:
+            return
+        track = Track(line, self._history, glide.velocity)
+        if track.find_start():
+            track.start = min([track.start, *(older.start for older in outgrown if older.box.shares_row(line))])
+            self._tracks = [older for older in self._tracks if older not in outgrown] + [track]
+
+
+def _alike(one: Glide, other: Glide) -> bool:
+    return all(abs(a - b) <= 0.15 * max(abs(a), abs(b)) for a, b in zip(one.velocity, other.velocity, strict=True))

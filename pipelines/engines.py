@@ -1,0 +1,40 @@
+"""The detector and the reader that the settings name, loaded once a process."""
+
+from functools import cache
+from pathlib import Path
+
+from indexer.detect import Detector
+from indexer.detect.registry import create_detector
+from indexer.ocr import Reader
+from indexer.ocr.languages import choose_engine
+from indexer.settings import Settings
+
+
+def load_detector(settings: Settings) -> Detector:
+    model = settings.detector_model
+    return _detector(settings.detector, model, model.stat().st_mtime_ns if model and model.exists() else 0)
+
+
+def load_reader(settings: Settings) -> Reader:
+    if choose_engine(settings.ocr, settings.lang) == "tesseract":
+        return _tesseract(settings.lang or "eng")
+    return _ppocr()
+
+
+@cache
+def _detector(name: str, model: Path | None, _modified: int) -> Detector:
+    return create_detector(name, model)
+
+
+@cache
+def _tesseract(lang: str) -> Reader:
+    from indexer.ocr.tesseract import TesseractReader
+
+    return TesseractReader(lang)
+
+
+@cache
+def _ppocr() -> Reader:
+    from indexer.ocr.ppocr import PPOCRReader
+
+    return PPOCRReader()
