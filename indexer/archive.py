@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -28,7 +28,11 @@ _PRINTED_PRECISION = 1e-6  # seconds; a start time that was printed, and so roun
 class Archive:
     """One instance serves many threads. Each call sees one state of the file, also while it is being indexed."""
 
-    def __init__(self, path: str | os.PathLike[str] = "capdex.db") -> None:
+    def __init__(
+        self, path: str | os.PathLike[str] = "capdex.db", *, on_update: Callable[[int], None] = lambda _: None
+    ) -> None:
+        """`on_update` hears how many captions the search index is about to take in, before it does."""
+        self._on_update = on_update
         with reading(Path(path)):  # refuses what is no archive
             self.path = Path(path).absolute()
 
@@ -160,7 +164,7 @@ class Archive:
     def _searcher(self) -> "Searcher":
         from indexer.search.searcher import Searcher  # loads NumPy and Whoosh, which only searching needs
 
-        return Searcher(self.path)
+        return Searcher(self.path, self._on_update)
 
     def _captions(self, paths: dict[int, str], filters: Filters) -> Iterator[StoredCaption]:
         """A video at a time, so that a slow consumer holds no transaction open against an indexer."""

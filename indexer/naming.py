@@ -18,11 +18,7 @@ class NotFoundError(InputError):
 
 
 def one_video(connection: Connection, name: VideoName) -> tuple[int, str]:
-    found = _find(connection, name, folders=False)
-    if len(found) > 1:
-        listed = ", ".join(list(found.values())[:_LISTED]) + (", ..." if len(found) > _LISTED else "")
-        raise InputError(f"{name} could be any of {len(found)} videos; give more of its path: {listed}")
-    return found.popitem()
+    return _find(connection, name, folders=False).popitem()
 
 
 def chosen_videos(connection: Connection, names: Collection[VideoName]) -> dict[int, str] | None:
@@ -49,8 +45,12 @@ def _find(connection: Connection, name: VideoName, *, folders: bool) -> dict[int
         if (video_id := queries.id_at_path(connection, path)) is not None:
             return {video_id: path}
     for form, candidates in _candidates(connection, typed, full_paths):
-        for fits in _readings(form(typed), tuple(map(form, full_paths)), folders):
-            if found := {video_id: path for video_id, path in candidates.items() if fits(form(path))}:
+        formed = {video_id: form(path) for video_id, path in candidates.items()}
+        for is_folder, fits in _readings(form(typed), tuple(map(form, full_paths))):
+            found = {video_id: candidates[video_id] for video_id, path in formed.items() if fits(path)}
+            if found and not is_folder:
+                return _unambiguous(connection, typed, found)
+            if found and folders:
                 return found
     what = "video or folder" if folders else "video"
     raise NotFoundError(f"the archive has no {what} {typed}; `capdex status` lists what it has")
@@ -65,13 +65,23 @@ def _candidates(
     yield comparable, queries.paths(connection)
 
 
-def _readings(typed: str, full_paths: tuple[str, ...], folders: bool) -> Iterator[Callable[[str], bool]]:
-    """Tests of a video's path, the most literal first."""
-    yield lambda path: path in full_paths
-    if folders:
-        inside = tuple(path.rstrip(os.sep) + os.sep for path in full_paths)
-        yield lambda path: path.startswith(inside)
+def _readings(typed: str, full_paths: tuple[str, ...]) -> Iterator[tuple[bool, Callable[[str], bool]]]:
+    """Tests of a video's path, the most literal first, each with whether it takes the name for a folder's."""
+    inside = tuple(path.rstrip(os.sep) + os.sep for path in full_paths)
+    yield False, lambda path: path in full_paths
+    yield True, lambda path: path.startswith(inside)
     if not Path(typed).is_absolute():
         tail = os.sep + os.path.normpath(typed)
-        yield lambda path: path.endswith(tail) or (folders and tail + os.sep in path)
-        yield lambda path: path.rpartition(".")[0].endswith(tail)
+        yield False, lambda path: path.endswith(tail)
+        yield True, lambda path: tail + os.sep in path
+        yield False, lambda path: path.rpartition(".")[0].endswith(tail)
+
+
+def _unambiguous(connection: Connection, typed: str, found: dict[int, str]) -> dict[int, str]:
+    if len(found) > 1:
+        listed = ", ".join(list(found.values())[:_LISTED]) + (", ..." if len(found) > _LISTED else "")
+        raise InputError(f"{typed} could be any of {len(found):,} videos; give more of its path: {listed}")
+    [video] = queries.videos(connection, list(found))
+    if os.path.isfile(typed) and Path(typed).stat().st_size != video.size:  # noqa: PTH113 (Path raises for a long name)
+        raise NotFoundError(f"{typed} is not in the archive; {video.path} is, but that is another file")
+    return found

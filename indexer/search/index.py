@@ -10,7 +10,7 @@ import os
 import shutil
 import threading
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from sqlite3 import Connection
@@ -28,7 +28,8 @@ _GROWTH = 2  # a new part takes in those up to this many times its size, so ther
 
 
 class SearchIndex:
-    def __init__(self, archive: Path) -> None:
+    def __init__(self, archive: Path, on_update: Callable[[int], None]) -> None:
+        self._on_update = on_update
         self._archive = os.fsencode(os.path.realpath(archive))
         self._folder = user_cache_path("capdex") / "search" / hashlib.sha256(self._archive).hexdigest()[:32]
         self._parts = self._folder / "parts"
@@ -57,8 +58,8 @@ class SearchIndex:
         wanted = {video.key: video for video in videos if video.captions}
         with suppress(OSError):  # another process may be replacing the parts; then wait for it
             homes = self._homes(wanted)
-            kept = {part.folder for part in _worth_keeping(homes, 0)}
-            if len(homes) == len(wanted) and kept == set(self._parts.iterdir()) >= {p.folder for p in homes.values()}:
+            nothing_to_tidy = {part.folder for part in _worth_keeping(homes, 0)} == set(self._parts.iterdir())
+            if len(homes) == len(wanted) and nothing_to_tidy:
                 return homes
 
         from filelock import FileLock  # slow to load, and most searches need no update
@@ -66,9 +67,11 @@ class SearchIndex:
         self._prepare_folder()
         with FileLock(self._folder / "lock"):
             homes = self._homes(wanted)
-            kept_parts = _worth_keeping(homes, sum(video.captions for key, video in wanted.items() if key not in homes))
-            homes = {key: part for key, part in homes.items() if part in kept_parts}
-            for batch in _batches([video for key, video in wanted.items() if key not in homes]):
+            kept = _worth_keeping(homes, sum(video.captions for key, video in wanted.items() if key not in homes))
+            homes = {key: part for key, part in homes.items() if part in kept}
+            homeless = [video for key, video in wanted.items() if key not in homes]
+            self._on_update(sum(video.captions for video in homeless))
+            for batch in _batches(homeless):
                 part = self._write(connection, batch)
                 homes |= dict.fromkeys(part.videos, part)
             for unused in set(self._parts.iterdir()) - {part.folder for part in homes.values()}:
@@ -77,7 +80,10 @@ class SearchIndex:
 
     def _homes(self, wanted: dict[str, Listing]) -> dict[str, Part]:
         already_open = {part.folder: part for part in self._view.numbering} if self._view else {}
-        parts = [already_open.get(folder) or Part(folder) for folder in self._parts.iterdir() if _is_sound(folder)]
+        parts = []
+        for folder in filter(_is_sound, self._parts.iterdir()):
+            with suppress(Exception):  # whatever keeps a part from opening, it is written again
+                parts.append(already_open.get(folder) or Part(folder))
         parts.sort(key=lambda part: (part.size, part.folder))  # of two with one video, the larger wins
         return {key: part for part in parts for key in part.videos if key in wanted}
 

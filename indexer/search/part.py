@@ -9,6 +9,7 @@ import json
 import mmap
 import os
 import threading
+import time
 import unicodedata
 import weakref
 from collections import defaultdict
@@ -32,6 +33,7 @@ from indexer.store.queries import SearchedCaption
 
 _LAYOUT = f"1 {unicodedata.unidata_version}"  # a change here, in `words` or in `Kind` needs a new number
 _STORED_PREFIX = 3  # letters; prefixes up to this long start too many terms to gather at search time
+_CLOCK_STEP_SECONDS = 2  # of the file systems with the coarsest times
 _FIELD = "text"
 
 KIND_CODES = {kind: code for code, kind in enumerate(Kind)}
@@ -122,9 +124,11 @@ def write_part(folder: Path, videos: Mapping[str, Sequence[SearchedCaption]]) ->
     ends = np.cumsum([len(some) for some in videos.values()]).tolist()
     spans = {key: (end - len(some), end) for (key, some), end in zip(videos.items(), ends, strict=True)}
     (folder / "contents.json").write_text(json.dumps({"videos": spans, "columns": places}), encoding="ascii")
+    backdated = time.time() - _CLOCK_STEP_SECONDS  # so that even a write straight after this breaks the seal
     for path in folder.iterdir():
         with path.open("r+b") as written:
             os.fsync(written.fileno())
+        os.utime(path, (backdated, backdated))
 
 
 def _short_prefixes(by_term: Mapping[str, Numbers]) -> dict[str, Numbers]:

@@ -1,6 +1,6 @@
 """Puts the steps of a search in order."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from pathlib import Path
 from sqlite3 import Connection
@@ -45,8 +45,8 @@ class Found:
 
 
 class Searcher:
-    def __init__(self, archive: Path) -> None:
-        self.index = SearchIndex(archive)
+    def __init__(self, archive: Path, on_update: Callable[[int], None]) -> None:
+        self.index = SearchIndex(archive, on_update)
 
     def find(
         self, connection: Connection, text: str, filters: Filters, together_with: str | None, exact: bool

@@ -6,6 +6,7 @@ from typing import Annotated, TypeVar
 
 import typer
 
+from indexer.archive import Archive
 from indexer.errors import InputError
 from indexer.model import Kind, Source
 from indexer.records import Filters, Order, Span
@@ -13,6 +14,7 @@ from indexer.times import parse_time
 from pipelines.cli.output import note, plain
 
 NO_HIT = 1  # an exit code
+_NOTICEABLE_CAPTIONS = 30_000  # take about a second to index
 
 Choice = TypeVar("Choice", Kind, Source)
 
@@ -61,6 +63,14 @@ def filters_from(
         end=None if end is None else parse_time(end),
         min_confidence=min_confidence,
     )
+
+
+def searched_archive(db: Path) -> Archive:
+    def explain_the_wait(captions: int) -> None:
+        if captions >= _NOTICEABLE_CAPTIONS:
+            note(f"Adding {captions:,} captions to the search index; this happens once.")
+
+    return Archive(db, on_update=explain_the_wait)
 
 
 def no_hit(message: str = "No hit.") -> typer.Exit:

@@ -101,6 +101,11 @@ def test_videos_are_named_as_people_type_them(db, tmp_path):
     assert archive.search("text", Filters(videos=".")).total == 5
     with pytest.raises(InputError, match=r"any of 2 videos.*2023/news.mp4, .*2024/news.mp4"):
         archive.video("news.mp4")
+    with pytest.raises(InputError, match="any of 2 videos"):
+        archive.captions(None, Filters(videos="news.mp4"))
+    (tmp_path / "x.mp4").write_text("not the indexed x.mp4")
+    with pytest.raises(InputError, match="another file"):
+        archive.video("x.mp4")
     for unknown in "ews.mp4", "/news.mp4", "2024", "", 99, 2**70:
         with pytest.raises(InputError, match=r"no video|not the name"):
             archive.video(unknown)

@@ -1,4 +1,4 @@
-"""Frames and supercuts, from videos whose brightness tells the frame's number."""
+"""Frames and supercuts, from videos whose colour tells the frame's number."""
 
 from fractions import Fraction
 
@@ -13,12 +13,14 @@ from tests.search.archives import caption, store
 
 
 def counting_video(path, **encoding):
-    return write_video(path, (np.full((48, 64, 3), 20 + 4 * n, np.uint8) for n in range(50)), gop=10, **encoding)
+    pictures = (np.full((48, 64, 3), (40 + 20 * (n // 10), 128, 40 + 20 * (n % 10)), np.uint8) for n in range(50))
+    return write_video(path, pictures, gop=10, **encoding)
 
 
 def frame_number(picture):
     height, width = picture.shape[:2]
-    return round((picture[height // 2, width // 2].mean() - 19) / 4)
+    tens, _, units = np.rint((picture[height // 2, width // 2] - 38.0) / 20)
+    return 10 * tens + units
 
 
 def read(path):

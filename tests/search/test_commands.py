@@ -116,5 +116,5 @@ def test_no_heavy_library_is_loaded(news, arguments):
     )
     loaded = subprocess.check_output([sys.executable, "-c", script, *arguments], text=True).splitlines()[-1].split()
     assert "indexer.archive" in loaded
-    heavy = {"av", "cv2", "onnxruntime", "PIL", "scipy", "skimage", "sklearn", "pydantic", "sqlalchemy", "rich"}
+    heavy = {"av", "cv2", "onnxruntime", "PIL", "scipy", "skimage", "sklearn", "indexer.settings", "sqlalchemy", "rich"}
     assert not heavy & set(loaded)

@@ -37,9 +37,12 @@ def test_adding_videos_leaves_the_large_part_alone_and_makes_few_more(db, cache)
     archive = store(db, {"/big.mp4": [f"line {n}" for n in range(500)]})
     archive.refresh()
     before = parts(cache)
+    taken_in = []
     for number in range(16):
         store(db, {f"/{number}.mp4": ["fresh words"]})
-        assert archive.search("fresh").total == number + 1
+        assert Archive(db, on_update=taken_in.append).search("fresh").total == number + 1
+    assert taken_in[0] == 1
+    assert max(taken_in) <= 16
     assert before < parts(cache)
     assert len(parts(cache)) <= 5
 

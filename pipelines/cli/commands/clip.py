@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from indexer.archive import Archive
 from indexer.errors import MediaError
 from indexer.records import Order
 from indexer.times import format_time
@@ -42,7 +41,7 @@ def run(
         note(f"{shared.short_path(cut.video.path)}  {times}" + (f"  left out: {error}" if error else ""))
 
     filters = shared.filters_from(video, kind, not_kind, source, start, end, min_confidence)
-    archive = Archive(db)
+    archive = shared.searched_archive(db)
     hits = archive.search(
         " ".join(query), filters, together_with=together_with, exact=exact, order=order, fold=False, limit=limit
     ).hits

@@ -4,7 +4,6 @@ from typing import Annotated
 
 import typer
 
-from indexer.archive import Archive
 from indexer.errors import InputError
 from indexer.model import FileState
 from indexer.records import Order
@@ -35,7 +34,7 @@ def run(
 ) -> None:
     """Open a hit in mpv, VLC or ffplay."""
     filters = shared.filters_from(video, kind, not_kind, source, start, end, min_confidence)
-    archive = Archive(db)
+    archive = shared.searched_archive(db)
     results = archive.search(
         " ".join(query),
         filters,

@@ -6,7 +6,6 @@ from typing import Annotated
 
 import typer
 
-from indexer.archive import Archive
 from indexer.export.tables import hit_object
 from indexer.records import Hit, Order
 from indexer.times import format_time
@@ -42,7 +41,7 @@ def run(
     """Find captions, and the times to jump to."""
     filters = shared.filters_from(video, kind, not_kind, source, start, end, min_confidence)
     fold = not as_json if fold is None else fold
-    results = Archive(db).search(
+    results = shared.searched_archive(db).search(
         " ".join(query),
         filters,
         together_with=together_with,

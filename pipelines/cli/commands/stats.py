@@ -4,7 +4,6 @@ from typing import Annotated
 
 import typer
 
-from indexer.archive import Archive
 from indexer.errors import InputError
 from indexer.export.tables import stat_object, stats_as_csv
 from indexer.records import Grouping, Stat
@@ -34,7 +33,7 @@ def run(
     if as_csv and as_json:
         raise InputError("choose one of --csv and --json")
     filters = shared.filters_from(video, kind, not_kind, source, start, end, min_confidence)
-    archive = Archive(db)
+    archive = shared.searched_archive(db)
     stats = archive.stats(" ".join(query), filters, together_with=together_with, exact=exact, by=by)
     if not stats:
         raise shared.no_hit()
