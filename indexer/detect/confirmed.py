@@ -1,0 +1,66 @@
+"""The neural detector for single pictures, where no later frame or reading will correct it."""
+
+import cv2
+import numpy as np
+
+from indexer.detect import Detector
+from indexer.detect.components import MAX_PIXELS, resized
+from indexer.model import Box, Reading
+from indexer.ocr import Reader
+from indexer.pixels import Image
+
+ENLARGEMENT = 2  # the network misses text under about 10 pixels high
+MIN_HEIGHT = 7  # pixels; less cannot be read
+SEEN_AGAIN = 0.3  # of a box, inside those found at the other scale
+MIN_CONFIDENCE = 0.75
+SURE = 0.97
+LONE_CHARACTER_HEIGHT = 24  # pixels; smaller ones are nearly always icons and bullets
+SURE_LENGTH = 4  # characters
+LONG_LINE = 6  # widths over height that nothing but writing has, at both scales
+
+
+class ConfirmedDetector:
+    """Looks at two scales, and keeps the boxes that reading confirms."""
+
+    def __init__(self, detector: Detector, reader: Reader) -> None:
+        self._detector = detector
+        self._reader = reader
+
+    def detect(self, picture: Image) -> list[Box]:
+        grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
+        scale = min(ENLARGEMENT, (MAX_PIXELS / grey.size) ** 0.5)
+        fine, coarse = self._look(picture, scale), self._look(picture, scale / 2)
+        lines = self._confirm(grey, fine, coarse)
+        # Very large letters fall apart, or are missed, at the fine scale.
+        lines += self._confirm(grey, [box for box in coarse if not _seen(box, lines)], fine)
+        return sorted(lines, key=lambda box: (box.top, box.left))
+
+    def _look(self, picture: Image, scale: float) -> list[Box]:
+        whole = Box(0, 0, *picture.shape[1::-1])
+        boxes = [box.scaled(1 / scale).intersection(whole) for box in self._detector.detect(resized(picture, scale))]
+        return [box for box in boxes if box.area and box.height >= MIN_HEIGHT]
+
+    def _confirm(self, grey: Image, boxes: list[Box], others: list[Box]) -> list[Box]:
+        readings = self._reader.read([_crop(grey, box) for box in boxes])
+        return [box for box, reading in zip(boxes, readings, strict=True) if _is_text(box, reading, _seen(box, others))]
+
+
+def _seen(box: Box, others: list[Box]) -> bool:
+    return sum(box.covered_by(other) for other in others) > SEEN_AGAIN
+
+
+def _is_text(box: Box, reading: Reading, seen_twice: bool) -> bool:
+    characters = sum(map(str.isalnum, reading.text))
+    if not seen_twice:
+        return characters >= SURE_LENGTH and reading.confidence >= SURE
+    if reading.foreign or box.width >= LONG_LINE * box.height:
+        return True
+    if characters == 1:
+        return reading.confidence >= SURE and box.height >= LONE_CHARACTER_HEIGHT
+    return characters > 1 and reading.confidence >= MIN_CONFIDENCE
+
+
+def _crop(grey: Image, box: Box) -> Image:
+    margin = min(box.width, box.height) / 7
+    crop = grey[box.grown(margin, margin).intersection(Box(0, 0, *grey.shape[::-1])).slices]
+    return np.ascontiguousarray(np.rot90(crop)) if box.height > 2 * box.width else crop

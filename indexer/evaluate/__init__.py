@@ -1,0 +1,1 @@
+"""Measures a detector against word boxes, as the ICDAR competitions do."""

@@ -1,0 +1,73 @@
+"""Wolf and Jolion's DetEval, with the thresholds of ICDAR 2013."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from indexer.model import Box
+
+MIN_RECALL = 0.8  # of a word's area, inside the detection
+MIN_PRECISION = 0.4  # of a detection's area, inside the word
+SPLIT_CREDIT = 0.8  # for a word found in pieces
+_ROUNDING = 1e-9  # shares that add up to a threshold exactly must reach it
+
+
+class Score(NamedTuple):
+    """Sums that can be pooled over images, and Eqs. 23 to 25 of Tehsin et al. on them."""
+
+    recalled: float = 0
+    words: int = 0
+    correct: float = 0
+    detections: int = 0
+
+    @property
+    def recall(self) -> float:
+        return self.recalled / self.words if self.words else 1.0
+
+    @property
+    def precision(self) -> float:
+        return self.correct / self.detections if self.detections else float(not self.words)
+
+    @property
+    def harmonic_mean(self) -> float:
+        total = self.recall + self.precision
+        return 2 * self.recall * self.precision / total if total else 0.0
+
+
+def pool(scores: Iterable[Score]) -> Score:
+    return Score(*map(sum, zip(*scores, strict=True)))
+
+
+def deteval(words: Sequence[Box], detections: Sequence[Box], ignored: Sequence[Box] = ()) -> Score:
+    """Match one image's detections to its words: one to one, then split words, then merged words."""
+    detections = [box for box in detections if all(box.covered_by(other) <= MIN_PRECISION for other in ignored)]
+    shape = len(words), len(detections)
+    recall = np.reshape([word.covered_by(box) for word in words for box in detections], shape)
+    precision = np.reshape([box.covered_by(word) for word in words for box in detections], shape)
+    touching = recall > 0  # among the boxes that are still unmatched
+    recalled = correct = 0.0
+
+    def take(word: object, detection: object) -> None:
+        touching[word, :] = touching[:, detection] = False  # type: ignore[call-overload]
+
+    for word, detection in np.argwhere((recall >= MIN_RECALL) & (precision >= MIN_PRECISION)):
+        if touching[word].sum() == touching[:, detection].sum() == 1 and touching[word, detection]:
+            recalled, correct = recalled + 1, correct + 1
+            take(word, detection)
+
+    for word in range(len(words)):
+        pieces = touching[word] & (precision[word] >= MIN_PRECISION)
+        # A word that touches one detection is not split: that detection may be its line, which the next pass scores.
+        if touching[word].sum() > 1 and recall[word, pieces].sum() >= MIN_RECALL - _ROUNDING:
+            credit = SPLIT_CREDIT if pieces.sum() > 1 else 1
+            recalled, correct = recalled + credit, correct + credit * pieces.sum()
+            take(word, pieces)
+
+    for detection in range(len(detections)):
+        merged = touching[:, detection] & (recall[:, detection] >= MIN_RECALL)
+        if precision[merged, detection].sum() >= MIN_PRECISION - _ROUNDING:
+            recalled, correct = recalled + merged.sum(), correct + 1
+            take(merged, detection)
+
+    return Score(float(recalled), len(words), float(correct), len(detections))

@@ -1,0 +1,1 @@
+"""Fits the papers' detectors to pictures with word boxes."""
