@@ -57,7 +57,7 @@ class Matcher:
             scores += (exact[numbers].view(np.uint8) + loose[numbers]) * rarity  # a near word counts half
         if len(numbers) and (in_a_row := as_one_phrase(query)):
             scores[self._mask(in_a_row, near=False)[numbers]] *= _IN_A_ROW_WEIGHT
-        return scores * _LENGTH_WEIGHTS.take(self._view.column("length")[numbers])
+        return scores * _LENGTH_WEIGHTS.take(self._view.values("length", numbers))
 
     def _mask(self, query: Query, near: bool) -> Mask:
         match query:
@@ -84,13 +84,13 @@ class Matcher:
         for name, codes, allowed in ("kind", KIND_CODES, filters.kinds), ("source", SOURCE_CODES, filters.sources):
             if allowed:
                 chosen = np.array([value in allowed for value in codes])
-                numbers = numbers[chosen.take(view.column(name)[numbers])]
+                numbers = numbers[chosen.take(view.values(name, numbers))]
         if filters.min_confidence:
-            numbers = numbers[view.column("confidence")[numbers] >= filters.min_confidence]
+            numbers = numbers[view.values("confidence", numbers) >= filters.min_confidence]
         if (start := filters.start) is not None:
-            numbers = numbers[(view.column("end")[numbers] > start) | (view.column("start")[numbers] >= start)]
+            numbers = numbers[(view.values("end", numbers) > start) | (view.values("start", numbers) >= start)]
         if filters.end is not None:
-            numbers = numbers[view.column("start")[numbers] <= filters.end]
+            numbers = numbers[view.values("start", numbers) <= filters.end]
         return numbers
 
     def _accompanied(self, numbers: Numbers, others: Mask) -> Mask:
@@ -104,5 +104,5 @@ class Matcher:
 def on_one_timeline(view: View, numbers: Numbers) -> tuple[Numbers, Numbers]:
     """Starts and ends in milliseconds, as if the videos were played one after another. None is of no length."""
     offsets = view.video_of[numbers].astype(np.int64) << _VIDEO_BITS
-    starts, ends = (offsets + np.rint(view.column(name)[numbers] * 1000).astype(np.int64) for name in ("start", "end"))
+    starts, ends = (offsets + np.rint(view.values(name, numbers) * 1000).astype(np.int64) for name in ("start", "end"))
     return starts, np.maximum(ends, starts + 1)

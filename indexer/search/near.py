@@ -26,7 +26,6 @@ class Vocabulary:
     def __init__(self, serialized: str) -> None:
         self.serialized = serialized
         self._by_length = serialized.split("\t")
-        self._listed: dict[int, list[str]] = {}
 
     @classmethod
     def of(cls, terms: Iterable[str]) -> Self:
@@ -53,26 +52,29 @@ class Vocabulary:
         """A letter wrong, lost or added, or two swapped. The digits of the searched word stay as they are."""
         if len(word) < MIN_FOR_ANY_SLIP:
             return
-        from rapidfuzz import distance, process  # slow to load, and exact searches do without
+        from rapidfuzz.distance import OSA  # slow to load, and exact searches do without
 
+        middle = len(word) // 2
         for length in range(len(word) - 1, min(len(word) + 1, MAX_LENGTH) + 1):
-            if length not in self._listed:
-                self._listed[length] = self._by_length[length].split()
-            found = process.extract(
-                word, self._listed[length], scorer=distance.OSA.distance, score_cutoff=1, limit=None
-            )
-            yield from (other for other, _, _ in found if _digits(word) in ("", _digits(other)))
+            for intact in f"\n{word[:middle]}", f"{word[middle + 1 :]}\n":  # one slip cannot touch both
+                for other in self._holding(intact, length):
+                    if OSA.distance(word, other, score_cutoff=1) <= 1 and _digits(word) in ("", _digits(other)):
+                        yield other
 
     def _glued(self, word: str) -> Iterator[str]:
         if _digits(word):
             return
         for length in range(max(len(word) + 2, MIN_GLUED), MAX_LENGTH + 1):
-            words = self._by_length[length]
-            for match in re.finditer(re.escape(word), words):
-                start = match.start() - match.start() % (length + 1) + 1
-                other = words[start : start + length]
+            for other in self._holding(word, length):
                 if length >= MIN_GLUED_LINE or other.startswith(word) or other.endswith(word):
                     yield other
+
+    def _holding(self, piece: str, length: int) -> Iterator[str]:
+        """The words of that length that have the piece in them. A line feed stands for either end."""
+        words, found = self._by_length[length], -1
+        while (found := words.find(piece, found + 1)) >= 0:
+            start = found - found % (length + 1) + 1
+            yield words[start : start + length]
 
 
 def splits(word: str) -> Iterator[tuple[str, str]]:

@@ -30,7 +30,7 @@ def page(
     total = len(rows)
     stop = min(offset + limit, total) if limit else total
     if scores is not None:
-        scene = view.column("kind")[numbers] == KIND_CODES[Kind.SCENE]
+        scene = view.values("kind", numbers) == KIND_CODES[Kind.SCENE]
         rows = _best(rows, (near.view(np.uint8) << 2 | scene.view(np.uint8) << 1 | repeat)[rows], scores[rows], stop)
     rows = rows[min(offset, total) : stop]
 
@@ -38,7 +38,7 @@ def page(
     on_page[rows] = True
     members = np.flatnonzero(on_page[leaders]) if fold else rows
     appearances: dict[int, list[Appearance]] = {row: [] for row in rows.tolist()}
-    columns = (view.column(name)[numbers[members]].tolist() for name in ("id", "start", "end"))
+    columns = (view.values(name, numbers[members]).tolist() for name in ("id", "start", "end"))
     for row, *values in zip((leaders[members] if fold else members).tolist(), *columns, strict=True):
         appearances[row].append(Appearance(*values))
     return [Row(bool(near[row]), tuple(times)) for row, times in appearances.items()], total
@@ -47,7 +47,7 @@ def page(
 def _leaders(view: View, matches: Matches) -> Numbers:
     """For each match, the first of the matches that it folds with."""
     numbers, near = matches
-    groups = 2 * (numbers - view.column("since_first")[numbers]) + near
+    groups = 2 * (numbers - view.values("since_first", numbers)) + near
     first = np.empty(2 * view.size, np.int32)
     first[groups] = len(numbers)
     np.minimum.at(first, groups, np.arange(len(numbers), dtype=np.int32))

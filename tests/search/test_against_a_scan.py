@@ -12,7 +12,7 @@ from itertools import pairwise
 import pytest
 
 from indexer import Archive, Filters, Kind, Order, Source
-from indexer.search import index, phrases
+from indexer.search import index, phrases, view
 from indexer.store.writer import Writer
 from tests.search.archives import caption, store
 
@@ -134,8 +134,10 @@ def check(archive, rows, rng):
 @pytest.mark.parametrize("seed", range(4))
 def test_search_agrees_with_a_scan_while_the_archive_changes(db, seed, monkeypatch):
     rng = random.Random(seed)
+    # Half the seeds take the ways of a large archive.
     monkeypatch.setattr(index, "PART_CAPTIONS", 70)
     monkeypatch.setattr(phrases, "_SORT_BELOW", 5000 * (seed % 2))
+    monkeypatch.setattr(view, "_FEW", 5000 * (seed % 2))
     archive = store(db, {f"/{n % 2}/{n}.mp4": some_captions(rng) for n in range(5)})
     backup = shutil.copy(db, db.with_name("backup.db"))
     hits = 0

@@ -69,8 +69,9 @@ def test_stats(db):
     assert (archive.indexed_seconds(), archive.indexed_seconds(Filters(videos="/x"))) == (180, 120)
 
 
-def test_an_archive_without_captions(db):
-    archive = store(db, {"/a.mp4": []})
+@pytest.mark.parametrize("videos", [{}, {"/a.mp4": []}])
+def test_an_archive_without_captions(db, videos):
+    archive = store(db, videos)
     assert archive.search("NOT anything", Filters(kinds="logo", start=1), together_with="more").total == 0
     assert archive.stats("anything") == []
 

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import textwrap
 from typing import Annotated
 
 import typer
@@ -13,6 +14,7 @@ from pipelines.cli import searching as shared
 from pipelines.cli.options import DEFAULT_DB, Config, Db, Json
 from pipelines.cli.output import counted, note, plain, print_json
 
+_WIDTH = 110  # columns for a list of times
 _BOLD_YELLOW = ("\x1b[1;33m", "\x1b[0m")
 _DIM = ("\x1b[2m", "\x1b[0m")
 
@@ -71,7 +73,7 @@ def _described(number: int, hit: Hit, color: bool) -> str:
     lines = [
         f"{number:>3}. {plain(shared.short_path(caption.video))}  {times[0]}  ({labels})",
         shared.one_line(caption.text, hit.spans, _BOLD_YELLOW if color else ("", "")),
-        *([f"again at {', '.join(times[1:])}"] if times[1:] else []),
+        *(textwrap.wrap(f"again at {', '.join(times[1:])}", _WIDTH, break_on_hyphens=False) if times[1:] else []),
         caption.link.join(_DIM) if color else caption.link,
     ]
     return "\n     ".join(lines)
