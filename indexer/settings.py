@@ -1,18 +1,19 @@
 """What a user can set, and where it comes from: defaults < file < flags. config/capdex.toml explains each."""
 
-import difflib
 import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Any, Literal
-
-from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, ValidationError, field_validator
-from pydantic_core import ErrorDetails
+from typing import Any, ClassVar, Literal
 
 from indexer.errors import InputError
 
 
-class Settings(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """`load_settings` checks the values. This is a plain record, so that a worker need not load pydantic."""
+
+    __pydantic_config__: ClassVar = {"extra": "forbid", "allow_inf_nan": False}
 
     detector: Literal["neural", "tehsin", "ghoshal"] = "neural"
     detector_model: Path | None = None
@@ -20,27 +21,27 @@ class Settings(BaseModel):
     lang: str | None = None
     sampling: Literal["adaptive", "keyframes"] = "adaptive"
 
-    jobs: int | None = Field(default=None, ge=1, le=1024)  # None: one a core
+    jobs: int | None = field(default=None, metadata={"ge": 1, "le": 1024})  # None: one a core
     scheduler: str | None = None
-    segment_seconds: float = Field(default=60, ge=1)
+    segment_seconds: float = field(default=60, metadata={"ge": 1})
 
-    max_megapixels: PositiveFloat = 80
-    max_lines_per_frame: PositiveInt = 500
-    max_stall_seconds: PositiveFloat = 120
-    max_worker_megabytes: PositiveInt = 4096
-
-    @field_validator("detector", "ocr", "sampling", mode="before")
-    @classmethod
-    def _in_any_case(cls, value: object) -> object:
-        return value.strip().lower() if isinstance(value, str) else value
+    max_megapixels: float = field(default=80, metadata={"gt": 0})
+    max_lines_per_frame: int = field(default=500, metadata={"gt": 0})
+    max_stall_seconds: float = field(default=120, metadata={"gt": 0})
+    max_worker_megabytes: int = field(default=4096, metadata={"gt": 0})
 
 
 def load_settings(file: Path | None = None, **flags: Any) -> Settings:
     """Settings from a TOML file, overridden by each flag that is not None."""
-    from_file = {} if file is None else _read(file)
+    from pydantic import TypeAdapter, ValidationError
+
     given = {name: value for name, value in flags.items() if value is not None}
+    values = ({} if file is None else _read(file)) | given
+    for choice in ("detector", "ocr", "sampling"):
+        if isinstance(values.get(choice), str):
+            values[choice] = values[choice].strip().lower()
     try:
-        return Settings.model_validate(from_file | given)
+        return TypeAdapter(Settings).validate_python(values)
     except ValidationError as error:
         problems = (_problem(e) if e["loc"][0] in given else f"{file}: {_problem(e)}" for e in error.errors())
         raise InputError("; ".join(problems)) from error
@@ -60,11 +61,13 @@ def _read(file: Path) -> dict[str, Any]:
     return values
 
 
-def _problem(error: ErrorDetails) -> str:
+def _problem(error: Mapping[str, Any]) -> str:
+    import difflib
+
     name, value = str(error["loc"][0]), error["input"]
-    if error["type"] != "extra_forbidden":
+    if error["type"] != "unexpected_keyword_argument":
         return f"{name} is {value!r}, but {error['msg'].removeprefix('Input ')}"
     if isinstance(value, dict):
         return f"unknown section [{name}] with {', '.join(value) or 'nothing'} in it: settings stand at the top level"
-    close = difflib.get_close_matches(name.lower(), Settings.model_fields, n=1)
+    close = difflib.get_close_matches(name.lower(), [setting.name for setting in fields(Settings)], n=1)
     return f"unknown setting {name!r}" + (f" (did you mean {close[0]!r}?)" if close else "")

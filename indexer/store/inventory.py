@@ -23,7 +23,7 @@ def captions_of(connection: sqlite3.Connection, path: str) -> list[Caption]:
     rows = connection.execute(
         """SELECT start, "end", text, kind, confidence, source, jpeg, "left", top, "right", bottom
            FROM captions LEFT JOIN pictures ON caption_id = id
-           WHERE video_id = (SELECT id FROM videos WHERE path = ?) ORDER BY id""",
+           WHERE video_id = (SELECT id FROM videos WHERE path = ?) ORDER BY start, id""",
         [os.fsencode(path)],
     )
     return [

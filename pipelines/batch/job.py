@@ -2,24 +2,21 @@
 
 import hashlib
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
 from indexer.model import FileState, SegmentResult, TimeRange
 from indexer.settings import Settings
-from indexer.store.connection import reading
-from indexer.store.inventory import checkpoints_of
 from indexer.store.records import VideoRecord
-from indexer.store.writer import Writer
 from indexer.times import format_time
 from indexer.video.records import Segment
 from pipelines.batch import checkpoints, tasks
 from pipelines.batch.identity import fingerprint_of, sidecars_stamp, stamp_of
+from pipelines.batch.ledger import Ledger
 from pipelines.batch.report import FileResult, result_of
 from pipelines.batch.survey import Order
 from pipelines.batch.worker import Task
@@ -35,12 +32,9 @@ _RANGES_IN_A_REASON = 3
 class Batch:
     """What all files of a run share."""
 
-    archive: Path
-    writer: Writer
+    ledger: Ledger
     settings: Settings
     recipe: str
-    known: Mapping[str, VideoRecord]
-    unfinished: set[str]
 
 
 @dataclass(slots=True, eq=False)
@@ -60,7 +54,7 @@ class Job:
         self.result: FileResult | None = None  # stays None for a file that proves not to be media
         self.plan: tasks.Plan | None = None
         self.segments: dict[int, SegmentResult] = {}
-        self._order, self._batch = order, batch
+        self._order, self._batch, self._ledger = order, batch, batch.ledger
         self._extras: tasks.Extras | None = None
         self._record = VideoRecord(self.file.path)
 
@@ -73,7 +67,7 @@ class Job:
         self.file = replace(self.file, stamp=stamp)
         sidecars = sidecars_stamp(self.file.sidecars)
         if self._order.sidecars_only:
-            self._record = replace(batch.known[path], sidecars=sidecars)
+            self._record = replace(self._ledger.known[path], sidecars=sidecars)
             return [Step(self, partial(tasks.read_sidecars, self.file), self._store_sidecars)]
         self._record = VideoRecord(
             path,
@@ -90,16 +84,16 @@ class Job:
 
     def fail(self, reason: str) -> None:
         """A failure never takes captions away: those of an earlier reading stay until one succeeds."""
-        path, earlier = self.file.path, self._batch.known.get(self.file.path)
+        path, earlier = self.file.path, self._ledger.known.get(self.file.path)
         if stamp_of(path) is None:
             self._vanish()
             return
         if earlier and earlier.digest:
             reason += "; what was read before is kept"
-            self._batch.writer.update({path: replace(earlier, state=FileState.FAILED, reason=reason)})
+            self._ledger.writer.update({path: replace(earlier, state=FileState.FAILED, reason=reason)})
         else:
             failed = replace(self._record, state=FileState.FAILED, reason=reason, indexed_at=time.time())
-            self._batch.writer.store(failed, [])
+            self._ledger.writer.store(failed, [])
         self._end(FileResult(path, FileState.FAILED, reason))
 
     def _planned(self, plan: tasks.Plan | None) -> Iterable[Step]:
@@ -110,8 +104,11 @@ class Job:
         self._resume(plan)
         pixels_a_second = info.width * info.height * info.frame_rate + _TEXT_PIXELS_A_SECOND
         cost = (info.duration or 0) * pixels_a_second + self.file.stamp.size * _PIXELS_A_BYTE
-        extras = partial(tasks.read_extras, self.file, info, settings)
-        yield Step(self, extras, self._extras_read, cost if info.closed_captions else self.file.stamp.size)
+        if plan.extras:
+            yield from self._extras_read(plan.extras)
+        else:
+            extras = partial(tasks.read_extras, self.file, info, settings)
+            yield Step(self, extras, self._extras_read, cost if info.closed_captions else self.file.stamp.size)
         for segment in plan.segments:
             if segment.index not in self.segments:
                 task = partial(tasks.read_segment, self.file, info, segment, settings)
@@ -119,9 +116,7 @@ class Job:
                 yield Step(self, task, partial(self._segment_read, segment), cost * share, segment)
 
     def _resume(self, plan: tasks.Plan) -> None:
-        if self.file.path in self._batch.unfinished:
-            with reading(self._batch.archive) as connection:
-                stored = checkpoints_of(connection, self.file.path)
+        if stored := self._ledger.checkpoints(self.file.path):
             for segment in plan.segments:
                 if result := checkpoints.decode(stored.get(self._key(segment), b"")):
                     self.segments[segment.index] = result
@@ -134,7 +129,7 @@ class Job:
         self.segments[segment.index] = result
         # Unread time may be a disk that went away for a while, so it is tried again.
         if len(self.plan.segments) > 1 and not result.unread and stamp_of(self.file.path) == self.file.stamp:
-            self._batch.writer.checkpoint(self.file.path, self._key(segment), checkpoints.encode(result))
+            self._ledger.writer.checkpoint(self.file.path, self._key(segment), checkpoints.encode(result))
         return self._join_when_ready()
 
     def _extras_read(self, extras: tasks.Extras) -> Iterable[Step]:
@@ -171,13 +166,13 @@ class Job:
             digest=digest,
             sidecar_problem="; ".join(sidecars.problems) or None,
         )
-        self._batch.writer.store(record, captions)
+        self._ledger.writer.store(record, captions)
         self._end(result_of(record, len(captions)))
         return []
 
     def _store_sidecars(self, sidecars: tasks.Subtitles) -> Iterable[Step]:
         record = replace(self._record, sidecar_problem="; ".join(sidecars.problems) or None)
-        state = self._batch.writer.store_sidecars(record, sidecars.captions)
+        state = self._ledger.writer.store_sidecars(record, sidecars.captions)
         self._end(result_of(replace(record, state=state), len(sidecars.captions)))
         return []
 

@@ -35,7 +35,7 @@ class Pool(Protocol):
 
 
 def open_pool(settings: Settings, workers_wanted: int) -> Pool:
-    if settings.scheduler and workers_wanted:
+    if settings.scheduler:
         from pipelines.batch.cluster import ClusterPool
 
         return ClusterPool(settings)

@@ -4,21 +4,24 @@ import os
 import time
 from collections.abc import Callable, Iterable
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 from indexer.errors import InputError
 from indexer.model import FileState
 from indexer.ocr.languages import check_engine
-from indexer.settings import Settings
+from indexer.settings import Settings, load_settings
 from indexer.store.connection import is_blank, reading
-from indexer.store.inventory import unfinished_paths, video_records
+from indexer.store.inventory import video_records
 from indexer.store.lock import locked
-from indexer.store.records import VideoRecord
 from pipelines.batch.discover import PathName, canonical, discover, is_under, path_list
 from pipelines.batch.identity import stamp_of
+from pipelines.batch.job import Batch
+from pipelines.batch.ledger import Ledger
 from pipelines.batch.pool import open_pool
 from pipelines.batch.refresh import refresh_search
 from pipelines.batch.report import FileResult, Progress, Summary, result_of
+from pipelines.batch.schedule import Schedule
 from pipelines.batch.survey import recipe_of, survey
 
 _BYTES_A_WORKER = 4 << 20  # a file this large probably has a segment for one more worker
@@ -40,62 +43,47 @@ def index(
     began, archive, settings = time.monotonic(), Path(db), _checked(settings or Settings())
     recipe, roots = recipe_of(settings), _roots(path_list(paths), archive)
     with locked(archive):
-        known, unfinished = _inventory(archive)
-        found = discover(roots, known, archive)
-        work = survey(found.files, known, recipe, settings.sampling, force)
-        known = {path: record for path, record in known.items() if path not in work.updates}
-        known |= {record.path: record for record in work.updates.values()}
-        read = [FileResult(folder, FileState.FAILED, reason) for folder, reason in found.unlisted.items()]
-        video_seconds = 0.0
-
-        workers_wanted = sum(1 + order.file.stamp.size // _BYTES_A_WORKER for order in work.orders)
-        if work.orders or work.updates or is_blank(archive):
+        ledger = Ledger(archive)
+        found = discover(roots, ledger.known, archive)
+        work = survey(found.files, ledger.known, recipe, settings.sampling, force)
+        ledger.update(work.updates)
+        schedule = Schedule(work.orders, Batch(ledger, settings, recipe))
+        if work.orders:
+            workers_wanted = sum(1 + order.file.stamp.size // _BYTES_A_WORKER for order in work.orders)
             with closing(open_pool(settings, workers_wanted)) as pool:
-                # Only now, so that the workers start while SQLAlchemy loads.
-                from indexer.store.writer import Writer
-                from pipelines.batch.job import Batch
-                from pipelines.batch.schedule import Schedule
-
-                writer = Writer(archive, lock=False)
-                if work.updates:
-                    writer.update(work.updates)
-                schedule = Schedule(work.orders, Batch(archive, writer, settings, recipe, known, unfinished), pool)
-                schedule.run(on_progress)
-            read += schedule.results
-            found.skipped.update(schedule.not_media)
-            video_seconds = schedule.video_seconds
-    if work.orders:
+                schedule.run(pool, on_progress)
+        ledger.make_sure_it_exists()
+    if schedule.results:
         refresh_search(archive)
 
+    unlisted = [FileResult(folder, FileState.FAILED, reason) for folder, reason in found.unlisted.items()]
+    unseen = (path for path in ledger.known if path not in found.files and is_under(path, roots))
     return Summary(
-        read=tuple(sorted(read, key=lambda file: file.path)),
+        read=tuple(sorted(schedule.results + unlisted, key=lambda file: file.path)),
         unchanged=tuple(map(result_of, work.unchanged)),
         moved=sum(old != record.path for old, record in work.updates.items()),
-        missing=tuple(p for p in known if p not in found.files and is_under(p, roots) and not stamp_of(p)),
-        skipped=tuple(sorted(found.skipped)),
-        video_seconds=video_seconds,
+        missing=tuple(path for path in unseen if stamp_of(path) is None),
+        skipped=tuple(sorted(found.skipped.union(schedule.not_media))),
+        video_seconds=schedule.video_seconds,
         seconds=time.monotonic() - began,
     )
 
 
 def _checked(settings: Settings) -> Settings:
+    settings = load_settings(None, **vars(settings))
     if not settings.scheduler:  # a cluster's workers check their own machines
         check_engine(settings.ocr, settings.lang)
-    return settings.model_copy(update={"detector_model": (model := settings.detector_model) and model.absolute()})
-
-
-def _inventory(archive: Path, *, lock_held: bool = True) -> tuple[dict[str, VideoRecord], set[str]]:
-    if is_blank(archive):
-        return {}, set()
-    with reading(archive, lock_held=lock_held) as connection:
-        return video_records(connection), unfinished_paths(connection)
+    return replace(settings, detector_model=settings.detector_model and settings.detector_model.absolute())
 
 
 def _roots(paths: list[PathName], archive: Path) -> set[str]:
     """A path that is not there is an error, unless the archive has files under it: then its disk is unplugged."""
     roots = {canonical(path): os.fspath(path) for path in paths}
     if absent := [root for root in roots if stamp_of(root) is None]:
-        known, _ = _inventory(archive, lock_held=False)
+        known: Iterable[str] = ()
+        if not is_blank(archive):
+            with reading(archive) as connection:
+                known = video_records(connection)
         for root in absent:
             if not any(is_under(path, [root]) for path in known):
                 hint = "; capdex reads files only, so download it first" if "://" in roots[root] else ""

@@ -4,6 +4,7 @@ import queue
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 
 from indexer.errors import MediaError
 from pipelines.batch.job import Batch, Job, Step
@@ -13,15 +14,16 @@ from pipelines.batch.survey import Order
 
 _TURNS_AHEAD = 8  # steps to have planned for each worker: enough to choose well at the end, few enough for memory
 _REPORT_SECONDS = 0.25
+_WARM_UP_SECONDS = 1.0  # by then the archive is made, even if no worker has answered
 _FILE_BYTES = 200_000  # what any file costs to begin and end, as if it were this much larger
 
 
 class Schedule:
-    def __init__(self, orders: Sequence[Order], batch: Batch, pool: Pool) -> None:
+    def __init__(self, orders: Sequence[Order], batch: Batch) -> None:
         self.results: list[FileResult] = []
         self.not_media: list[str] = []
         self.video_seconds = 0.0
-        self._batch, self._pool = batch, pool
+        self._batch = batch
         self._orders = deque(orders)
         self._open: dict[Job, int] = {}  # with its weight
         self._short: deque[Step] = deque()
@@ -35,18 +37,22 @@ class Schedule:
         self._began = time.monotonic()
         self._on_progress: Callable[[Progress], None] | None = None
 
-    def run(self, on_progress: Callable[[Progress], None] | None) -> None:
-        self._on_progress, next_report = on_progress, 0.0
+    def run(self, pool: Pool, on_progress: Callable[[Progress], None] | None) -> None:
+        self._pool, self._on_progress, next_report, warm = pool, on_progress, 0.0, False
         while self._orders or self._open:
-            while len(self._flying) < self._pool.capacity and (step := self._next_step()):
+            while len(self._flying) < pool.capacity and (step := self._next_step()):
                 self._send(step)
+            if not warm and (time.monotonic() > self._began + _WARM_UP_SECONDS or self._all_are_busy()):
+                self._batch.ledger.warm_up()
+                warm = True
             if time.monotonic() >= next_report:
                 self._report()
                 next_report = time.monotonic() + _REPORT_SECONDS
-            try:
+            with suppress(queue.Empty):
                 self._land(self._landed.get(block=bool(self._flying), timeout=_REPORT_SECONDS))
-            except queue.Empty:
-                continue
+
+    def _all_are_busy(self) -> bool:
+        return all(step.cost is not None for step in self._flying.values())
 
     def _next_step(self) -> Step | None:
         horizon = _TURNS_AHEAD * self._pool.capacity

@@ -15,12 +15,8 @@ from pipelines.batch.discover import Found
 from pipelines.batch.identity import digest_of
 from pipelines.batch.worker import OnProgress
 
+_QUICK_BYTES = 32 << 20  # hashed in a few hundredths of a second
 _check_engine_once = cache(check_engine)
-
-
-class Plan(NamedTuple):
-    info: VideoInfo
-    segments: list[Segment]
 
 
 class Subtitles(NamedTuple):
@@ -34,6 +30,12 @@ class Extras(NamedTuple):
     digest: str
     tracks: Subtitles
     sidecars: Subtitles
+
+
+class Plan(NamedTuple):
+    info: VideoInfo
+    segments: list[Segment]
+    extras: Extras | None  # when they are too quick to be worth a task, or a worker, of their own
 
 
 class Screen(NamedTuple):
@@ -53,7 +55,9 @@ def plan(file: Found, settings: Settings, on_progress: OnProgress) -> Plan | Non
         if file.doubtful:
             return None
         raise
-    return Plan(info, plan_segments(path, info, settings.segment_seconds))
+    quick = file.stamp.size <= _QUICK_BYTES and not (info.subtitles or info.closed_captions)
+    extras = read_extras(file, info, settings, on_progress) if quick else None
+    return Plan(info, plan_segments(path, info, settings.segment_seconds), extras)
 
 
 def read_segment(

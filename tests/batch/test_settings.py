@@ -16,7 +16,7 @@ def test_the_example_has_the_defaults():
 
 def test_the_example_shows_every_setting_with_a_valid_value():
     values = tomllib.loads(re.sub(r"^# (?=\w+ = )", "", EXAMPLE.read_text(), flags=re.M))
-    assert Settings(**values).model_fields_set == set(Settings.model_fields)
+    assert vars(load_settings(**values)).keys() == values.keys()
 
 
 def test_flags_override_the_file_which_overrides_the_defaults(tmp_path):
