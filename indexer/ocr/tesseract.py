@@ -23,7 +23,7 @@ _SURE = 0.8  # a line with a word below this is shown again in other ways
 _JUNK = 0.3  # letters below this count against a reading
 _LEGIBLE = 0.72  # Tesseract gives its best guess at any script; below this it is not the text
 _FOREIGN_LETTERS = 6  # so many illegible letters in a row are writing, and not a speck
-_SAME_PLACE = 0.8  # overlap over union of the columns of two readings of one word
+_SAME_PLACE = 0.7  # overlap over union of the columns of two readings of one word
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"  # Thai to CJK
 _UNSPACED_PAIR = re.compile(f"[{_UNSPACED}]{{2}}")
 _DIRECTION_MARKS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
@@ -69,7 +69,13 @@ def _run(pages: list[Print], codes: list[str], mode: int) -> list[list[Word]]:
             number, left, width = int(cells[1]) - 1, int(cells[6]), int(cells[8])
             first, last = (pages[number].left + x * pages[number].scale for x in (left, left + width))
             words[number].append(Word(unicodedata.normalize("NFC", text), first, last, float(cells[10]) / 100))
-    return [_without_specks(line) for line in words]
+    return [_without_specks(_apart(line)) for line in words]
+
+
+def _apart(words: list[Word]) -> list[Word]:
+    """A word's left edge is right, but its box may run on over its neighbours."""
+    lefts = [word.left for word in words]
+    return [replace(word, right=min([word.right, *(left for left in lefts if left > word.left)])) for word in words]
 
 
 def _without_specks(words: list[Word]) -> list[Word]:
@@ -92,7 +98,7 @@ def _voted(readings: list[list[Word]]) -> list[Word]:
 
 def _same_place(a: Word, b: Word) -> bool:
     overlap, union = min(a.right, b.right) - max(a.left, b.left), max(a.right, b.right) - min(a.left, b.left)
-    return overlap >= union * _SAME_PLACE and abs(len(a.text) - len(b.text)) <= 1
+    return overlap >= union * _SAME_PLACE and abs(len(a.text) - len(b.text)) <= 2
 
 
 def _in_logical_order(words: list[Word]) -> list[Word]:
@@ -100,7 +106,7 @@ def _in_logical_order(words: list[Word]) -> list[Word]:
     directions = [unicodedata.bidirectional(letter) for word in words for letter in word.text]
     if directions.count("R") + directions.count("AL") <= directions.count("L"):
         return words
-    leftwards = sorted(words, key=lambda word: -word.left - word.right)
+    leftwards = sorted(words, key=lambda word: -word.left)
     runs = groupby(leftwards, lambda word: "L" in map(unicodedata.bidirectional, word.text))
     return [word for rightwards, run in runs for word in list(run)[:: -1 if rightwards else 1]]
 

@@ -48,7 +48,7 @@ def write_video(
         context.pix_fmt, context.gop_size, context.thread_count = pix_fmt, gop, 1
         context.time_base = tick = Fraction(1, _TICKS) if times else 1 / Fraction(fps)
         if pixel_aspect:
-            context.sample_aspect_ratio = video.sample_aspect_ratio = pixel_aspect
+            context.sample_aspect_ratio = pixel_aspect
         if rotation or mirrored:
             video.set_display_rotation(rotation, hflip=mirrored)
         sound = output.add_stream(audio, _SAMPLE_RATE, layout="mono") if audio else None
