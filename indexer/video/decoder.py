@@ -30,12 +30,14 @@ _SETTLING_SECONDS = 0.25  # AVI has no times of display, and the first after a s
 @contextmanager
 def counting_errors(least: int = av.logging.PANIC) -> Iterator[None]:
     """Let a `Decoder` see damage that FFmpeg skips and only logs, as in Matroska."""
-    level = av.logging.get_level()
+    level, skip_repeated = av.logging.get_level(), av.logging.get_skip_repeated()
+    av.logging.set_skip_repeated(False)
     av.logging.set_level(least if level is None else max(least, level))
     try:
         yield
     finally:
         av.logging.set_level(level)
+        av.logging.set_skip_repeated(skip_repeated)
 
 
 class Picture(NamedTuple):

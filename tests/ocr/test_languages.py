@@ -1,0 +1,51 @@
+import shutil
+
+import pytest
+
+from indexer.errors import DependencyError, InputError
+from indexer.ocr import languages
+from indexer.ocr.languages import check_engine, choose_engine, language_codes
+
+
+@pytest.mark.parametrize(
+    ("ocr", "lang", "engine"),
+    [
+        (None, None, "ppocr"),
+        (None, "deu+fra", "ppocr"),
+        (None, "chi_sim+jpn", "ppocr"),
+        (None, "rus", "tesseract"),
+        (None, "ara+eng", "tesseract"),
+        (None, "vie", "tesseract"),
+        ("tesseract", None, "tesseract"),
+    ],
+)
+def test_the_engine_follows_the_language(ocr, lang, engine):
+    assert choose_engine(ocr, lang) == engine
+
+
+def test_codes_as_people_type_them():
+    assert language_codes(" ARA, eng chi-sim+script/Cyrillic") == ["ara", "eng", "chi_sim", "script/Cyrillic"]
+
+
+@pytest.mark.parametrize(
+    ("ocr", "lang", "message"), [("ppocr", "rus", "cannot read rus"), (None, "ru", "three letters")]
+)
+def test_impossible_choices(ocr, lang, message):
+    with pytest.raises(InputError, match=message):
+        choose_engine(ocr, lang)
+
+
+def test_a_missing_program_comes_with_its_install_command(monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(languages.sys, "platform", "linux")
+    check_engine(None, "deu")
+    with pytest.raises(DependencyError, match=r"not installed: sudo apt install tesseract-ocr tesseract-ocr-rus$"):
+        check_engine(None, "rus")
+
+
+@pytest.mark.skipif(not shutil.which("tesseract"), reason="Tesseract is not installed")
+def test_a_missing_language_pack_comes_with_its_install_command(monkeypatch, tmp_path):
+    monkeypatch.setenv("TESSDATA_PREFIX", str(tmp_path))
+    monkeypatch.setattr(languages.sys, "platform", "linux")
+    with pytest.raises(DependencyError, match=r"no language pack for kor_vert: .* tesseract-ocr-kor-vert$"):
+        check_engine(None, "kor_vert")
