@@ -4,11 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from indexer.archive import Archive
+    from indexer.archive import Archive, NotFoundError
     from indexer.errors import CapdexError, InputError
     from indexer.export import Format
     from indexer.model import Box, FileState, Kind, Source
-    from indexer.records import Filters, Grouping, Hit, Order, Results, Stat, StoredCaption, Video
+    from indexer.records import Filters, Grouping, Hit, Order, Overview, Results, Stat, StoredCaption, Video
 
 __all__ = [
     "Archive",
@@ -21,7 +21,9 @@ __all__ = [
     "Hit",
     "InputError",
     "Kind",
+    "NotFoundError",
     "Order",
+    "Overview",
     "Results",
     "Source",
     "Stat",

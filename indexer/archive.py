@@ -78,10 +78,11 @@ class Archive:
             return self._searcher.find(connection, query, filters, together_with, exact).stats(Grouping(by))
 
     def indexed_seconds(self, filters: Filters = _EVERYTHING) -> float:
-        """The length of the videos that a search with these filters looks through."""
+        """How much was read of the videos that a search with these filters looks through."""
         with reading(self.path) as connection:
             chosen = chosen_videos(connection, filters.videos)
-            return sum(video.duration for video in queries.listings(connection) if not chosen or video.id in chosen)
+            videos = queries.listings(connection)
+        return sum(video.seconds_read for video in videos if not chosen or video.id in chosen)
 
     def refresh(self) -> None:
         """Bring the search index up to date now, so that the next search need not."""

@@ -16,7 +16,7 @@ def tally(view: View, matches: Matches, video_ids: Collection[int] | None, by: G
     """A row for each video or folder with a hit, most seconds first. A folder's hours include its videos with none."""
     exact = _count_and_milliseconds(view, matches.numbers[~matches.near])
     near = _count_and_milliseconds(view, matches.numbers) - exact
-    figures = np.vstack([exact, near, [video.duration for video in view.videos]]).T
+    figures = np.vstack([exact, near, [video.seconds_read for video in view.videos]]).T
     groups = defaultdict(list)
     for number, video in enumerate(view.videos):
         if video_ids is None or video.id in video_ids:

@@ -24,7 +24,7 @@ class Listing(NamedTuple):
     path: str
     key: str  # changes with the video's captions
     captions: int
-    duration: float
+    seconds_read: float
 
 
 class SearchedCaption(NamedTuple):
@@ -43,7 +43,15 @@ def revision(connection: Connection) -> str:
 
 def listings(connection: Connection) -> list[Listing]:
     """Every video, in order of path."""
-    rows = connection.execute("SELECT id, path, id || ':' || token, captions, duration FROM videos ORDER BY path")
+    rows = connection.execute(
+        """SELECT id, path, id || ':' || token, captions, CASE
+            WHEN state = 'failed' AND NOT captions THEN 0
+            WHEN unread = '[]' THEN duration
+            ELSE max(0, duration - (
+                SELECT total(json_extract(value, '$[1]') - json_extract(value, '$[0]')) FROM json_each(unread)
+            )) END
+        FROM videos ORDER BY path"""
+    )
     return [Listing(video_id, os.fsdecode(path), *rest) for video_id, path, *rest in rows]
 
 

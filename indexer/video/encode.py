@@ -82,17 +82,21 @@ class ClipWriter:
             frames = iter([frame_at(path, 0)]) if is_still(media) else frames_from(media, span.start)
             shown = next(frames, None)
             if shown is None:
-                raise MediaError(f"it has no picture at {span.start:g} s")
+                if not self._lap:
+                    raise MediaError(f"it has no picture at {span.start:g} s")
+                # A player reads ahead, into where a file is cut off or has only sound left; that must not stop it.
+                self._show(np.zeros((*self._size[::-1], 3), np.uint8), origin + length, sound)
+                return
             for following in chain(frames, [None]):
                 until = round((following.time - span.start) * _TICKS) if following else length
                 last = until > length - _SHORTEST_FRAME
-                self._show(shown, origin + (length if last else until), sound)
+                self._show(self._fitted(shown), origin + (length if last else until), sound)
                 if last or following is None:
                     return
                 shown = following
 
-    def _show(self, frame: Frame, until: int, sound: Iterator[Samples]) -> None:
-        planes = cv2.cvtColor(self._fitted(frame), cv2.COLOR_BGR2YUV_I420)
+    def _show(self, pixels: Image, until: int, sound: Iterator[Samples]) -> None:
+        planes = cv2.cvtColor(pixels, cv2.COLOR_BGR2YUV_I420)
         while (left := until - self._ticks) > 0:
             picture = av.VideoFrame.from_ndarray(planes, "yuv420p")
             picture.pts, picture.time_base = self._ticks, Fraction(1, _TICKS)

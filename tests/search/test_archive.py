@@ -1,6 +1,8 @@
 """Ranking, folding, and the rest of `Archive`."""
 
 import os
+import re
+from pathlib import Path
 
 import pytest
 
@@ -67,6 +69,9 @@ def test_stats(db):
     assert archive.stats("brexit") == [Stat("/y/c.mp4", 3, 1, 30, 0, 0, 60), Stat("/x/a.mp4", 1, 2, 12, 1, 3, 60)]
     assert archive.stats("brexit", by=Grouping.FOLDER)[1] == Stat("/x", None, 2, 12, 1, 3, 120)
     assert (archive.indexed_seconds(), archive.indexed_seconds(Filters(videos="/x"))) == (180, 120)
+    store(db, {"/z/broken.mp4": []}, state=FileState.FAILED)
+    store(db, {"/z/cut.mp4": []}, state=FileState.PARTIAL, unread=(TimeRange(1, 2), TimeRange(20, 60)))
+    assert archive.indexed_seconds(Filters(videos="/z")) == 19
 
 
 @pytest.mark.parametrize("videos", [{}, {"/a.mp4": []}])
@@ -139,6 +144,14 @@ def test_states_and_pictures(db, tmp_path):
 def test_bad_filters(fields, message):
     with pytest.raises(InputError, match=message):
         Filters(**fields)
+
+
+def test_the_manuals_example_runs(db, capsys):
+    manual = (Path(__file__).parents[2] / "docs/python.md").read_text(encoding="utf-8")
+    store(db, {"/videos/news.mp4": [caption("Junior doctors resign", 80, 85, Kind.LOWER_THIRD)]})
+    exec(next(code for code in re.findall("```python\n(.*?)```", manual, re.DOTALL) if "Archive(" in code))
+    assert "Junior doctors resign" in capsys.readouterr().out
+    assert "00:01:20,000 --> 00:01:25,000" in Path("news.srt").read_text(encoding="utf-8")
 
 
 def test_a_missing_archive_is_not_made(db):
