@@ -45,7 +45,7 @@ def index(
     with locked(archive):
         ledger = Ledger(archive)
         found = discover(roots, ledger.known, archive)
-        work = survey(found.files, ledger.known, recipe, settings.sampling, force)
+        work = survey(found.files, ledger.known, recipe, settings.sampling, found.files if force else ledger.unfinished)
         ledger.update(work.updates)
         schedule = Schedule(work.orders, Batch(ledger, settings, recipe))
         if work.orders:

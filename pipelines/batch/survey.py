@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections import defaultdict
+from collections.abc import Container
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -44,14 +45,17 @@ def recipe_of(settings: Settings) -> str:
     return json.dumps(recipe)
 
 
-def survey(files: dict[str, Found], known: dict[str, VideoRecord], recipe: str, sampling: str, force: bool) -> Survey:
+def survey(
+    files: dict[str, Found], known: dict[str, VideoRecord], recipe: str, sampling: str, forced: Container[str]
+) -> Survey:
+    """`forced` holds the paths to read even if nothing has changed."""
     result = Survey()
     earlier = _earlier_records(files, known)
     for path, file in files.items():
         record = earlier.get(path)
         if record and (record.path, record.modified_ns) != (path, file.stamp.modified_ns):
             result.updates[record.path] = record = replace(record, path=path, modified_ns=file.stamp.modified_ns)
-        if record is None or _needs_reading(record, recipe, sampling, force):
+        if record is None or _needs_reading(record, recipe, sampling, path in forced):
             result.orders.append(Order(file, record))
         elif record.sidecar_problem or record.sidecars != sidecars_stamp(file.sidecars):
             result.orders.append(Order(file, record, sidecars_only=True))

@@ -16,6 +16,7 @@ from pipelines.batch.identity import digest_of
 from pipelines.batch.worker import OnProgress
 
 _QUICK_BYTES = 32 << 20  # hashed in a few hundredths of a second
+_SHORTEST_HALF_SECONDS = 20.0  # text on screen at a seam is read twice
 _check_engine_once = cache(check_engine)
 
 
@@ -57,7 +58,10 @@ def plan(file: Found, settings: Settings, on_progress: OnProgress) -> Plan | Non
         raise
     quick = file.stamp.size <= _QUICK_BYTES and not (info.subtitles or info.closed_captions)
     extras = read_extras(file, info, settings, on_progress) if quick else None
-    return Plan(info, plan_segments(path, info, settings.segment_seconds), extras)
+    # A short video is halved, so that no core waits long for the last one. This depends on the file alone, never
+    # on the cores or the other files, so that its captions do not either.
+    seconds = min(settings.segment_seconds, max((info.duration or 0) / 2, _SHORTEST_HALF_SECONDS))
+    return Plan(info, plan_segments(path, info, seconds), extras)
 
 
 def read_segment(

@@ -32,7 +32,9 @@ def known(tmp_path):
 def work(tmp_path, known):
     def work(recipe=RECIPE, sampling="adaptive", force=False, **changes):
         records = {path: replace(record, **changes) for path, record in known.items()}
-        result = survey(discover([str(tmp_path)], records, tmp_path / "db").files, records, recipe, sampling, force)
+        result = survey(
+            discover([str(tmp_path)], records, tmp_path / "db").files, records, recipe, sampling, known if force else ()
+        )
         name = lambda path: os.path.relpath(path, tmp_path)  # noqa: E731
         orders = {name(order.file.path) + " sidecars" * order.sidecars_only for order in result.orders}
         return orders, {name(old): name(record.path) for old, record in result.updates.items()}

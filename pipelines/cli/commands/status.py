@@ -1,3 +1,4 @@
+import os
 from collections import Counter
 from typing import Annotated
 
@@ -38,7 +39,7 @@ def run(
     if quick := sum(map(_had_only_keyframes, videos)):
         note(f"{counted(quick, 'file')} had only the keyframes pass: a normal `capdex index` upgrades them")
     with reading(db) as connection:
-        if begun := unfinished_paths(connection):
+        if begun := list(filter(os.path.exists, unfinished_paths(connection))):
             note(f"{counted(len(begun), 'file')} begun and not finished: `capdex index` goes on with them")
     note_unreadable({video.path: video.unreadable for video in videos})
 
