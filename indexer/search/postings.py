@@ -54,8 +54,9 @@ class MemoryPostings:
         by_code = np.argsort(self._sequence, kind="stable").astype(np.uint32)
         bounds = np.cumsum(np.bincount(self._sequence, minlength=1)).tolist()
 
-        self.lengths: Numbers = np.diff(by_code[: bounds[0]].astype(np.int64), prepend=-1) - 1  # words in each caption
-        self.owners = np.repeat(np.arange(len(self.lengths), dtype=np.uint32), self.lengths + 1)
+        spaced = np.diff(by_code[: bounds[0]].astype(np.int64), prepend=-1).astype(np.int64)
+        self.lengths = spaced - 1  # words in each caption
+        self.owners = np.repeat(np.arange(len(self.lengths), dtype=np.uint32), spaced)
         self.by_term: dict[str, Numbers] = {}
         for token, (start, end) in zip(codes, pairwise(bounds), strict=True):
             for term in index_terms(token):

@@ -96,7 +96,7 @@ class ClipWriter:
                 shown = following
 
     def _show(self, pixels: Image, until: int, sound: Iterator[Samples]) -> None:
-        planes = cv2.cvtColor(pixels, cv2.COLOR_BGR2YUV_I420)
+        planes: Image = cv2.cvtColor(pixels, cv2.COLOR_BGR2YUV_I420)
         while (left := until - self._ticks) > 0:
             picture = av.VideoFrame.from_ndarray(planes, "yuv420p")
             picture.pts, picture.time_base = self._ticks, Fraction(1, _TICKS)

@@ -93,6 +93,6 @@ def one_line(text: str, spans: Sequence[Span] = (), marks: tuple[str, str] = (""
 def _choices(known: type[Choice], typed: list[str] | None) -> frozenset[Choice]:
     """From a repeated option, or names with commas between them."""
     names = {name.strip().lower().replace("-", "_").replace(" ", "_") for name in ",".join(typed or ()).split(",")}
-    if unknown := names - {*known, "all", ""}:
+    if unknown := names - set(known) - {"all", ""}:
         raise InputError(f"unknown {known.__name__.lower()} {min(unknown)!r}; choose from {', '.join(known)}")
     return frozenset(choice for choice in known if choice in names or "all" in names)
