@@ -15,6 +15,8 @@ from indexer.errors import InputError
 FORMAT = 1  # the newest migration's revision
 APPLICATION_ID = int.from_bytes(b"cpdx")  # SQLite's header field that tells whose file it is
 BUSY_SECONDS = 60  # a reader waits only while the log is folded into the file
+_NO_ROOM = (sqlite3.SQLITE_IOERR_SHMSIZE, sqlite3.SQLITE_IOERR_SHMOPEN, sqlite3.SQLITE_CANTOPEN)
+_WITHOUT_LOG = "ro&immutable=1"
 
 
 @contextmanager
@@ -22,7 +24,7 @@ def reading(path: Path, *, lock_held: bool = False) -> Iterator[sqlite3.Connecti
     """One state of the archive, whatever is written meanwhile. An older format is upgraded first."""
     if is_blank(path):
         raise InputError(f"there is no archive at {path}; make one with `capdex index`, or name another with --db")
-    with explaining(path), closing(connect(path)) as connection:
+    with explaining(path), closing(_connect_to_read(path)) as connection:
         connection.execute("PRAGMA query_only = true")
         if _format(connection, path) < FORMAT:
             from indexer.store.writer import Writer
@@ -33,7 +35,7 @@ def reading(path: Path, *, lock_held: bool = False) -> Iterator[sqlite3.Connecti
 
 
 def is_blank(path: Path) -> bool:
-    """Whether an archive can be made here: there is no file, or an empty one."""
+    """Whether there is no file, or an empty one."""
     return not os.path.exists(path) or (path.is_file() and path.stat().st_size == 0)  # noqa: PTH110 (never raises)
 
 
@@ -51,7 +53,25 @@ def connect(path: Path) -> sqlite3.Connection:
     elif Path(f"{file}-wal").exists():
         mode = "ro"
     else:
-        mode = "ro&immutable=1"  # else SQLite would try to make a log here
+        mode = _WITHOUT_LOG  # else SQLite would try to make a log here
+    return _open(file, mode)
+
+
+def _connect_to_read(path: Path) -> sqlite3.Connection:
+    """Also on a full disk, where SQLite cannot make the index of its log. While the log is empty, it needs none."""
+    connection = connect(path)
+    try:
+        connection.execute("PRAGMA schema_version")
+    except sqlite3.Error as error:
+        connection.close()
+        file = Path(os.path.realpath(path))
+        if error.sqlite_errorcode not in _NO_ROOM or not is_blank(Path(f"{file}-wal")):
+            raise
+        return _open(file, _WITHOUT_LOG)
+    return connection
+
+
+def _open(file: Path, mode: str) -> sqlite3.Connection:
     uri = f"{file.as_uri()}?mode={mode}"
     return sqlite3.connect(uri, uri=True, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False)
 
@@ -70,7 +90,9 @@ def explaining(path: Path) -> Iterator[None]:
                 message = f"{path} is not a capdex archive"
             case sqlite3.SQLITE_CORRUPT:
                 message = f"the archive {path} is damaged ({error}); restore it from a backup"
-            case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR if not path.is_dir():
+            case sqlite3.SQLITE_FULL:
+                message = f"cannot write to the archive {path}: the disk is full. What was stored before is safe"
+            case sqlite3.SQLITE_IOERR if not path.is_dir():
                 message = f"cannot use the archive {path}: {error}. Is the disk full? What was stored before is safe"
             case _:
                 message = f"cannot use the archive {path}: {'it is a folder' if path.is_dir() else error}"

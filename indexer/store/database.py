@@ -1,5 +1,6 @@
 """SQLAlchemy's way into an archive."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -7,6 +8,9 @@ from pathlib import Path
 from sqlalchemy import Connection, NullPool, create_engine
 
 from indexer.store.connection import connect, explaining
+
+# Closing is the slow part of a write, so Ctrl-C often lands there. SQLAlchemy would print it as well as raise it.
+logging.getLogger("sqlalchemy.pool").addHandler(logging.NullHandler())
 
 
 class Database:

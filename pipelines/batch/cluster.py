@@ -1,11 +1,13 @@
 """Runs tasks on Dask workers. Each of their threads drives a `Worker`, so a bad file cannot take one down."""
 
+import logging
 import pickle
 import platform
 import threading
 import time
 import uuid
 from collections.abc import Callable
+from contextlib import suppress
 from importlib.metadata import version
 from typing import Any
 
@@ -57,7 +59,11 @@ class ClusterPool:
         return _Future(future, self._settings)
 
     def close(self) -> None:
-        self._client.close(timeout=1)
+        from distributed.utils import silence_logging_cmgr
+
+        # Without a scheduler, Dask logs tracebacks of its attempts to get one back.
+        with silence_logging_cmgr(logging.CRITICAL), suppress(TimeoutError):
+            self._client.close(timeout=1)
 
 
 class _Future:

@@ -5,6 +5,7 @@ import importlib
 import io
 import os
 import pkgutil
+import re
 import sys
 from typing import Annotated
 
@@ -31,7 +32,8 @@ def build_app(only: str | None = None) -> typer.Typer:
     names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
     names.sort(key=lambda name: [*_FIRST_IN_HELP, name].index(name))
     for name in [only] if only in names else names:
-        app.command(name)(importlib.import_module(f"{commands.__name__}.{name}").run)
+        run = importlib.import_module(f"{commands.__name__}.{name}").run
+        app.command(name, short_help=re.split(r"(?<=\.)\s", run.__doc__ or "")[0])(run)
     return app
 
 

@@ -31,7 +31,7 @@ def test_status_shows_what_is_not_fully_read(videos, db):
     with Writer(db) as writer:
         writer.store(VideoRecord(str(videos / "long.mp4"), duration=8, sampling="keyframes", unreadable=3), [])
         writer.store(VideoRecord("/unplugged.mp4", FileState.INDEXED), [])
-        writer.checkpoint("/begun.mp4", "key", b"")
+        writer.checkpoint(str(videos / "short.mp4"), "key", b"")
     shown = capdex("status", "--db", db)
     assert "(keyframes only; 3 lines in a script that was not read: try --lang)" in shown.stdout
     assert "missing" in shown.stdout

@@ -37,11 +37,20 @@ def test_a_stopped_run_leaves_no_worker_and_resumes_in_mid_file(videos, db, segm
     assert checkpoints(db, videos / "long.mp4") == 0
 
 
+def without_room(room, *arguments):
+    """Runs the command where no file can grow past `room` bytes."""
+    no_pyc = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}  # Python would cut them short
+    limit = f"import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({room}, {room}))"
+    return capdex(*arguments, before=limit, env=no_pyc)
+
+
+def test_an_archive_opens_while_the_disk_is_full(indexed):
+    assert "long.mp4" in without_room(0, "status", "--db", indexed).stdout
+
+
 @pytest.mark.parametrize("room", [10_000, 60_000])
 def test_after_a_full_disk_the_next_run_ends_as_if_left_alone(videos, db, segmented, undisturbed, room):
-    no_pyc = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}  # under the limit, Python would cut them short
-    limit = f"import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({room}, {room}))"
-    full = capdex("index", videos, "--db", db, *segmented, before=limit, env=no_pyc)
+    full = without_room(room, "index", videos, "--db", db, *segmented)
     assert (full.returncode, "disk full" in full.stderr, "Traceback" in full.stderr) == (2, True, False)
     pipelines.index(videos, db, settings=SEGMENTED)
     assert contents(db) == contents(undisturbed)

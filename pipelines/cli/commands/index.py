@@ -14,7 +14,7 @@ _KINDS_OF_SKIPPED = 8
 
 
 def run(
-    paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Videos, pictures and folders of them.")],
+    paths: Annotated[list[str], typer.Argument(metavar="PATH", help="Videos, pictures and folders of them.")],
     db: Db = DEFAULT_DB,
     config: Config = None,
     jobs: Annotated[

@@ -8,7 +8,7 @@ from pipelines.cli.output import counted, note
 
 
 def run(
-    archives: Annotated[list[Path], typer.Argument(metavar="ARCHIVE...", help="The archives to copy from.")],
+    archives: Annotated[list[Path], typer.Argument(metavar="ARCHIVE", help="The archives to copy from.")],
     db: Db = DEFAULT_DB,
     config: Config = None,
     folder: Annotated[

@@ -7,7 +7,7 @@ from pipelines.cli.output import counted, note, plain
 
 
 def run(
-    paths: Annotated[list[str] | None, typer.Argument(metavar="[PATH]...", help="Videos or folders.")] = None,
+    paths: Annotated[list[str] | None, typer.Argument(metavar="PATH", help="Videos or folders.")] = None,
     db: Db = DEFAULT_DB,
     config: Config = None,
     missing: Annotated[bool, typer.Option("--missing", help="Only files that are not there now.")] = False,
