@@ -79,7 +79,7 @@ def _scenery() -> Image:
 def _animated(scenery: Image, time: float) -> Image:
     picture = scenery.copy()
     for row in range(7):  # the sun on the water
-        half, y = 56 - 5 * row + 9 * math.sin(time * 2 + row * 2.1), _HORIZON + 5 + row * 9
+        half, y = 56 - 5 * row + 9 * math.sin(time * 2 + row * 2.1), _HORIZON + 5.0 + row * 9
         _fill(picture, (130, 170, 226), (300 - half, y), (300, y - 1), (300 + half, y), (300, y + 2))
     x, y = 390 + time * 11, 330 + 1.5 * math.sin(time * 2.4)
     _fill(picture, (52, 34, 36), (x, y - 10), (x + 72, y - 12), (x + 60, y), (x + 6, y))

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from dataclasses import replace
-from difflib import SequenceMatcher
+from functools import reduce
+from difflib import Match, SequenceMatcher
 
 from indexer.captions.clocks import is_tick
 from indexer.captions.kinds import in_corner
@@ -54,7 +55,9 @@ def _continues(chain: list[Line], line: Line) -> bool:
     last = chain[-1]
     if last.traits.motion is line.traits.motion is Motion.CRAWL:
         shared = box_at(last, line.start).intersection(box_at(line, line.start))
-        return shared.width > 0 and line.start > last.end - 3 and bool(_shared_text(last.text, line.text))
+        overlap = _shared_text(last.text, line.text)
+        expected = len(line.text) * shared.width / max(box_at(line, line.start).width, 1)
+        return shared.width > 0 and -3 < line.start - last.end < 1 and overlap.size >= min(0.6 * expected, 12)
     if is_tick(last, line) or (len(chain) > 2 and is_tick(replace(last, start=last.end), line) and _is_running(chain)):
         return True
     moved = last.traits.motion is not Motion.STILL or line.traits.motion is not Motion.STILL
@@ -82,9 +85,7 @@ def _joined(chain: list[Line]) -> Line:
     first, last = min(chain, key=lambda line: line.start), chain[-1]
     longest = max(chain, key=lambda line: line.duration)
     if all(line.traits.motion is Motion.CRAWL for line in chain):
-        best = max(chain, key=lambda line: len(line.text))
-        for line in chain:
-            best = replace(best, text=_spliced(best.text, line.text))
+        best = replace(max(chain, key=lambda line: len(line.text)), text=reduce(_spliced, (line.text for line in chain)))
     elif _is_running(chain) or not same_text(first, last):
         best = first  # a running clock stands for all its values by its first
     else:
@@ -105,16 +106,13 @@ def _joined(chain: list[Line]) -> Line:
     )
 
 
-def _shared_text(one: str, other: str) -> tuple[int, int, int] | None:
+def _shared_text(one: str, other: str) -> Match:
     """Where two views of a ticker item overlap: the start in each, and the length."""
-    match = SequenceMatcher(None, one, other, autojunk=False).find_longest_match()
-    return tuple(match) if match.size >= min(len(one), len(other), 6) * 0.8 else None  # type: ignore[return-value]
+    return SequenceMatcher(None, one, other, autojunk=False).find_longest_match()
 
 
 def _spliced(one: str, other: str) -> str:
-    if (shared := _shared_text(one, other)) is None:
-        return one
-    a, b, size = shared
+    a, b, size = _shared_text(one, other)
     return max(one[:a], other[:b], key=len) + one[a : a + size] + max(one[a + size :], other[b + size :], key=len)
 
 

@@ -8,6 +8,7 @@ from indexer.captions.tickers import read_ribbon
 from indexer.captions.votes import vote
 from indexer.model import Box, Line, Reading
 from indexer.ocr import Reader
+from indexer.ocr.columns import as_row
 from indexer.pixels import Image, median_picture
 from indexer.track.records import Appearance, Ribbon
 from indexer.writing import letters_of
@@ -82,11 +83,11 @@ def _orientations(picture: Image) -> list[Image]:
     if height < 1.5 * width:
         return [picture]
     turned = cv2.rotate(picture, cv2.ROTATE_90_COUNTERCLOCKWISE)
-    return [turned, picture if height < 2.5 * width else cv2.rotate(picture, cv2.ROTATE_90_CLOCKWISE)]
+    return [picture if height < 2.2 * width else cv2.rotate(picture, cv2.ROTATE_90_CLOCKWISE), turned, as_row(picture)]
 
 
 def _merit(reading: Reading) -> float:
-    return reading.confidence + 0.03 * min(len(letters_of(reading.text)), 4)
+    return len(letters_of(reading.text)) ** 0.5 * (reading.confidence - 0.5)
 
 
 def _spread(views: tuple[Image, ...], count: int) -> list[Image]:

@@ -1,11 +1,18 @@
 """Geometry on many boxes at once: arrays with a row of left, top, right, bottom for each."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from indexer.model import Box
+
 Array = NDArray[Any]
+
+
+def as_array(boxes: Sequence[Box]) -> Array:
+    return np.array(boxes, float).reshape(-1, 4)
 
 
 def widths(boxes: Array) -> Array:

@@ -8,9 +8,10 @@ import numpy as np
 from indexer.detect.boxes import Array
 from indexer.pixels import Image
 
-SAMPLE_PIXELS = 4000  # cluster centres settle long before this many
+SAMPLE_PIXELS = 2000  # cluster centres settle long before this many
 SEED = 0
-MAX_PIXELS = 2_100_000  # full HD; a larger picture is reduced to it, which bounds time and memory
+MAX_PIXELS = 4_200_000  # twice full HD; a larger picture is reduced to it, which bounds time and memory
+MAX_SIDE = 16_000  # OpenCV's warps take no side over 32,767, and a view may be enlarged
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,15 +25,21 @@ class Components:
     cluster: Array  # each component's cluster
 
 
-def resized(picture: Array, scale: float) -> Array:
+def resampled(picture: Array, scale: float) -> Array:
+    """With the slow, sharp filters: a stroke one pixel wide must keep its colour."""
     if scale == 1:
         return picture
     size = [max(round(side * scale), 1) for side in picture.shape[1::-1]]
     return cv2.resize(picture, size, interpolation=cv2.INTER_CUBIC if scale > 1 else cv2.INTER_AREA)
 
 
+def greatest_scale(picture: Image) -> float:
+    height, width = picture.shape[:2]
+    return min((MAX_PIXELS / (height * width)) ** 0.5, MAX_SIDE / max(height, width))
+
+
 def within_limit(picture: Image) -> Image:
-    return resized(picture, min(1, (MAX_PIXELS / (picture.shape[0] * picture.shape[1])) ** 0.5))
+    return resampled(picture, min(greatest_scale(picture), 1))
 
 
 def sample_pixels(features: Array, random: np.random.Generator) -> Array:
@@ -43,7 +50,8 @@ def sample_pixels(features: Array, random: np.random.Generator) -> Array:
 
 def squared_distances(centres: Array, points: Array) -> Array:
     """From each centre, a row, to each point, a column."""
-    return np.square(centres[:, :, None] - points).sum(axis=1)
+    offsets = centres[:, :, None] - points
+    return np.einsum("cfp,cfp->cp", offsets, offsets)
 
 
 def spread_seeds(points: Array, count: int, random: np.random.Generator) -> Array:
@@ -62,10 +70,10 @@ def nearest_centre(features: Array, centres: Array, scale: float = 1) -> Image:
     pixels = features.reshape(-1, features.shape[-1]).astype(np.float32, copy=False)
     gain = (centres[1:] - centres[0]) @ pixels.T
     gain -= (np.square(centres[1:]).sum(axis=1, keepdims=True) - np.square(centres[0]).sum()) / 2
-    best = resized(np.zeros(features.shape[:2], np.float32), scale)
+    best = resampled(np.zeros(features.shape[:2], np.float32), scale)
     clusters = np.zeros(best.shape, np.uint8)
     for index, plane in enumerate(gain, 1):
-        plane = resized(plane.reshape(features.shape[:2]), scale)
+        plane = resampled(plane.reshape(features.shape[:2]), scale)
         np.maximum(clusters, (plane > best).view(np.uint8) * np.uint8(index), out=clusters)
         np.maximum(best, plane, out=best)
     return clusters
@@ -73,25 +81,40 @@ def nearest_centre(features: Array, centres: Array, scale: float = 1) -> Image:
 
 def find_components(clusters: Image) -> Components:
     labels = np.zeros(clusters.shape, np.int32)
-    tables: list[Array] = []
+    counts: list[int] = []
     for index in range(int(clusters.max()) + 1):
         mask = (clusters == index).view(np.uint8)
-        _, own, stats, _ = cv2.connectedComponentsWithStats(mask)
-        own += sum(map(len, tables)) - 1
-        cv2.copyTo(own, mask, labels)
-        tables.append(stats[1:])
-    table = np.vstack(tables).astype(int)
-    boxes = np.hstack([table[:, :2], table[:, :2] + table[:, 2:4]])
-    return Components(clusters, labels, boxes, table[:, 4], np.repeat(np.arange(len(tables)), list(map(len, tables))))
+        count, own = cv2.connectedComponents(mask)
+        cv2.add(own, sum(counts) - 1, labels, mask)
+        counts.append(count - 1)
+    # Measured on runs, once for all clusters: OpenCV's own statistics cost more than its labelling.
+    starts, lengths = row_runs(clusters)
+    owner, (rows, columns) = labels.take(starts), np.divmod(starts, clusters.shape[1])
+    edges = np.zeros((4, sum(counts)), int)
+    edges[:2] = max(clusters.shape)
+    for edge, own in zip(edges[:2], (columns, rows), strict=True):
+        np.minimum.at(edge, owner, own)
+    for edge, own in zip(edges[2:], (columns + lengths, rows + 1), strict=True):
+        np.maximum.at(edge, owner, own)
+    areas = np.bincount(owner, lengths).astype(int)
+    return Components(clusters, labels, edges.T.copy(), areas, np.repeat(np.arange(len(counts)), counts))
+
+
+def row_runs(clusters: Image) -> tuple[Array, Array]:
+    """The flat position and the length of each horizontal run of one cluster."""
+    changes = np.ones(clusters.shape, bool)
+    np.not_equal(clusters[:, 1:], clusters[:, :-1], out=changes[:, 1:])
+    starts = np.flatnonzero(changes)
+    return starts, np.diff(starts, append=clusters.size)
 
 
 def pixels_of(components: Components, chosen: Array, among: Array | None = None) -> tuple[Array, Array]:
     """The flat positions of the chosen components' pixels (only those `among` some), and their places in `chosen`."""
     place = np.full(len(components.areas), -1, np.int32)
     place[chosen] = np.arange(len(chosen))
-    wanted = (place >= 0).take(components.labels)
-    positions = np.flatnonzero(wanted if among is None else wanted & among)
-    return positions, place.take(components.labels.take(positions))
+    positions = np.flatnonzero((place >= 0).take(components.labels) if among is None else among)
+    owner = place.take(components.labels.take(positions))
+    return positions[owner >= 0], owner[owner >= 0]
 
 
 def interior(clusters: Image, neighbours: int = cv2.MORPH_RECT) -> Array:

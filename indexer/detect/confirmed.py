@@ -4,17 +4,18 @@ import cv2
 import numpy as np
 
 from indexer.detect import Detector
-from indexer.detect.components import MAX_PIXELS, resized
+from indexer.detect.components import greatest_scale, resampled
 from indexer.model import Box, Reading
 from indexer.ocr import Reader
 from indexer.pixels import Image
 
 ENLARGEMENT = 2  # the network misses text under about 10 pixels high
-MIN_HEIGHT = 7  # pixels; less cannot be read
+MIN_HEIGHT = 9  # pixels of a box, with its margins; less cannot be read
 SEEN_AGAIN = 0.3  # of a box, inside those found at the other scale
 MIN_CONFIDENCE = 0.75
-SURE = 0.97
-LONE_CHARACTER_HEIGHT = 24  # pixels; smaller ones are nearly always icons and bullets
+SURE = 0.99
+LARGE = 32  # pixels high; smaller lone characters are mostly icons, and larger words are often ornate
+ORNATE_CONFIDENCE = 0.5
 SURE_LENGTH = 4  # characters
 LONG_LINE = 6  # widths over height that nothing but writing has, at both scales
 
@@ -28,7 +29,7 @@ class ConfirmedDetector:
 
     def detect(self, picture: Image) -> list[Box]:
         grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
-        scale = min(ENLARGEMENT, (MAX_PIXELS / grey.size) ** 0.5)
+        scale = min(ENLARGEMENT, greatest_scale(picture))
         fine, coarse = self._look(picture, scale), self._look(picture, scale / 2)
         lines = self._confirm(grey, fine, coarse)
         # Very large letters fall apart, or are missed, at the fine scale.
@@ -37,7 +38,7 @@ class ConfirmedDetector:
 
     def _look(self, picture: Image, scale: float) -> list[Box]:
         whole = Box(0, 0, *picture.shape[1::-1])
-        boxes = [box.scaled(1 / scale).intersection(whole) for box in self._detector.detect(resized(picture, scale))]
+        boxes = [box.scaled(1 / scale).intersection(whole) for box in self._detector.detect(resampled(picture, scale))]
         return [box for box in boxes if box.area and box.height >= MIN_HEIGHT]
 
     def _confirm(self, grey: Image, boxes: list[Box], others: list[Box]) -> list[Box]:
@@ -51,13 +52,14 @@ def _seen(box: Box, others: list[Box]) -> bool:
 
 def _is_text(box: Box, reading: Reading, seen_twice: bool) -> bool:
     characters = sum(map(str.isalnum, reading.text))
+    large = box.height >= LARGE
     if not seen_twice:
         return characters >= SURE_LENGTH and reading.confidence >= SURE
     if reading.foreign or box.width >= LONG_LINE * box.height:
         return True
-    if characters == 1:
-        return reading.confidence >= SURE and box.height >= LONE_CHARACTER_HEIGHT
-    return characters > 1 and reading.confidence >= MIN_CONFIDENCE
+    if len(reading.text) == 1:
+        return characters > 0 and large and reading.confidence >= SURE
+    return characters > 0 and reading.confidence >= (ORNATE_CONFIDENCE if large else MIN_CONFIDENCE)
 
 
 def _crop(grey: Image, box: Box) -> Image:

@@ -1,10 +1,11 @@
 """Wolf and Jolion's DetEval, with the thresholds of ICDAR 2013."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from indexer.detect.boxes import areas, as_array, shared_area
 from indexer.model import Box
 
 MIN_RECALL = 0.8  # of a word's area, inside the detection
@@ -42,14 +43,14 @@ def pool(scores: Iterable[Score]) -> Score:
 def deteval(words: Sequence[Box], detections: Sequence[Box], ignored: Sequence[Box] = ()) -> Score:
     """Match one image's detections to its words: one to one, then split words, then merged words."""
     detections = [box for box in detections if all(box.covered_by(other) <= MIN_PRECISION for other in ignored)]
-    shape = len(words), len(detections)
-    recall = np.reshape([word.covered_by(box) for word in words for box in detections], shape)
-    precision = np.reshape([box.covered_by(word) for word in words for box in detections], shape)
+    truth, found = as_array(words)[:, None], as_array(detections)
+    shared = shared_area(truth, found)
+    recall, precision = shared / areas(truth), shared / np.maximum(areas(found), 1)
     touching = recall > 0  # among the boxes that are still unmatched
     recalled = correct = 0.0
 
-    def take(word: object, detection: object) -> None:
-        touching[word, :] = touching[:, detection] = False  # type: ignore[call-overload]
+    def take(word: Any, detection: Any) -> None:
+        touching[word, :] = touching[:, detection] = False
 
     for word, detection in np.argwhere((recall >= MIN_RECALL) & (precision >= MIN_PRECISION)):
         if touching[word].sum() == touching[:, detection].sum() == 1 and touching[word, detection]:

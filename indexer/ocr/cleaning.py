@@ -25,14 +25,16 @@ class Print(NamedTuple):
     scale: float  # the line's columns for each of the picture's
 
 
-def prints(line: Image) -> Iterator[Print]:
-    """Ways to show a grey line to Tesseract, the likeliest first."""
+def prints(line: Image, alphabetic: bool = True) -> Iterator[Print]:
+    """Ways to show a grey line to Tesseract, the likeliest first. `alphabetic`: no letter has a part inside it."""
     scale = line.shape[0] / _HEIGHT
     size = max(round(line.shape[1] / scale), 1), _HEIGHT
     scaled = cv2.resize(line, size, interpolation=cv2.INTER_AREA if scale > 1 else cv2.INTER_CUBIC)
     text, rival = _islands(scaled), _islands(255 - scaled)
     if not _is_text(text, rival):
         scaled, text, rival = 255 - scaled, rival, text
+    if alphabetic:
+        text = _without_counters(text)
     yield _printed(text, scale)
     yield _printed(_without_scenery(scaled, text), scale)
     # Whatever is light and thin: this keeps letters that touch the border or a light background.
@@ -62,10 +64,23 @@ def _spread(ink: Image) -> float:
     return float(np.average((rows - np.average(rows, weights=weights)) ** 2, weights=weights))
 
 
+def _without_counters(islands: Image) -> Image:
+    """An outline also encloses the background inside a C or an O: an island with one letter above and below it."""
+    threshold = cv2.threshold(islands, 0, 255, cv2.THRESH_OTSU)[0]
+    labels: Image
+    count, labels, boxes, _ = cv2.connectedComponentsWithStats((islands > threshold * 0.6).view(np.uint8))
+    inside = np.zeros(count, np.uint8)
+    for label, (left, top, width, height, _) in enumerate(boxes[1:].tolist(), 1):
+        column = labels[:, left + width // 2].tolist()
+        inside[label] = any(set(column[:top]).intersection(column[top + height :]))
+    return islands * (cv2.dilate(inside[labels], _CROSS) == 0)
+
+
 def _without_scenery(line: Image, islands: Image) -> Image:
-    """An outline also encloses background, as inside a C. That is thicker than a stroke, or of another shade."""
+    """Other enclosed background, as between letters, is thicker than a stroke or of another shade."""
     threshold = cv2.threshold(islands, 0, 255, cv2.THRESH_OTSU)[0]
     land = islands > threshold * 0.7
+    labels: Image
     count, labels = cv2.connectedComponents(land.view(np.uint8), connectivity=4)
     if count < 2:
         return islands

@@ -15,9 +15,9 @@ class Ink:
         if background > darkest + 0.7 * (lightest - darkest):
             core, darkest, lightest = cv2.bitwise_not(core), 255 - lightest, 255 - darkest
         self.contrast = lightest - darkest
-        self._height = height
         self._mask = core > darkest + 0.6 * self.contrast
-        self._columns = np.count_nonzero(self._mask, axis=0) > height // 40
+        self.profile = np.count_nonzero(self._mask, axis=0)
+        self._columns = self.profile > height // 40
 
     @property
     def strokes(self) -> float:

@@ -10,12 +10,13 @@ from indexer.errors import DependencyError, InputError
 Engine = Literal["ppocr", "tesseract"]
 
 # Those whose every letter PP-OCRv6 knows. It lacks the marked vowels of Vietnamese, Yoruba and Greek.
-_PPOCR_CODES = """
+_LATIN = """
     afr aze bos bre cat ceb ces cos cym dan deu eng epo est eus fao fil fin fra fry gla gle glg hat hrv hun ind isl
     ita jav kmr lat lav lit ltz mlt mri msa nld nor oci pol por que ron slk slv spa sqi srp_latn sun swa swe ton tur uzb
-    chi_sim chi_sim_vert chi_tra chi_tra_vert jpn jpn_vert
 """
-PPOCR_LANGUAGES = frozenset(_PPOCR_CODES.split())
+_CHINESE_AND_JAPANESE = "chi_sim chi_sim_vert chi_tra chi_tra_vert jpn jpn_vert"
+PPOCR_LANGUAGES = frozenset(f"{_LATIN} {_CHINESE_AND_JAPANESE}".split())
+ALPHABETIC_LANGUAGES = frozenset(f"{_LATIN} vie yor ell bel bul kaz kir mkd mon rus srp tat tgk ukr".split())
 
 
 def language_codes(lang: str | None) -> list[str]:

@@ -15,11 +15,11 @@ import pytesseract
 from indexer.errors import DependencyError
 from indexer.model import Reading, Word
 from indexer.ocr.cleaning import Print, prints
-from indexer.ocr.languages import check_engine, language_codes
+from indexer.ocr.languages import ALPHABETIC_LANGUAGES, check_engine, language_codes
 from indexer.pixels import Image
 
 _ONE_LINE, _RAW_LINE = 7, 13  # page modes; the first finds the baseline itself, and the second never gives up
-_SURE = 0.8  # a line with a word below this is shown again in other ways
+_SURE = 0.88  # a line with a word below this is shown again in other ways
 _JUNK = 0.3  # letters below this count against a reading
 _LEGIBLE = 0.72  # Tesseract gives its best guess at any script; below this it is not the text
 _FOREIGN_LETTERS = 6  # so many illegible letters in a row are writing, and not a speck
@@ -38,7 +38,7 @@ class TesseractReader:
         os.environ["OMP_THREAD_LIMIT"] = "1"  # pytesseract hands on no other environment than ours
 
     def read(self, lines: Sequence[Image]) -> list[Reading]:
-        ways = [prints(line) for line in lines]
+        ways = [prints(line, ALPHABETIC_LANGUAGES.issuperset(self._codes)) for line in lines]
         shown = [next(way) for way in ways]
         views = [[words] for words in _run(shown, self._codes, _ONE_LINE)]
         unsure = [i for i, (words,) in enumerate(views) if min((w.confidence for w in words), default=0) < _SURE]
@@ -120,6 +120,5 @@ def _reading(words: list[Word]) -> Reading:
             word = replace(word, text=earlier.text + word.text, left=earlier.left, confidence=pair.confidence)
         joined.append(word)
     reading = Reading(tuple(joined))
-    if reading.confidence >= _LEGIBLE:
-        return reading
-    return Reading(foreign=sum(map(str.isalpha, reading.text)) >= _FOREIGN_LETTERS)
+    letters = sum(map(str.isalpha, reading.text))
+    return replace(reading, foreign=reading.confidence < _LEGIBLE and letters >= _FOREIGN_LETTERS)

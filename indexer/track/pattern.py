@@ -13,14 +13,15 @@ import numpy as np
 from indexer.model import Box
 from indexer.pixels import Image, percentile
 
-_KEY_TONE = 0.25  # keys are within this share of the line's contrast from its lightest or darkest tone
+_KEY_TONE = 0.38  # keys are within this share of the line's contrast from its lightest or darkest tone
 _STIRRED = 0.1  # of the line's contrast: a margin that changes by more is moving
 _STIRRED_ALLOWANCE = 0.7
 _MOVED = 0.3  # of the line's contrast
 _MIN_MOVED = 10  # grey levels; compression alone moves pixels by less
-_FLATTENED = 0.25  # of a key's own relief
-_LETTER_AREA = 0.011  # lost keys within half a line height that mean a changed letter, in line heights squared
+_FLATTENED = 0.4  # of a key's own relief
+_LETTER_AREA = 0.013  # lost keys within half a line height that mean a changed letter, in line heights squared
 _LINE_SHARE = 0.2  # of all keys: lost at once, they mean a changed line
+_FAINTEST = 0.15  # opacity
 _PIECE_HEIGHTS = 3  # the ends of a line that are searched for when it has moved
 
 
@@ -33,6 +34,11 @@ class Loss(NamedTuple):
     @property
     def changed(self) -> bool:
         return self.score >= 1
+
+    @property
+    def doubtful(self) -> bool:
+        """As much as 5 loses in becoming 6, or as a busy background may take."""
+        return self.score >= 0.2 and self.count >= 3
 
 
 _NO_LOSS = Loss(0, 0, 0, 0)
@@ -64,12 +70,15 @@ class Pattern:
         middle = (darkest + lightest) / 2
         self._grounded = _joined_to_margin(patch > middle, self._keys) | _joined_to_margin(patch <= middle, self._keys)
         self._margin = self._margin_of(patch)
-        self._initial_count = np.count_nonzero(~self._grounded)
+        self.settle()
         self._pieces: list[tuple[Box, Image]] = []
+        self.full_strength = self.strength(patch)
+        self._opacity = 1.0
 
     @property
     def kept_share(self) -> float:
-        return int(np.count_nonzero(~self._grounded) + 1) / int(self._initial_count + 1)
+        enclosed = int(np.count_nonzero(~self._grounded) + 1) / int(self._initial_count + 1)
+        return min(enclosed, 2 * len(self._keys) / max(self._all_count, 1))
 
     def strength(self, patch: Image) -> float:
         """Grey levels between the light and the dark keys in `patch`."""
@@ -105,6 +114,12 @@ class Pattern:
         self._margin = self._margin_of(patch)
         if loss.count and (lost := self._lost(patch)) is not None:
             self._keep(~lost)
+        self.fade_to(patch)
+
+    def fade_to(self, patch: Image | None) -> None:
+        """Expect the text to be as faint as in `patch`, so that a fade is followed to its end."""
+        opacity = 1 if patch is None else self.strength(patch) / max(self.full_strength, 1)
+        self._opacity = min(max(opacity, _FAINTEST), 1)
 
     def forget_moved(self, patch: Image) -> None:
         """Keep only the keys that have about the same tone in `patch`."""
@@ -117,6 +132,7 @@ class Pattern:
 
     def settle(self) -> None:
         """Count `kept_share` from here."""
+        self._all_count = len(self._keys)
         self._initial_count = np.count_nonzero(~self._grounded)
 
     def locate(self, surroundings: Image) -> list[tuple[float, float, float]]:
@@ -149,7 +165,7 @@ class Pattern:
         if not moved.any():
             return None
         relief = self._relief(patch).ravel()[self._keys]
-        return moved & (relief * self._signs < _FLATTENED * np.abs(self._relief_then))
+        return moved & (relief * self._signs < _FLATTENED * self._opacity * np.abs(self._relief_then))
 
     def _margin_of(self, patch: Image) -> Image:
         return np.ascontiguousarray(patch[:, [0, -1]].T) if self._vertical else patch[[0, -1]]

@@ -74,29 +74,26 @@ class Track:
     def running(self) -> bool:
         return self._running is not None
 
-    def find_start(self) -> bool:
+    def find_start(self, earliest: float) -> bool:
         """Walk back to the first frame. False if the probe before did not show the line: then it is not settled."""
         probes = list(self._history.probes)[::-1]
         first = self._poses[0]
         for later, earlier in pairwise(probes):
             pose, patch, loss = self._seek(earlier, first, search=later is probes[0] or self.moving)
             if later is probes[0]:
-                if loss.share > 0.4:
+                if not self._settle(pose, patch, loss):
                     return False
-                self._update_velocity(pose, first)
-                if earlier.frame is not later.frame and not self.moving:
-                    self._pattern.forget_moved(patch)
-                if self._pattern.kept_share < 0.4:
-                    return False
-                self._pattern.settle()
             elif self._gone(loss):
                 self.start = self._boundary(later.frame, earlier.frame, first, loss)[0].time
                 self.start -= self._crossing_seconds(pose, probes[0].bounds)
                 break
-            first = pose
-            self.start = earlier.frame.time
-        if first is not self._poses[0]:
-            self._poses.insert(0, first)
+            first, self.start = pose, earlier.frame.time
+            self._pattern.fade_to(patch)
+            if self.start <= earliest:
+                break
+        self.start = max(self.start, earliest)
+        self._pattern.fade_to(None)
+        self._poses.insert(0, first)
         return True
 
     def follow(self) -> Appearance | None:
@@ -106,8 +103,10 @@ class Track:
         pose, patch, loss = self._seek(probe, last, search=True)
         if self._gone(loss) or self._clock_gone(patch):
             return self._lose(probe, pose, loss)
+        if loss.doubtful and pose[1:] == last[1:] and (end := self._sudden_change(probe, loss)) is not None:
+            return self.finish(end, obscured=True)
         self._update_velocity(last, pose)
-        if len(self._poses) > 1 and self._poses[-2][1:] == last[1:] == pose[1:]:
+        if self._poses[-2][1:] == last[1:] == pose[1:]:
             self._poses.pop()  # a rest needs only its two ends
         self._poses.append(pose)
         if not self.moving:
@@ -143,19 +142,37 @@ class Track:
         route = None if first == last else (first, last)
         return Appearance(self.start, end, self._box_at(shown), views, self._picture, traits, route)
 
+    def _settle(self, pose: Pose, patch: Image, loss: Loss) -> bool:
+        """Keep the keys that the probe before had too, if that leaves enough."""
+        if loss.share > 0.4:
+            return False
+        self._update_velocity(pose, self._poses[0])
+        if not self.moving:
+            self._pattern.forget_moved(patch)
+        enough = self._pattern.kept_share >= 0.4 and self._pattern.strength(patch) > 0
+        self._pattern.settle()
+        return enough
+
+    def _sudden_change(self, probe: Probe, loss: Loss) -> float | None:
+        """When a small loss came all in one frame, as a changed digit does and a moving background does not."""
+        pose = self._poses[-1]
+        before, after, first_loss = self._boundary(self._history.back(1).frame, probe.frame, pose, loss)
+        if first_loss.count < 0.75 * loss.count or not first_loss.doubtful or backdrop.is_cut(before, after):
+            return None
+        return after.time if self._pattern.compare(self._sample(before, pose)).count <= 0.25 * loss.count else None
+
     def _learn(self, probe: Probe, patch: Image) -> None:
         self._pattern = Pattern(patch, self._inner)
-        self._strength = self._pattern.strength(patch)
         self._patch = patch
         outer = self._outer(self._poses[-1]).intersection(probe.bounds)
         self._picture = probe.frame.color(outer if outer.area else probe.bounds)
         self._on_page = backdrop.is_page(probe.small, patch)
         self._around = backdrop.ring(probe, self.box)
-        self._views.append((self._strength, self._view(probe.frame)))
+        self._views.append((self._pattern.full_strength, self._view(probe.frame)))
 
     def _remember(self, probe: Probe, patch: Image) -> None:
         strength = self._pattern.strength(patch)
-        if strength > 1.3 * self._strength and self._strength > 0:  # it was still fading in
+        if strength > 1.3 * self._pattern.full_strength > 0:  # it was still fading in
             self._views.clear()
             self._learn(probe, patch)
             return

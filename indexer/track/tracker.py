@@ -1,5 +1,6 @@
 """Takes frames and gives finished appearances: follows what is known, and looks for what is new."""
 
+from collections import deque
 from collections.abc import Iterator
 from statistics import median
 
@@ -7,6 +8,7 @@ from indexer.detect import Detector
 from indexer.errors import MediaError
 from indexer.model import Box
 from indexer.track.crawl import Crawl
+from indexer.track.extent import with_loose_ends
 from indexer.track.finder import Finder
 from indexer.track.gate import FAINT, STRONG, Candidate, Gate
 from indexer.track.history import History, Probe
@@ -37,6 +39,8 @@ class Tracker:
         self._tracks: list[Track] = []
         self._crawls: list[Crawl] = []
         self._clocks: list[Box] = []
+        self._finished: list[Finished] = []
+        self._ended: deque[tuple[float, Box]] = deque()
         self._slot, self._count = -1, 0
         self._looked = -1e9
         self._barren: list[tuple[float, Glide]] = []
@@ -68,15 +72,19 @@ class Tracker:
     def _probe(self, probe: Probe) -> Iterator[Finished]:
         self._history.add_probe(probe)
         self._count += 1
-        yield from self._follow(probe)
+        self._follow(probe)
         if self._count > 1:
             self._gate.advance(self._occupied(probe))
             self._look_for_still(probe)
             self._look_for_gliding(probe)
             if len(self._tracks) > self._max_lines:
                 raise MediaError(f"a frame has more than {self._max_lines} lines of text (max_lines_per_frame)")
+        finished, self._finished = self._finished, []
+        yield from finished
 
-    def _follow(self, probe: Probe) -> Iterator[Finished]:
+    def _follow(self, probe: Probe) -> None:
+        while self._ended and self._ended[0][0] < self._history.probes[0].time:
+            self._ended.popleft()
         for track in list(self._tracks):
             for clock in self._clocks:
                 if clock.covered_by(track.box) > 0.6:
@@ -85,17 +93,21 @@ class Tracker:
                 self._tracks.remove(track)
                 self._clocks = [clock for clock in self._clocks if not (track.running and clock.covered_by(track.box))]
                 self._gate.vacate(track.box)
-                yield appearance
+                self._ended.append((min(appearance.end, probe.frame.time), track.box))
+                self._finished.append(appearance)
         for crawl in list(self._crawls):
             crawl.follow()
             if crawl.over:
                 self._crawls.remove(crawl)
                 self._gate.vacate(crawl.window)
                 if ribbon := crawl.finish(probe.frame.time):
-                    yield ribbon
+                    self._finished.append(ribbon)
 
     def _occupied(self, probe: Probe) -> list[Box]:
-        boxes = [track.box.grown(0.15 * track.box.thickness, 0.1 * track.box.thickness) for track in self._tracks]
+        # A large, squat box may be scenery, and must not hide a caption that appears over it.
+        boxes = [track.box for track in self._tracks]
+        boxes = [box for box in boxes if _is_long(box) or box.thickness < 0.1 * probe.bounds.height]
+        boxes = [box.grown(0.15 * box.thickness, 0.1 * box.thickness) for box in boxes]
         return boxes + [crawl.window for crawl in self._crawls if crawl.covering]
 
     def _look_for_still(self, probe: Probe) -> None:
@@ -149,35 +161,49 @@ class Tracker:
         occupied = self._occupied(probe)
         self._gate.mask(occupied)
         if glide is _STILL:
-            self._gate.mark_examined(area, [box for box in occupied + lines if box.intersection(area).area])
+            self._gate.mark_examined(area, [box for box in occupied if box.intersection(area).area])
 
     def _start_track(self, probe: Probe, line: Box, glide: Glide) -> None:
         slack = 0.45 * line.thickness
-        known = [
-            track for track in self._tracks if min(line.area, track.box.area) / 2 < line.intersection(track.box).area
-        ]
         outgrown = []
-        for track in known:
+        for track in self._tracks:
             box = track.box
-            if not box.shares_row(line) and box.thickness == box.height:
-                if box.covered_by(line) > 0.8 and line.thickness > 2.5 * box.thickness:
-                    outgrown.append(track)  # a piece of a large letter
-                    continue
+            if line.intersection(box).area <= min(line.area, box.area) / 2:
+                continue
+            if 2 * line.thickness < box.thickness and _is_long(line) and not _is_long(box):
+                continue  # a caption over something large that only looked like a letter
+            if 2 * box.thickness < line.thickness:
+                if _is_long(box) and not _is_long(line):
+                    return
+            elif line.covered_by(box.grown(slack, slack)) == 1:
                 return
-            if line.covered_by(box.grown(slack, slack)) == 1:
-                return
-            if probe.time - track.born < _GROWTH_SECONDS or box.left - line.left < slack * 3 > line.right - box.right:
+            elif not line.shares_row(box) and box.thickness == box.height == min(box.height, line.thickness):
+                if box.width > 0.8 * line.width:
+                    return
+                outgrown.append(track)
+            elif probe.time - track.born < _GROWTH_SECONDS or line.width - box.width < 2 * line.height:
                 outgrown.append(track)
             elif box.left - line.left > line.right - box.right:
                 line = line._replace(right=box.left)
             else:
                 line = line._replace(left=box.right)
-        if line.width < slack:
+        if line.width < slack / 2:
             return
+        if glide is _STILL:
+            line = with_loose_ends(line, probe.frame.gray, self._history.back(1).frame.gray)
         track = Track(line, self._history, glide.velocity)
-        if track.find_start():
-            track.start = min([track.start, *(older.start for older in outgrown if older.box.shares_row(line))])
+        replaced = (end for end, box in self._ended if box.shares_row(line) and _overlap(box, line) > 0.6)
+        if track.find_start(max(replaced, default=0) if glide is _STILL else 0):
             self._tracks = [older for older in self._tracks if older not in outgrown] + [track]
+            self._finished += [old.finish(probe.frame.time, obscured=True) for old in outgrown if old.born < probe.time]
+
+
+def _is_long(box: Box) -> bool:
+    return max(box.width, box.height) > 2.5 * box.thickness
+
+
+def _overlap(one: Box, other: Box) -> float:
+    return max(one.covered_by(other), other.covered_by(one))
 
 
 def _alike(one: Glide, other: Glide) -> bool:

@@ -89,6 +89,15 @@ class Media:
         self._rewind()
         yield from self._read(set(indexes))
 
+    def lasts_until(self, time: float, since: float) -> bool:
+        """Whether any stream has data up to `time`. The file is read from about `since`."""
+        ends = (
+            start + (packet.duration or 0) * float(packet.time_base)
+            for packet in self.packets(since, list(self.container.streams))
+            if (start := self.time_of(packet)) is not None
+        )
+        return any(end >= time for end in ends)
+
     def keyframe_near(self, time: float, reach: float) -> float | None:
         """The time of the keyframe that a seek to `time` finds, if that is cheap and it is less than `reach` later."""
         if not (self.seekable and self._seek(0.0)):  # the first seek loads the index

@@ -110,12 +110,7 @@ class FrameStream:
         media, promised = self._media, self._info.duration
         if media.container.format.name in _FORMATS_WITH_STREAM_LENGTHS or promised is None or not self._segment.last:
             return False
-        for packet in media.packets(self.end, list(media.container.streams)):
-            time = media.time_of(packet)
-            length = (packet.duration or 0) * float(packet.time_base)
-            if time is not None and time + length >= promised - _SHORTFALL_SECONDS:
-                return True
-        return False
+        return media.lasts_until(promised - _SHORTFALL_SECONDS, since=self.end)
 
     def _lose(self, start: float, end: float) -> None:
         start, end = round(start, 3), round(min(end, self._limit), 3)
@@ -133,7 +128,8 @@ def frames_from(media: Media, start: float) -> Iterator[Frame]:
         if held is not None and picture.time > start + _TYPED_SECONDS:
             yield Frame(held.decoded, held.time, picture.time - held.time, held.geometry)
         held = picture
-    if held is not None and held.time + held.length >= start - _TYPED_SECONDS:
+    # While the sound goes on, a player keeps showing the last frame.
+    if held and (held.time + held.length >= start - _TYPED_SECONDS or media.lasts_until(start, since=held.time)):
         yield Frame(held.decoded, held.time, held.length, held.geometry)
 
 

@@ -10,6 +10,7 @@ from av.sidedata.sidedata import Type
 from av.video.stream import VideoStream
 
 from indexer.video.frame import Geometry
+from indexer.pixels import Image
 
 _WIDEST_PIXEL = 4  # anamorphic pixels reach 2:1; far past that, the header is wrong
 
@@ -51,4 +52,5 @@ def flattened(frame: av.VideoFrame) -> av.VideoFrame:
     color = cv2.cvtColor(pixels, cv2.COLOR_BGRA2BGR)
     paper = np.full_like(color, 255 if sum(cv2.mean(color, (alpha > 127).view(np.uint8))) < 3 * 128 else 0)
     weight = alpha / np.float32(255)
-    return av.VideoFrame.from_ndarray(cv2.blendLinear(color, paper, weight, 1 - weight), "bgr24")
+    blended: Image = cv2.blendLinear(color, paper, weight, 1 - weight)
+    return av.VideoFrame.from_ndarray(blended, "bgr24")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import av
 import numpy as np
@@ -70,11 +70,12 @@ def _pictures(subtitle: SubtitleSet) -> list[Image]:
     if not any(bitmap.width * bitmap.height for bitmap in bitmaps):
         return []
     placed = sorted(zip(bitmaps, _palettes(subtitle), strict=False), key=lambda pair: (pair[0].y, pair[0].x))
-    return [
-        palette[np.frombuffer(bitmap.planes[0], np.uint8)[: bitmap.height * bitmap.width].reshape(bitmap.height, -1)]
-        for bitmap, palette in placed
-        if bitmap.width * bitmap.height
-    ]
+    return [palette[_indexes(bitmap)] for bitmap, palette in placed if bitmap.width * bitmap.height]
+
+
+def _indexes(bitmap: BitmapSubtitle) -> Image:
+    plane: Any = bitmap.planes[0]  # a buffer, which its type does not show before Python 3.12
+    return np.frombuffer(plane, np.uint8, bitmap.height * bitmap.width).reshape(bitmap.height, -1)
 
 
 def _palettes(subtitle: SubtitleSet) -> Iterator[Image]:

@@ -9,10 +9,18 @@ import numpy as np
 from scipy import optimize, special, stats
 
 from indexer.detect.boxes import Array
-from indexer.detect.ghoshal.distributions import FAMILIES, ClassDensity, Distribution, Family, TwoClasses
+from indexer.detect.ghoshal.distributions import ClassDensity, Distribution, TwoClasses
+from indexer.detect.ghoshal.families import Family
 from indexer.errors import InputError
 from pipelines.training.labels import NOT_TEXT, TEXT
 
+FAMILIES: dict[Family, Any] = {
+    "Beta": stats.beta,
+    "Gaussian": stats.norm,
+    "Gamma": stats.gamma,
+    "log-normal": stats.lognorm,
+    "GEV": stats.genextreme,
+}
 MAX_SAMPLES = 4000  # of a class; plenty for three parameters
 MIN_SAMPLES = 10
 COMMON_ZERO = 0.005  # share of exact zeros from which they get a probability of their own

@@ -1,11 +1,8 @@
 """Labels for candidate lines and components, derived from word boxes, which are all that the data has."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from indexer.detect.boxes import Array, areas, heights, overlap, shared_area, shared_height, shared_width, widths
-from indexer.model import Box
 
 TEXT, NOT_TEXT, UNSURE = 1, 0, -1
 
@@ -16,10 +13,6 @@ MOSTLY_TEXT = 0.5  # of a candidate's area inside words
 FULL_HEIGHT = 0.6, 1.6  # a piece of a line, in heights of its words
 LETTER_HEIGHT = 0.4  # of its word's; less is a dot or a speck
 SLACK = 1  # pixels by which a word's box and its ink may differ
-
-
-def as_array(boxes: Sequence[Box]) -> Array:
-    return np.array(boxes, float).reshape(-1, 4)
 
 
 def held_words(boxes: Array, words: Array) -> Array:

@@ -55,5 +55,5 @@ class Classifier:
         return self._machine.decision_function((features - self._centre) * self._scale)
 
     def export(self) -> Svm:
-        vectors, weights = self._machine.support_vectors_, self._machine.dual_coef_[0]
-        return Svm(self._centre, self._scale, np.float32(vectors), np.float32(weights), self._machine.intercept_)
+        vectors, weights = self._machine.support_vectors_.astype(np.float32), self._machine.dual_coef_[0]
+        return Svm(self._centre, self._scale, vectors, weights.astype(np.float32), self._machine.intercept_)

@@ -27,7 +27,7 @@ IMPROVED_VIEWS = (
     View(scale=1.5, clusters=3),
 )
 FILTER_LOSS = 0.01  # of the letters, to each threshold of the component filter
-SCREEN_LOSS = 0.015  # of the candidates that are text
+SCREEN_LOSS = 0.025  # of the candidates that are text
 THRESHOLDS = np.arange(-10, 11) / 10
 
 
@@ -44,7 +44,7 @@ def train(
         features = found.layout_features() if improved else found.paper_features(np.arange(len(found.boxes)))
         examples.append(Examples(truth, found.boxes, features, label_lines(found.boxes, truth.words, truth.ignored)))
 
-    screen, first_scores = None, []
+    screen = None
     if improved:
         screen = Classifier(*stack(examples), seed).export()
         recipe, examples, first_scores = _screen(samples, recipe, examples, seed, progress)

@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from indexer.detect.boxes import Array, rescaled
+from indexer.detect.boxes import Array, as_array, rescaled
 from indexer.detect.components import within_limit
 from indexer.detect.lines import finish
 from indexer.evaluate.dataset import Sample
@@ -14,7 +14,6 @@ from indexer.evaluate.deteval import Score, deteval, pool
 from indexer.model import Box
 from indexer.pictures import load_picture
 from indexer.pixels import Image
-from pipelines.training.labels import as_array
 
 FOLDS = 5
 Progress = Callable[[Sequence[Sample], str], Iterable[Sample]]  # wraps one pass over the pictures

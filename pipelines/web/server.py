@@ -1,9 +1,12 @@
 """Listens on a port and runs the application there."""
 
 import errno
+import os
 import socket
 import threading
 from contextlib import suppress
+from types import FrameType
+from typing import NoReturn
 
 import uvicorn
 
@@ -13,7 +16,12 @@ from pipelines.web.app import create_app
 from pipelines.web.guard import Access
 
 USUAL_PORTS = range(8000, 8020)
-_GRACE_SECONDS = 1  # a browser keeps a video's download open for as long as its tab
+
+
+class _Server(uvicorn.Server):
+    def handle_exit(self, sig: int, frame: FrameType | None) -> NoReturn:
+        """Stop at once. There is nothing to save, and a browser keeps a video's download open as long as its tab."""
+        os._exit(128 + sig)
 
 
 def listen(host: str, port: int | None) -> socket.socket:
@@ -50,9 +58,8 @@ def build_server(archive: Archive, access: Access) -> uvicorn.Server:
         log_level="warning",
         access_log=False,  # addresses hold queries, and once the token
         server_header=False,
-        timeout_graceful_shutdown=_GRACE_SECONDS,
     )
-    return uvicorn.Server(config)
+    return _Server(config)
 
 
 def serve(archive: Archive, access: Access, listener: socket.socket) -> None:

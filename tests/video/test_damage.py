@@ -4,7 +4,8 @@ import av
 import pytest
 
 from indexer.errors import MediaError
-from tests.video.counting import counter, read
+from indexer.video.decode import frame_at
+from tests.video.counting import counter, number_of, read
 
 FORMATS = {
     "a.mp4": {"container_options": {"movflags": "faststart"}},
@@ -86,6 +87,7 @@ def test_sound_that_outlasts_the_picture_is_no_loss(tmp_path):
                 target.mux(packet)
     result = read(tmp_path / "a.mkv", 1)
     assert (result.end, result.unread) == (pytest.approx(2, abs=0.05), [])
+    assert number_of(frame_at(tmp_path / "a.mkv", 4.5)) == result.numbers[-1]
 
 
 @pytest.mark.parametrize("name", FORMATS)

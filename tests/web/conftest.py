@@ -34,7 +34,7 @@ def serving():
                 with httpx.Client(base_url=address, trust_env=False, timeout=PATIENCE_SECONDS) as client:
                     yield client
             finally:
-                server.should_exit = True
+                server.should_exit = server.force_exit = True
                 thread.join()
 
     return serve

@@ -6,6 +6,9 @@ import cv2
 import numpy as np
 import pytest
 
+from indexer.model import FileState, TimeRange
+from indexer.store.records import VideoRecord
+from indexer.store.writer import Writer
 from pipelines.web import replies
 from tests.web.library import MARKUP, frame_number
 
@@ -140,6 +143,14 @@ def test_a_changed_file_is_pointed_out(client, library):
     with (library.folder / "slides.avi").open("ab") as file:
         file.write(bytes(8))
     assert "changed" in client.get(route).json()["reason"]
+
+
+def test_a_damaged_file_is_converted(serving, library, tmp_path):
+    record = VideoRecord(str(library.folder / "turned.mp4"), FileState.PARTIAL, unread=(TimeRange(1, 2),))
+    with Writer(tmp_path / "a.db") as writer:
+        writer.store(record, [])
+    with serving(tmp_path / "a.db") as client:
+        assert client.get("/api/videos/1/playback").json()["mode"] == "converted"
 
 
 def test_a_frame_is_upright_and_exact(client, library):

@@ -106,5 +106,5 @@ def test_the_command_serves_on_loopback_until_interrupted(library):
             assert httpx.get(f"{link}api/search?q=harbour", trust_env=False, timeout=60).json()["total"] == 1
         finally:
             process.send_signal(signal.SIGINT)
-        assert "Traceback" not in process.communicate()[1]
+        assert process.communicate()[1].splitlines() == [f"Serving {library.db}; Ctrl-C stops."]
     assert process.returncode == 130

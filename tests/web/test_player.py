@@ -106,6 +106,16 @@ def test_the_caption_list_and_the_timeline_follow_playback(page, library):
     expect(page).to_have_url(re.compile(r"t=10\.5"))
 
 
+def test_a_bar_of_the_chart_plays_its_video_from_the_first_hit(page):
+    page.goto("/?q=storm")
+    page.locator("#bars a", has_text="tape.mpg").click()
+    wait_until(page, "v.currentTime > 21.6")
+    page.keyboard.press("Space")
+    expect(page).to_have_url(re.compile(r"watch=2&t=2\d"))
+    page.go_back()
+    expect(page.locator("#player")).to_be_hidden()
+
+
 def test_a_still_picture_is_shown_with_its_text_outlined(page):
     page.goto("/?q=poster")
     page.locator("#rows .row").click()

@@ -60,6 +60,11 @@ def test_a_piece_within_one_long_frame_is_filled_with_it(tmp_path):
     assert max(shown) > 1.5
 
 
+def test_a_piece_past_the_last_picture_is_black(tmp_path):
+    with piece(numbered_video(tmp_path / "a.mkv", 1), 5, 6) as converted:
+        assert {frame.to_ndarray(format="bgr24").max() for frame in converted.decode(video=0)} == {0}
+
+
 def test_sound_runs_on_across_pieces(library):
     decoder, sound = av.CodecContext.create("aac", "r"), []
     for start, end in pairwise([2, 3.024, 4.048, 5.072]):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from indexer.detect.boxes import Array, connect, enclose, heights, mean_by, misalignment, rescaled, side_by_side
-from indexer.detect.components import Components, find_components, nearest_centre, resized
+from indexer.detect.components import Components, find_components, nearest_centre, resampled
 from indexer.detect.ghoshal.features import NAMES, component_features
 from indexer.detect.ghoshal.model import Segmenting, View
 from indexer.detect.ghoshal.segmentation import fuzzy_c_means, pixel_features
@@ -31,7 +31,7 @@ class Shapes:
 
 def segment(picture: Image, view: View, limits: Segmenting) -> tuple[Components, Array]:
     """A view's components, and which of them are within the size limits."""
-    features = pixel_features(resized(picture, min(view.scale, 1)), view.texture_weight)
+    features = pixel_features(resampled(picture, min(view.scale, 1)), view.texture_weight)
     found = find_components(nearest_centre(features, fuzzy_c_means(features, view.clusters), max(view.scale, 1)))
     sized = (found.areas >= limits.min_area) & (found.areas <= limits.max_area)
     return found, np.flatnonzero(sized & (heights(found.boxes) >= limits.min_height))

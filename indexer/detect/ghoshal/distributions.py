@@ -1,22 +1,15 @@
 """Section 4: a distribution for each feature of each class, and the product rule."""
 
-from typing import Any, Literal, Self
+from typing import Self
 
 import numpy as np
 from pydantic import Field, model_validator
-from scipy import special, stats
+from scipy import special
 
 from indexer.detect.boxes import Array
+from indexer.detect.ghoshal.families import SHAPES, Family, standard_cdf, standard_log_density
 from indexer.detect.parameters import Parameters
 
-Family = Literal["Beta", "Gaussian", "Gamma", "log-normal", "GEV"]
-FAMILIES: dict[Family, Any] = {
-    "Beta": stats.beta,
-    "Gaussian": stats.norm,
-    "Gamma": stats.gamma,
-    "log-normal": stats.lognorm,
-    "GEV": stats.genextreme,
-}
 LOG_FLOOR = -12  # one value outside a distribution's support must not veto all the other features
 TAIL = 1e-4  # likewise for the copula: no value counts as rarer than this
 
@@ -24,29 +17,31 @@ TAIL = 1e-4  # likewise for the copula: no value counts as rarer than this
 class Distribution(Parameters):
     family: Family
     parameters: tuple[float, ...]  # SciPy's: shapes, location, scale
-    zero: float = Field(0, ge=0, lt=1)  # the probability of exactly 0, as for the holes of a letter that has none
+    zero: float = Field(
+        default=0, ge=0, lt=1
+    )  # the probability of exactly 0, as for the holes of a letter that has none
 
     @model_validator(mode="after")
     def _is_of_its_family(self) -> Self:
-        family = FAMILIES[self.family]
-        if len(self.parameters) != family.numargs + 2 or np.isnan(family.support(*self.parameters)).any():
+        positive = self.parameters[-1:] + (() if self.family == "GEV" else self.parameters[:-2])
+        if len(self.parameters) != SHAPES[self.family] + 2 or min(positive) <= 0:
             raise ValueError(f"these are not the parameters of a {self.family} distribution")
         return self
 
     def log_density(self, values: Array) -> Array:
-        with np.errstate(all="ignore"):
-            density = FAMILIES[self.family].logpdf(values, *self.parameters) + np.log1p(-self.zero)
-        return np.clip(
-            np.where(values == 0, np.log(self.zero), density) if self.zero else density, LOG_FLOOR, -LOG_FLOOR
-        )
+        *shapes, location, scale = self.parameters
+        density = standard_log_density(self.family, (values - location) / scale, shapes) - np.log(scale)
+        if self.zero:
+            density = np.where(values == 0, np.log(self.zero), density + np.log1p(-self.zero))
+        return np.clip(density, LOG_FLOOR, -LOG_FLOOR)
 
     def normal_score(self, values: Array) -> Array:
         """The standard normal value with the same share of its distribution below it."""
-        with np.errstate(all="ignore"):
-            below = self.zero + (1 - self.zero) * FAMILIES[self.family].cdf(values, *self.parameters)
-        return special.ndtri(
-            np.clip(np.where(values == 0, self.zero / 2, below) if self.zero else below, TAIL, 1 - TAIL)
-        )
+        *shapes, location, scale = self.parameters
+        below = standard_cdf(self.family, (values - location) / scale, shapes)
+        if self.zero:
+            below = np.where(values == 0, self.zero / 2, self.zero + (1 - self.zero) * below)
+        return special.ndtri(np.clip(below, TAIL, 1 - TAIL))
 
 
 class ClassDensity(Parameters):

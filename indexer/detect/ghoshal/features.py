@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from indexer.detect.boxes import Array, areas, heights, widths
-from indexer.detect.components import Components, interior, pixels_of
+from indexer.detect.components import Components, interior, pixels_of, row_runs
 from indexer.pixels import Image
 
 NAMES = "AR", "OBR", "ER", "TH", "MIH", "MXH"
@@ -38,26 +38,26 @@ def thickness(clusters: Image, positions: Array, owner: Array, count: int) -> Ar
 
 def run_lengths(clusters: Image) -> Image:
     """For each pixel, the length of the horizontal run of its cluster that it is in."""
-    starts = np.ones(clusters.shape, bool)
-    starts[:, 1:] = clusters[:, 1:] != clusters[:, :-1]
-    lengths = np.diff(np.flatnonzero(starts), append=clusters.size)
+    lengths = row_runs(clusters)[1]
     return np.repeat(np.minimum(lengths, MAX_THICKNESS).astype(np.uint8), lengths).reshape(clusters.shape)
 
 
 def hole_sizes(components: Components) -> tuple[Array, Array]:
     """The pixels in the smallest and in the largest hole of every component; 0 if it has none."""
     smallest, largest = np.full(len(components.areas), np.inf), np.zeros(len(components.areas))
-    rows, columns = components.clusters.shape
-    for cluster in np.unique(components.cluster):
-        outside = components.clusters != cluster
-        _, labels, stats, _ = cv2.connectedComponentsWithStats(outside.view(np.uint8), connectivity=4)
-        left, top, width, height, size = stats.T
-        enclosed = (left > 0) & (top > 0) & (left + width < columns) & (top + height < rows)
-        # The pixel above a hole's top row belongs to the component around it, and not to an island in it.
-        above = np.flatnonzero(outside[1:] > outside[:-1])
-        hole = labels.take(above + columns)
-        topmost = enclosed[hole] & (above // columns + 1 == top[hole])
-        owner, size = components.labels.take(above[topmost]), size[hole[topmost]].astype(float)
+    starts, lengths = row_runs(components.clusters)
+    run_cluster = components.clusters.take(starts)
+    for cluster in range(components.cluster[-1] + 1):
+        count, labels = cv2.connectedComponents((components.clusters != cluster).view(np.uint8), connectivity=4)
+        outside = np.flatnonzero(run_cluster != cluster)
+        region = labels.take(starts[outside])
+        first = np.full(count, labels.size)
+        np.minimum.at(first, region, starts[outside])
+        enclosed = np.ones(count, bool)
+        enclosed[np.concatenate([[0], labels[0], labels[-1], labels[:, 0], labels[:, -1]])] = False
+        # The pixel before a hole's first belongs to the component around it, and not to an island in it.
+        owner = components.labels.take(first[enclosed] - 1)
+        size = np.bincount(region, lengths[outside], count)[enclosed]
         np.minimum.at(smallest, owner, size)
         np.maximum.at(largest, owner, size)
     return np.minimum(smallest, largest), largest

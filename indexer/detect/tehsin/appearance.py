@@ -7,19 +7,23 @@ from indexer.detect.boxes import Array, heights, widths
 
 BAND_ROWS = 4
 BANDS = 6  # one above the line, four across it and one below
+TEXT_ROWS = (BANDS - 2) * BAND_ROWS
+BATCH = 128  # lines on one tape; bounds the memory that a page of text takes
 DIRECTIONS = 8  # over the half circle
 MAX_COLUMNS = 256  # the middle 16 heights of a longer line say enough
 FEATURES = BANDS * (DIRECTIONS + 2) + 5
 
 
 def appearance(lab: Array, lines: Array, colours: Array) -> Array:
-    """A row of features for each line, whose ink has the given L*a*b* colour.
+    """A row of features for each line, whose ink has the given L*a*b* colour."""
+    pyramid = [lab]
+    while TEXT_ROWS * 2 ** len(pyramid) <= heights(lines).max(initial=0):
+        pyramid.append(cv2.pyrDown(pyramid[-1]))
+    batches = (slice(start, start + BATCH) for start in range(0, len(lines), BATCH))
+    return np.vstack([np.zeros((0, FEATURES)), *(_describe(*_tape(pyramid, lines[b]), colours[b]) for b in batches)])
 
-    The lines are laid end to end at one height, so that each step runs once for all of them.
-    """
-    if not len(lines):
-        return np.zeros((0, FEATURES))
-    tape, lengths = _tape(lab, lines)
+
+def _describe(tape: Array, lengths: Array, colours: Array) -> Array:
     starts = np.cumsum(lengths) - lengths
 
     def band_means(plane: Array) -> Array:
@@ -29,22 +33,23 @@ def appearance(lab: Array, lines: Array, colours: Array) -> Array:
     # Measure colour along the way from the line's mean to its ink: ink is then high whatever the two colours.
     mean = np.add.reduceat(tape.mean(axis=0), starts) / lengths[:, None]
     contrast = np.linalg.norm(colours - mean, axis=1) + 1
-    origin, axis = (np.repeat(v, lengths, axis=0).astype(np.float32) for v in (mean, colours - mean))
-    ink = np.einsum("yxc,xc->yx", tape - origin, axis) / np.repeat(contrast, lengths).astype(np.float32)
-    level = band_means(ink)
-    variance = np.maximum(band_means(ink * ink) - level**2, 0)
-    deviation = np.sqrt(band_means(ink * ink)[1:-1].mean(axis=0)) + 1
+    origin, axis = (np.repeat(own, lengths, axis=0).astype(np.float32) for own in (mean, colours - mean))
+    offsets = tape - origin
+    ink = np.einsum("yxc,xc->yx", offsets, axis) / np.repeat(contrast, lengths).astype(np.float32)
+    level, power = band_means(ink), band_means(ink * ink)
+    variance = np.maximum(power - level**2, 0)
+    deviation = np.sqrt(power[1:-1].mean(axis=0)) + 1
     skew = band_means(ink * ink * ink)[1:-1].mean(axis=0) / deviation**3
-    colour_variance = band_means(np.einsum("yxc,yxc->yx", tape - origin, tape - origin)).mean(axis=0)
-    on_axis = band_means(ink * ink).mean(axis=0) / (colour_variance + 1)
+    on_axis = power.mean(axis=0) / (band_means(np.einsum("yxc,yxc->yx", offsets, offsets)).mean(axis=0) + 1)
 
     across, down = (cv2.Sobel(ink, cv2.CV_32F, dx, 1 - dx, ksize=1) for dx in (1, 0))
     across[:, starts] = across[:, starts - 1] = 0  # the seams between lines
     strength, angle = cv2.cartToPolar(across, down)
     direction = (angle * (DIRECTIONS / np.pi) + 0.5).astype(np.int32) % DIRECTIONS
-    line = np.repeat(np.arange(len(lines)), lengths)
+    line = np.repeat(np.arange(len(lengths)), lengths)
     cell = (line * BANDS + np.arange(len(ink))[:, None] // BAND_ROWS) * DIRECTIONS + direction
-    histogram = np.bincount(cell.ravel(), strength.ravel(), len(lines) * BANDS * DIRECTIONS).reshape(len(lines), -1)
+    histogram = np.bincount(cell.ravel(), strength.ravel(), len(lengths) * BANDS * DIRECTIONS)
+    histogram = histogram.reshape(len(lengths), -1)
     total = histogram.sum(axis=1) + 1
     return np.column_stack(
         [
@@ -60,13 +65,11 @@ def appearance(lab: Array, lines: Array, colours: Array) -> Array:
     )
 
 
-def _tape(lab: Array, lines: Array) -> tuple[Array, Array]:
-    step = heights(lines) / ((BANDS - 2) * BAND_ROWS)  # pixels of the picture to one of the tape
+def _tape(pyramid: list[Array], lines: Array) -> tuple[Array, Array]:
+    """The lines end to end at one height, so that each step runs once for all of them; and the length of each."""
+    step = heights(lines) / TEXT_ROWS  # pixels of the picture to one of the tape
     lengths = np.clip(np.rint(widths(lines) / step).astype(int) + 4, 0, MAX_COLUMNS)
-    halvings = np.log2(np.maximum(step, 1)).astype(int)
-    pyramid = [lab]
-    for _ in range(halvings.max()):
-        pyramid.append(cv2.pyrDown(pyramid[-1]))
+    halvings = np.minimum(np.log2(np.maximum(step, 1)).astype(int), len(pyramid) - 1)
     pieces = []
     for line, size, length, level in zip(lines, step, lengths, halvings, strict=True):
         left = (line[0] + line[2] - 1 - size * (length - 1)) / 2

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from indexer.detect.boxes import Array, deviation_by, enclose, heights, mean_by, rescaled
-from indexer.detect.components import Components, find_components, nearest_centre, resized
+from indexer.detect.components import Components, find_components, nearest_centre, resampled
 from indexer.detect.layout import agreement, arrangement, surroundings
 from indexer.detect.tehsin import features, splitting
 from indexer.detect.tehsin.appearance import appearance
@@ -33,7 +33,7 @@ class Split:
 
 def split(picture: Image, lab: Array, view: View, recipe: Recipe) -> Split:
     # An enlarged view is stretched and clustered first, and only its clusters' borders are found at the full size.
-    small = resized(picture, min(view.scale, 1))
+    small = resampled(picture, min(view.scale, 1))
     small_lab = lab if small is picture else splitting.to_lab(small)
     count = view.clusters or splitting.cluster_count(lightness(small), recipe.k_weights, recipe.k_threshold)
     stretched = splitting.stretch_contrast(small, view.window, view.min_deviation) if view.window else small

@@ -33,17 +33,17 @@ def align(mask: Array) -> Array:
 def radon(mask: Array) -> tuple[Array, Array]:
     """Eq. 6 at 0 (column sums) and at pi/2 (row sums, the central 60%)."""
     skipped = int(len(mask) * (1 - CENTRAL_ROWS) / 2 + 0.5)
-    return mask.sum(axis=0, dtype=int), mask[skipped : len(mask) - skipped].sum(axis=1, dtype=int)
+    return _sums(mask, 0), _sums(mask[skipped : len(mask) - skipped], 1)
 
 
 def rate_of_change(signal: Array) -> float:
     """Eq. 7, with h = 1."""
-    return float(np.abs(signal[1:] - signal[:-1]).sum())
+    return cv2.norm(signal[1:], signal[:-1], cv2.NORM_L1) if len(signal) > 1 else 0.0
 
 
 def zero_crossing_rate(signal: Array, characters: float) -> float:
     """Eq. 8, about the signal's mean."""
-    return rate_of_change(np.sign(signal * len(signal) - signal.sum())) / characters
+    return rate_of_change(np.sign(signal - signal.sum() / len(signal))) / characters
 
 
 def character_count(height: int, width: int) -> float:
@@ -53,7 +53,7 @@ def character_count(height: int, width: int) -> float:
 
 def transitions(mask: Array) -> Array:
     """Eqs. 10-11: steps from foreground to background down each column. Transposed, Eqs. 14-15."""
-    return (mask[:-1] > mask[1:]).sum(axis=0) + mask[-1]
+    return _sums(cv2.subtract(mask[:-1], mask[1:]), 0) + mask[-1] if len(mask) > 1 else mask[0]
 
 
 def vertical_spread(mask: Array) -> float:
@@ -64,7 +64,7 @@ def vertical_spread(mask: Array) -> float:
 
 def horizontal_spread(mask: Array, characters: float) -> float:
     """Eq. 13: of the rows that are not empty, the share with a transition for each character."""
-    counts = transitions(mask.T)
+    counts = transitions(cv2.transpose(mask))
     return int(np.count_nonzero(counts >= characters)) / int(np.count_nonzero(counts))
 
 
@@ -81,3 +81,7 @@ def feature_vector(mask: Array) -> tuple[float, ...]:
         vertical_spread(mask),
         horizontal_spread(mask, characters),
     )
+
+
+def _sums(mask: Array, axis: int) -> Array:
+    return cv2.reduce(mask, axis, cv2.REDUCE_SUM, dtype=cv2.CV_32S).ravel()

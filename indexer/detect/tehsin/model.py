@@ -29,9 +29,9 @@ class View(Parameters):
     """One way to split a picture."""
 
     scale: Scale = 1
-    window: int = Field(20, ge=0, le=200)  # C of Eq. 5, in pixels; 0 leaves the contrast as it is
-    min_deviation: float = Field(20, ge=1)  # grey levels; keeps Eq. 5 from stretching the noise of flat areas
-    clusters: int | None = Field(None, ge=2, le=16)  # None: chosen from the picture's texture
+    window: int = Field(default=20, ge=0, le=200)  # C of Eq. 5, in pixels; 0 leaves the contrast as it is
+    min_deviation: float = Field(default=20, ge=1)  # grey levels; keeps Eq. 5 from stretching the noise of flat areas
+    clusters: int | None = Field(default=None, ge=2, le=16)  # None: chosen from the picture's texture
 
 
 class Recipe(Parameters):
@@ -39,7 +39,7 @@ class Recipe(Parameters):
 
     detector: Literal["tehsin"] = "tehsin"
     trained_on: str = ""
-    views: tuple[View, ...] = Field((View(),), min_length=1, max_length=16)
+    views: tuple[View, ...] = Field(default=(View(),), min_length=1, max_length=16)
     k_weights: tuple[float, float, float] = (0, 0, 0)
     k_threshold: float = 0
     max_stroke_variation: float = 10

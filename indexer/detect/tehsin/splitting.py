@@ -71,8 +71,8 @@ def k_means(colours: Array, count: int) -> Array:
     points = sample_pixels(colours, random)
     centres = spread_seeds(points, count, random)
     for _ in range(MAX_ITERATIONS):
-        nearest = squared_distances(centres, points).argmin(axis=0)
-        members = (nearest == np.arange(len(centres))[:, None]).astype(np.float32)
+        distances = squared_distances(centres, points)
+        members = (distances == distances.min(axis=0)).astype(np.float32)
         sizes = members.sum(axis=1, keepdims=True)
         before, centres = centres, np.where(sizes > 0, members @ points.T / np.maximum(sizes, 1), centres)
         if np.abs(centres - before).max() < SETTLED:

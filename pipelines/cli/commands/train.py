@@ -29,8 +29,10 @@ def run(
     from indexer.evaluate.dataset import Part, load_samples
     from pipelines.training.run import train
 
-    if out is None and (out := Path(detector + SUFFIXES.get(detector, ""))).is_file():
-        raise InputError(f"{out} exists: name it with --out to replace it")
+    if out is None:
+        out = Path(detector + SUFFIXES.get(detector, ""))
+        if out.is_file():
+            raise InputError(f"{out} exists: name it with --out to replace it")
     samples = [sample for folder in folders for sample in load_samples(folder, Part(part))]
     tables = train(
         detector,

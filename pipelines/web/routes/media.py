@@ -11,7 +11,7 @@ from indexer.model import FileState, TimeRange
 from indexer.records import Video
 from indexer.times import parse_time
 from indexer.video import preview
-from indexer.video.playback import media_type_of, plan_playback
+from indexer.video.playback import Mode, media_type_of, plan_playback
 from pipelines.web import replies
 from pipelines.web.replies import Json
 from pipelines.web.routes.inputs import Id, TheArchive, Time, gives
@@ -37,7 +37,8 @@ def playback(archive: TheArchive, id: Id) -> Response:
         return Json({"mode": "unavailable", "type": None, "reason": str(error)})
     changed = video.size and Path(video.path).stat().st_size != video.size
     reason = "the file has changed since it was indexed, so its captions may not match" if changed else None
-    return Json({"mode": plan.mode, "type": plan.media_type, "reason": reason})
+    mode = Mode.CONVERTED if video.unread and plan.mode == Mode.ORIGINAL else plan.mode  # browsers stall at damage
+    return Json({"mode": mode, "type": plan.media_type, "reason": reason})
 
 
 @router.head("/videos/{id}/file", include_in_schema=False)

@@ -3,9 +3,9 @@
 import { request } from "./api.js";
 
 const TYPE = 'video/mp4; codecs="avc1.42c020, mp4a.40.2"';
-const FIRST_PIECE_SECONDS = 1; // short, for a quick first picture; later ones grow as the lead allows
+const FIRST_PIECE_SECONDS = 0.5; // short, for a quick first picture; later ones double, since each costs a seek
 const LONGEST_PIECE_SECONDS = 6;
-const LEAD_SECONDS = { playing: 10, paused: 1.5 };
+const LEAD_SECONDS = { playing: 10, paused: 1 };
 const STEP_SECONDS = 0.064; // three AAC frames: pieces of whole steps join without a click
 const ROUNDING_SECONDS = 0.001;
 const KEPT_SECONDS = 20; // behind playback; browsers limit what a page may buffer
@@ -72,7 +72,7 @@ export class ConvertedStream {
     if (left <= 0 && this.#source.readyState === "open") this.#source.endOfStream();
     if (left <= 0 || lead > LEAD_SECONDS[paused ? "paused" : "playing"]) return this.#nextChange(signal);
 
-    const wanted = Math.min(Math.max(lead * 1.5, FIRST_PIECE_SECONDS), LONGEST_PIECE_SECONDS);
+    const wanted = Math.min(this.#to - this.#from + FIRST_PIECE_SECONDS, LONGEST_PIECE_SECONDS);
     const start = this.#to;
     const stepped = Math.round(wanted / STEP_SECONDS) * STEP_SECONDS;
     const end = left < stepped + FIRST_PIECE_SECONDS / 2 ? this.#video.duration : start + stepped;

@@ -8,7 +8,6 @@ import { runList } from "./list.js";
 function remarks(video) {
   return [
     video.reason,
-    video.unread.length && `not read: ${video.unread.map((range) => range.map(clock).join("–")).join(", ")}`,
     video.unreadable && `${counted(video.unreadable, "line")} in another script: index it with --lang`,
     video.sampling === "keyframes" && "only its keyframes were read",
   ].filter(Boolean);

@@ -16,6 +16,7 @@ let captions = [];
 let hits = new Map();
 let search = null;
 let chosenId = null;
+let awaitsFirstHit = false; // the address names a query and a video, but no time
 let followed = ""; // the part of the address that the player shows
 let drawn = null; // the captions that were on screen at the last redraw
 let opener = null; // where the focus and the page were before the player covered the list
@@ -44,11 +45,16 @@ function redraw() {
   refresh(true);
 }
 
+function goToFirstHit() {
+  if (awaitsFirstHit && hits.size) jump([...hits.values()][0].start);
+  awaitsFirstHit = false;
+}
+
 const loadHits = latestOnly(async (signal) => {
   if (!video) return;
   const found = search ? (await get(`videos/${video.id}/hits`, search, signal)).hits : [];
   hits = new Map(found.map((hit) => [hit.id, hit]));
-  if (found.length && !current().has("t")) jump(found[0].start);
+  if (search) goToFirstHit();
   redraw();
 }, complain);
 
@@ -60,13 +66,13 @@ const load = latestOnly(async (signal, id) => {
   if (!id) return;
   const route = `videos/${encodeURIComponent(id)}`;
   const [opened, playback] = await Promise.all([get(route, {}, signal), get(`${route}/playback`, {}, signal)]);
-  video = opened;
-  const { folder, name } = splitPath(video.video);
+  const { folder, name } = splitPath(opened.video);
   byId("name").textContent = name;
   byId("details").textContent = byId("details").title = folder;
-  byId("downloads").replaceChildren(...downloadLinks(video));
-  screen.open(video, playback);
+  byId("downloads").replaceChildren(...downloadLinks(opened));
+  screen.open(opened, playback);
   ({ captions } = await get(`${route}/captions`, {}, signal));
+  video = opened;
   redraw();
   await loadHits();
 }, complain);
@@ -85,7 +91,7 @@ function reveal(open) {
 
 function recordTime() {
   if (!video) return;
-  record({ t: Number(screen.time().toFixed(3)) });
+  record({ t: Number(Math.max(screen.time() - screen.INTO_FRAME_SECONDS, 0).toFixed(3)) });
   followed = place();
 }
 
@@ -95,7 +101,9 @@ function jump(time) {
 }
 
 export function skip(seconds) {
-  if (video) jump(screen.time() + seconds);
+  if (!video) return;
+  jump(screen.time() + seconds);
+  recordTime();
 }
 
 function stepToHit(direction) {
@@ -123,10 +131,12 @@ follow(({ play }) => {
   const id = address.get("watch");
   followed = place();
   chosenId = Number(address.get("caption"));
+  awaitsFirstHit = address.has("q") && !address.has("t");
   reveal(Boolean(id));
   const isOpen = id === String(video?.id);
   if (!isOpen) load(id);
   screen.seek(Number(address.get("t")) || 0);
+  if (isOpen) goToFirstHit();
   if (play || !isOpen) screen.play(Boolean(play));
   refresh(true);
 });
@@ -151,10 +161,11 @@ element.addEventListener("seeked", () => refresh());
 for (const name of ["play", "pause", "emptied"]) {
   element.addEventListener(name, () => (byId("play").ariaLabel = element.paused ? "Play" : "Pause"));
 }
-for (const name of ["pause", "seeked"]) element.addEventListener(name, () => element.paused && recordTime());
+element.addEventListener("pause", recordTime);
 element.addEventListener("volumechange", () => (byId("mute").ariaPressed = String(element.muted)));
 byId("screen").addEventListener("modechange", () => refresh(true));
 byId("position").oninput = (event) => video && jump(event.target.valueAsNumber);
+byId("position").onchange = recordTime;
 byId("play").onclick = byId("stage").onclick = () => screen.play();
 byId("mute").onclick = () => (element.muted = !element.muted);
 byId("fullscreen").hidden = !document.fullscreenEnabled;

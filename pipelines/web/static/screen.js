@@ -3,7 +3,7 @@
 import { ConvertedStream } from "./converted.js";
 import { byId } from "./dom.js";
 
-const INTO_FRAME_SECONDS = 0.002; // a seek to a frame's very first instant may round down to the frame before
+export const INTO_FRAME_SECONDS = 0.002; // a seek to a frame's very first instant may round down to the frame before
 const SHAPE_TOLERANCE = 0.02;
 
 const element = byId("video");
