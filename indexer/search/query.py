@@ -15,6 +15,9 @@ _TYPOGRAPHY = str.maketrans({**dict.fromkeys("“”„‟«»＂「」『』", 
 _SINGLE_QUOTED = re.compile(r"(?<![^\s(])‘([^\"‘]+?)’(?![^\s)])")
 _PIECE = re.compile(r'"[^"]*"\*?|["()]|[^\s"()]+')
 _OPERATORS = ("AND", "OR", "NOT")
+# The signs of web search engines. A query that starts with a dash is pasted dialogue, and "-5" is a number.
+_MINUS = re.compile(r'"[^"]*"|(?P<sign>(?<=[\s(])-(?=[^\W\d_]|["(]))')
+_BARS = ("|", "||")
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +51,8 @@ def parse(text: str) -> Query:
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"the query has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}")
     typed = _SINGLE_QUOTED.sub(r'"\1"', text.translate(_TYPOGRAPHY))
+    if not typed.lstrip().startswith("-"):
+        typed = _MINUS.sub(lambda match: "NOT " if match["sign"] else match[0], typed)
     pieces = [piece for raw in _PIECE.findall(typed) if (piece := _piece(raw))]
     if not pieces:
         raise InputError("the query has no letter or digit to search for")
@@ -81,6 +86,8 @@ def _piece(raw: str) -> str | Phrase | None:
     """An operator, a bracket, a phrase, or nothing for mere punctuation."""
     if raw in (*_OPERATORS, "(", ")"):
         return raw
+    if raw in _BARS:
+        return "OR"
     if raw == '"':
         raise InputError('the query has a " that is not closed')
     body = raw.rstrip('*" ')

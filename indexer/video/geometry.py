@@ -9,8 +9,8 @@ import numpy as np
 from av.sidedata.sidedata import Type
 from av.video.stream import VideoStream
 
-from indexer.video.frame import Geometry
 from indexer.pixels import Image
+from indexer.video.frame import Geometry
 
 _WIDEST_PIXEL = 4  # anamorphic pixels reach 2:1; far past that, the header is wrong
 

@@ -17,6 +17,7 @@ from pipelines.cli.output import note
 
 INTERRUPTED = 130
 _FIRST_IN_HELP = ["demo", "index", "search", "serve", "status"]
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def build_app(only: str | None = None) -> typer.Typer:
@@ -38,6 +39,9 @@ def build_app(only: str | None = None) -> typer.Typer:
 
 
 def main() -> None:
+    # A search is mostly imports. Neither NumPy's thread pool nor collecting what imports make is worth its time.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

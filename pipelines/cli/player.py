@@ -15,7 +15,8 @@ class Player(StrEnum):
 
 
 _ARGUMENTS = {
-    Player.MPV: ("--start={time}", "--", "{path}"),
+    # In MPEG-TS, mpv lands after the moment unless it starts to decode well before it.
+    Player.MPV: ("--start={time}", "--hr-seek-demuxer-offset=5", "--", "{path}"),
     Player.VLC: ("--start-time={time}", "{path}"),
     Player.FFPLAY: ("-loglevel", "error", "-ss", "{time}", "-i", "{path}"),
 }

@@ -1,8 +1,9 @@
 """What the commands that read captions share: their options, and how they show a caption."""
 
-from collections.abc import Sequence
+import inspect
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import typer
 
@@ -14,6 +15,7 @@ from indexer.times import parse_time
 from pipelines.cli.output import note, plain
 
 NO_HIT = 1  # an exit code
+NO_FILTERS = Filters()
 _NOTICEABLE_CAPTIONS = 30_000  # take about a second to index
 
 Choice = TypeVar("Choice", Kind, Source)
@@ -43,13 +45,14 @@ Force = Annotated[bool, typer.Option("--force", help="Replace the output file if
 
 
 def filters_from(
-    videos: list[str] | None,
-    kinds: list[str] | None,
-    not_kinds: list[str] | None,
-    sources: list[str] | None,
-    start: str | None,
-    end: str | None,
-    min_confidence: float,
+    videos: Videos = None,
+    kinds: Kinds = None,
+    not_kinds: NotKinds = None,
+    sources: Sources = None,
+    start: From = None,
+    end: To = None,
+    min_confidence: Confidence = 0,
+    *,
     usual_kinds: frozenset[Kind] = frozenset(Kind),
 ) -> Filters:
     chosen = (_choices(Kind, kinds) or usual_kinds) - _choices(Kind, not_kinds)
@@ -63,6 +66,21 @@ def filters_from(
         end=None if end is None else parse_time(end),
         min_confidence=min_confidence,
     )
+
+
+def with_filter_options(run: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command the options of `filters_from` in place of its parameter `filters`. Typer has no option groups."""
+    options = [p for p in inspect.signature(filters_from).parameters.values() if p.kind != p.KEYWORD_ONLY]
+    own = inspect.signature(run).parameters.values()
+    parameters = [option for p in own for option in (options if p.name == "filters" else [p])]
+
+    def command(**values: Any) -> None:
+        filters = filters_from(*(values.pop(option.name, option.default) for option in options))
+        run(filters=filters, **values)
+
+    command.__doc__, command.__annotations__ = run.__doc__, {p.name: p.annotation for p in parameters}
+    vars(command)["__signature__"] = inspect.Signature(parameters)
+    return command
 
 
 def searched_archive(db: Path) -> Archive:

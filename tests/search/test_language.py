@@ -133,6 +133,19 @@ def test_not_drops_only_exact_words(db):
 
 
 @pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ('tea -sugar -"hot milk"', 'tea NOT sugar NOT "hot milk"'),
+        ("tea | milk", "tea OR milk"),
+        ("-Who? -Me.", "who me"),
+        ('frost -5 "said -no"', 'frost 5 "said no"'),
+    ],
+)
+def test_the_signs_of_search_engines(typed, meant):
+    assert parse(typed) == parse(meant)
+
+
+@pytest.mark.parametrize(
     ("query", "message"),
     [
         ("", "no letter or digit"),

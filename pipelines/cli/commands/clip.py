@@ -6,13 +6,14 @@ from typing import Annotated
 import typer
 
 from indexer.errors import MediaError
-from indexer.records import Order
+from indexer.records import Filters, Order
 from indexer.times import format_time
 from pipelines.cli import searching as shared
 from pipelines.cli.options import DEFAULT_DB, SOME_FILES_FAILED, Config, Db
 from pipelines.cli.output import counted, note, plain
 
 
+@shared.with_filter_options
 def run(
     query: shared.Query,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="An MP4.")] = Path("supercut.mp4"),
@@ -23,13 +24,7 @@ def run(
     order: shared.Ordering = Order.TIME,
     together_with: shared.With = None,
     exact: shared.Exact = False,
-    video: shared.Videos = None,
-    kind: shared.Kinds = None,
-    not_kind: shared.NotKinds = None,
-    source: shared.Sources = None,
-    start: shared.From = None,
-    end: shared.To = None,
-    min_confidence: shared.Confidence = 0,
+    filters: Filters = shared.NO_FILTERS,
     db: Db = DEFAULT_DB,
     config: Config = None,
 ) -> None:
@@ -40,7 +35,6 @@ def run(
         times = f"{format_time(cut.span.start)}-{format_time(cut.span.end)}"
         note(f"{shared.short_path(cut.video.path)}  {times}" + (f"  left out: {error}" if error else ""))
 
-    filters = shared.filters_from(video, kind, not_kind, source, start, end, min_confidence)
     archive = shared.searched_archive(db)
     hits = archive.search(
         " ".join(query), filters, together_with=together_with, exact=exact, order=order, fold=False, limit=limit

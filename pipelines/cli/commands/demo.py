@@ -31,7 +31,7 @@ def run(
     index.run([str(video)], db=db, config=config)
     note("")
     note(f"$ capdex search {QUERY} {option}")
-    search.run([QUERY], db=db, config=config)
+    search.run(query=[QUERY], db=db, config=config)
     sys.stdout.flush()
     for line in (
         "",

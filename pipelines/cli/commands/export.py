@@ -32,5 +32,5 @@ def run(
     """
     videos = None if video is None else [video]
     usual_kinds = SUBTITLE_KINDS if file_format.is_subtitles else frozenset(Kind)
-    filters = shared.filters_from(videos, kind, not_kind, source, start, end, min_confidence, usual_kinds)
+    filters = shared.filters_from(videos, kind, not_kind, source, start, end, min_confidence, usual_kinds=usual_kinds)
     write_file_text(Archive(db).export(None, file_format, filters))

@@ -69,7 +69,7 @@ def _print_summary(summary: "Summary", named: set[str]) -> None:
         took = f"{summary.seconds:.1f} s" if summary.seconds < 100 else format_time(summary.seconds, 0)
         speed = f" ({summary.video_seconds / summary.seconds:.1f}x real time)" if summary.video_seconds else ""
         note(f"Read {counted(len(summary.read), 'file')} ({states}): {captions}")
-        note(f"{format_time(summary.video_seconds, 0)} of video in {took}{speed}")
+        note(f"{format_time(round(summary.video_seconds), 0)} of video in {took}{speed}")
     if summary.unchanged:
         note(f"{counted(len(summary.unchanged), 'file')} unchanged")
     if summary.moved:

@@ -6,7 +6,7 @@ import typer
 
 from indexer.errors import InputError
 from indexer.model import FileState
-from indexer.records import Order
+from indexer.records import Filters, Order
 from indexer.times import format_time
 from pipelines.cli import searching as shared
 from pipelines.cli.options import DEFAULT_DB, Config, Db
@@ -14,6 +14,7 @@ from pipelines.cli.output import counted, note
 from pipelines.cli.player import Player, play
 
 
+@shared.with_filter_options
 def run(
     query: shared.Query,
     hit: Annotated[int, typer.Option("--hit", "-n", min=1, metavar="N", help="The number that search shows.")] = 1,
@@ -22,18 +23,11 @@ def run(
     fold: Annotated[bool, typer.Option("--fold/--no-fold", help="Count a video's repeats as one hit.")] = True,
     together_with: shared.With = None,
     exact: shared.Exact = False,
-    video: shared.Videos = None,
-    kind: shared.Kinds = None,
-    not_kind: shared.NotKinds = None,
-    source: shared.Sources = None,
-    start: shared.From = None,
-    end: shared.To = None,
-    min_confidence: shared.Confidence = 0,
+    filters: Filters = shared.NO_FILTERS,
     db: Db = DEFAULT_DB,
     config: Config = None,
 ) -> None:
     """Open a hit in mpv, VLC or ffplay."""
-    filters = shared.filters_from(video, kind, not_kind, source, start, end, min_confidence)
     archive = shared.searched_archive(db)
     results = archive.search(
         " ".join(query),

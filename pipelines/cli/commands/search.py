@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from indexer.export.tables import hit_object
-from indexer.records import Hit, Order
+from indexer.records import Filters, Hit, Order
 from indexer.times import format_time
 from pipelines.cli import searching as shared
 from pipelines.cli.options import DEFAULT_DB, Config, Db, Json
@@ -19,6 +19,7 @@ _BOLD_YELLOW = ("\x1b[1;33m", "\x1b[0m")
 _DIM = ("\x1b[2m", "\x1b[0m")
 
 
+@shared.with_filter_options
 def run(
     query: shared.Query,
     as_json: Json = False,
@@ -30,18 +31,11 @@ def run(
     ] = None,
     together_with: shared.With = None,
     exact: shared.Exact = False,
-    video: shared.Videos = None,
-    kind: shared.Kinds = None,
-    not_kind: shared.NotKinds = None,
-    source: shared.Sources = None,
-    start: shared.From = None,
-    end: shared.To = None,
-    min_confidence: shared.Confidence = 0,
+    filters: Filters = shared.NO_FILTERS,
     db: Db = DEFAULT_DB,
     config: Config = None,
 ) -> None:
     """Find captions, and the times to jump to."""
-    filters = shared.filters_from(video, kind, not_kind, source, start, end, min_confidence)
     fold = not as_json if fold is None else fold
     results = shared.searched_archive(db).search(
         " ".join(query),
@@ -53,6 +47,8 @@ def run(
         limit=limit,
         offset=offset,
     )
+    if not results.total and {"and", "or", "not"}.intersection(" ".join(query).split()):
+        raise shared.no_hit("No hit. AND, OR and NOT are operators only in capitals.")
     if not results.hits:
         raise shared.no_hit(f"No hit after the first {results.total:,}." if results.total else "No hit.")
     if as_json:

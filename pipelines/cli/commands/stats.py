@@ -6,12 +6,13 @@ import typer
 
 from indexer.errors import InputError
 from indexer.export.tables import stat_object, stats_as_csv
-from indexer.records import Grouping, Stat
+from indexer.records import Filters, Grouping, Stat
 from pipelines.cli import searching as shared
 from pipelines.cli.options import DEFAULT_DB, Config, Db, Json
 from pipelines.cli.output import print_json, print_table, write_file_text
 
 
+@shared.with_filter_options
 def run(
     query: shared.Query,
     by: Annotated[Grouping, typer.Option(case_sensitive=False, help="What a row stands for.")] = Grouping.VIDEO,
@@ -19,20 +20,13 @@ def run(
     as_json: Json = False,
     together_with: shared.With = None,
     exact: shared.Exact = False,
-    video: shared.Videos = None,
-    kind: shared.Kinds = None,
-    not_kind: shared.NotKinds = None,
-    source: shared.Sources = None,
-    start: shared.From = None,
-    end: shared.To = None,
-    min_confidence: shared.Confidence = 0,
+    filters: Filters = shared.NO_FILTERS,
     db: Db = DEFAULT_DB,
     config: Config = None,
 ) -> None:
     """Count a query's appearances and seconds on screen, by video or folder."""
     if as_csv and as_json:
         raise InputError("choose one of --csv and --json")
-    filters = shared.filters_from(video, kind, not_kind, source, start, end, min_confidence)
     archive = shared.searched_archive(db)
     stats = archive.stats(" ".join(query), filters, together_with=together_with, exact=exact, by=by)
     if not stats:

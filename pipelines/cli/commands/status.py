@@ -34,7 +34,7 @@ def run(
         print_table([("STATE", "LENGTH", "CAPTIONS", "VIDEO"), *map(_row, videos)], right=(1, 2))
     states = ", ".join(f"{n:,} {name}" for name, n in Counter(video.state for video in videos).most_common())
     length, captions = sum(video.duration for video in videos), sum(video.captions for video in videos)
-    totals = f" ({states}), {format_time(length, 0)} of video, {counted(captions, 'caption')}" if videos else ""
+    totals = f" ({states}), {format_time(round(length), 0)} of video, {counted(captions, 'caption')}" if videos else ""
     note(counted(len(videos), "file") + totals)
     if quick := sum(map(_had_only_keyframes, videos)):
         note(f"{counted(quick, 'file')} had only the keyframes pass: a normal `capdex index` upgrades them")
@@ -59,7 +59,8 @@ def _remarks(video: Video) -> str | None:
 
 def _row(video: Video) -> tuple[object, ...]:
     remarks = _remarks(video)
-    return video.state, format_time(video.duration, 0), video.captions, video.path + f"  ({remarks})" * bool(remarks)
+    length = format_time(round(video.duration), 0)
+    return video.state, length, video.captions, video.path + f"  ({remarks})" * bool(remarks)
 
 
 def _object(video: Video) -> dict[str, object]:
