@@ -19,6 +19,12 @@ def test_results_come_while_a_word_is_still_being_typed(page):
     expect(page).to_have_url(re.compile(r"\?q=harb$"))
 
 
+def test_results_come_while_a_phrase_is_still_being_typed(page):
+    page.goto('/?q="lecture par')
+    expect(page.locator("#summary")).to_contain_text('hits for "lecture par*"')
+    expect(page.locator("#rows mark").first).to_have_text("Lecture part")
+
+
 def test_repeats_are_folded_near_hits_marked_and_the_chart_drawn(page):
     page.goto("/?q=storm")
     expect(page.locator("#summary")).to_have_text("3 hits, 4 appearances")

@@ -9,13 +9,22 @@ function placed(node, [left, top, right, bottom], video) {
   return node;
 }
 
+const moves = ({ kind }) => kind === "ticker" || kind === "credits";
+const overlap = ({ box: a }, { box: b }) => a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[3];
+
+/** Lines that move have one stored place, often the same one. There the marked line is shown, or else the newest. */
+function uncovered(captions, marked) {
+  const layers = [...captions.filter((caption) => !marked(caption)), ...captions.filter(marked)];
+  return layers.filter((caption, index) => !layers.slice(index + 1).some((above) => moves(caption) && overlap(caption, above)));
+}
+
 /** `showing` are the captions on screen now; `marked(caption)` gives the spans of one that is to stand out. */
 export function drawOverlay(video, showing, marked, withPictures) {
   const boxed = showing.filter((caption) => caption.box);
   const spoken = showing.filter((caption) => !caption.box);
   const picture = (caption) => element("img", { src: caption.picture, alt: caption.text });
   byId("overlay").replaceChildren(
-    ...(withPictures ? boxed : []).map((caption) => placed(picture(caption), caption.box, video)),
+    ...(withPictures ? uncovered(boxed, marked) : []).map((caption) => placed(picture(caption), caption.box, video)),
     ...boxed.filter(marked).map((caption) => placed(span("outline"), caption.box, video)),
     // A film may have a track in each of many languages: show the one that was asked for, or else the first.
     ...(spoken.some(marked) ? spoken.filter(marked) : spoken.slice(0, 1)).map((c) => highlighted(c.text, marked(c))),

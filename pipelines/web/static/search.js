@@ -10,6 +10,8 @@ import { markHits } from "./player.js";
 const FILTERS = ["kind", "source", "video", "with", "from", "to", "min_confidence", "exact"];
 const REPEATS_SHOWN = 8; // the timeline has them all
 const UNFINISHED_WORD = /\p{L}{2}$/u;
+const QUOTES = /["“”„«»]/g;
+const SMALL_OPERATOR = /\s(and|or|not)\s/;
 
 function captionLink(properties, hit, id, start, ...children) {
   const link = linked(element("a", properties, ...children), moment(hit.video_id, start, id));
@@ -42,19 +44,23 @@ function hitRow(hit) {
   );
 }
 
-/** When nothing has the last word, it is probably still being typed: look for words that start so. */
+/** The query may still be being typed: close an open phrase, and if nothing has the last word, take it as a prefix. */
 async function searchAsTyped(parameters, signal) {
-  const results = await get("search", parameters, signal);
-  const query = parameters.get("q");
-  if (results.total || parameters.has("exact") || !UNFINISHED_WORD.test(query)) return results;
-  parameters.set("q", `${query}*`);
-  return { ...(await get("search", parameters, signal)), widened: true };
+  const typed = parameters.get("q");
+  const closing = (typed.match(QUOTES)?.length ?? 0) % 2 ? '"' : "";
+  const ask = async (ending) => {
+    parameters.set("q", typed + ending);
+    return { ...(await get("search", parameters, signal)), completed: Boolean(ending) };
+  };
+  const results = await ask(closing);
+  return results.total || parameters.has("exact") || !UNFINISHED_WORD.test(typed) ? results : ask(`*${closing}`);
 }
 
-function summary({ total, total_appearances: appearances, widened }, query) {
-  if (!total) return only(FILTERS).size ? "No hits with these filters." : "No hits. Try fewer or shorter words.";
+function summary({ total, total_appearances: appearances, completed }, query) {
+  if (!total && only(FILTERS).size) return "No hits with these filters.";
+  if (!total) return `No hits. ${SMALL_OPERATOR.test(query) ? "Write AND, OR and NOT in capitals." : "Try fewer or shorter words."}`;
   const repeated = appearances > total ? `, ${counted(appearances, "appearance")}` : "";
-  return `${counted(total, "hit")}${widened ? ` for ${query}` : ""}${repeated}`;
+  return `${counted(total, "hit")}${completed ? ` for ${query}` : ""}${repeated}`;
 }
 
 async function load(parameters, signal) {
