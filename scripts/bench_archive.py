@@ -106,7 +106,7 @@ def index(path: Path, db: Path, *flags: str, fresh: bool = True, watch: bool = F
 
 
 def report(what: str, figure: str, target: str) -> None:
-    print(f"{what:<36}{figure:<52}target: {target}", flush=True)
+    print(f"| {what} | {figure} | {target} |", flush=True)
 
 
 def cores(folder: Path, db: Path) -> None:
@@ -139,13 +139,13 @@ def unchanged(folder: Path, db: Path) -> None:
 def cold(folder: Path, db: Path) -> None:
     clip = draw(folder / "five-seconds.mp4", 5, 1280, 720)
     seconds = statistics.median(index(clip, db).seconds for _ in range(3))
-    report("A 5 s clip at 720p, new archive", f"{seconds:.2f} s", "under 1.5 s")
+    report("A 5 s clip at 720p, new archive", f"{seconds:.2f} s", "")
 
 
 def clips(folder: Path, db: Path) -> None:
     run = index(copies(folder, 1000)[0].parents[1], db, watch=True)
     figure = f"{run.seconds:.1f} s, {run.workers} worker processes in all, {run.worker_megabytes:.0f} MB"
-    report("1,000 clips of 2 s", figure, "models loaded once a worker")
+    report("1,000 clips of 2 s", figure, "")
 
 
 def main() -> None:
@@ -158,6 +158,7 @@ def main() -> None:
         os.environ["XDG_CACHE_HOME"] = scratch
         folder = (arguments.keep or Path(scratch)).resolve()
         folder.mkdir(parents=True, exist_ok=True)
+        print("| Whole `capdex index` process | Measured | Target |\n| --- | --- | --- |")
         for name in arguments.only.split(","):
             parts[name](folder, Path(scratch, f"{name}.db"))
 

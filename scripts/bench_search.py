@@ -74,9 +74,25 @@ def add_hours(db: Path, language: Language, names: Iterable[str]) -> None:
             writer.store(VideoRecord(path=name, duration=3600, width=1280, height=720), language.hour())
 
 
+def kept(db: Path, fill: Callable[[Path], None]) -> Path:
+    if not db.exists():
+        fill(draft := db.with_name("draft.db"))
+        shutil.move(draft, db)
+    return db
+
+
+def made_up_archive(folder: Path, hours: int) -> Path:
+    paths = [f"/archive/{2000 + hour // 50}/news-{hour}.mp4" for hour in range(hours)]
+    return kept(folder / f"{hours}.db", lambda db: add_hours(db, Language(), paths))
+
+
 def cpu_time() -> float:
     children = resource.getrusage(resource.RUSAGE_CHILDREN)
     return time.process_time() + children.ru_utime + children.ru_stime
+
+
+def start_table(title: str) -> None:
+    print(f"\n| {title}, in ms | Median | 95th percentile | Worst | Target |\n| --- | ---: | ---: | ---: | --- |")
 
 
 def report(clock: Callable[[], float], name: str, target: float | None, calls: Iterable[Callable[[], Any]]) -> None:
@@ -86,20 +102,15 @@ def report(clock: Callable[[], float], name: str, target: float | None, calls: I
         call()
         times.append((clock() - start) * 1000)
     median, high = np.percentile(times, [50, 95])
-    verdict = f"{target:>8g}  {'ok' if high < target else 'MISSED'}" if target else ""
-    print(f"{name:<44}{median:>9.1f}{high:>9.1f}{max(times):>9.1f}{verdict}", flush=True)
+    verdict = f"under {target:,g}{'' if high < target else ': MISSED'}" if target else ""
+    print(f"| {name} | {median:,.1f} | {high:,.1f} | {max(times):,.1f} | {verdict} |", flush=True)
 
 
 def run(folder: Path, hours: int, clock: Callable[[], float]) -> None:
-    os.environ["XDG_CACHE_HOME"] = str(folder / "cache")
-    db, measure = folder / f"{hours}.db", partial(report, clock)
-    paths = [f"/archive/{2000 + hour // 50}/news-{hour}.mp4" for hour in range(hours)]
-    if not db.exists():
-        add_hours(draft := folder / "draft.db", Language(), paths)
-        shutil.move(draft, db)
+    db, measure = made_up_archive(folder, hours), partial(report, clock)
     archive, language = Archive(db), Language()
-    print(f"{archive.overview().captions:,} captions in {hours:,} hours")
-    print(f"{'milliseconds':<44}{'median':>9}{'95%':>9}{'worst':>9}{'target':>8}")
+    paths = [video.path for video in archive.videos()]
+    start_table(f"{archive.overview().captions:,} captions in {hours:,} hours")
     measure("build the index, unless it was kept", None, [archive.refresh])
 
     random = np.random.default_rng(1)
@@ -140,8 +151,8 @@ def run(folder: Path, hours: int, clock: Callable[[], float]) -> None:
     archive.refresh()
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+def main(description: str | None, run: Callable[[Path, int, Callable[[], float]], None]) -> None:
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--captions", type=int, default=1_000_000)
     parser.add_argument("--keep", type=Path)
     parser.add_argument("--cpu", action="store_true")
@@ -149,8 +160,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = (options.keep or Path(scratch)).absolute()
         folder.mkdir(parents=True, exist_ok=True)
+        os.environ["XDG_CACHE_HOME"] = str(folder / "cache")
         run(folder, max(options.captions // CAPTIONS_AN_HOUR, 1), cpu_time if options.cpu else time.perf_counter)
 
 
 if __name__ == "__main__":
-    main()
+    main(__doc__, run)

@@ -1,20 +1,15 @@
 #!/usr/bin/env python3
 """Time each route of `capdex serve` over HTTP, and the wait for a converted video's first picture.
 
-usage: bench_web.py [--captions 1000000] [--keep FOLDER] [--db ARCHIVE] [--cpu]
+usage: bench_web.py [--captions 1000000] [--keep FOLDER] [--cpu]
 
 `--keep` holds the made-up archives and videos for the next run; it may be the folder that bench_search.py keeps.
-`--db` times that archive and its files instead. `--cpu` reports CPU time, for a machine that is busy.
+`--cpu` reports CPU time, for a machine that is busy.
 """
 
-import argparse
 import json
-import os
 import random
-import shutil
-import tempfile
 import threading
-import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from fractions import Fraction
@@ -34,7 +29,7 @@ from indexer.store.writer import Writer
 from indexer.video.write import write_video
 from pipelines.web.guard import Access
 from pipelines.web.server import build_server, listen
-from scripts.bench_search import CAPTIONS_AN_HOUR, Language, add_hours, report
+from scripts.bench_search import kept, made_up_archive, main, report, start_table
 
 Clock = Callable[[], float]
 
@@ -82,8 +77,7 @@ def serving(db: Path) -> Iterator[Client]:
             with closing(HTTPConnection(*listener.getsockname())) as connection:
                 client = Client(connection)
                 figures = client.json("api/archive")
-                print(f"\n{figures['captions']:,} captions in {figures['files']:,} files")
-                print(f"{'milliseconds':<44}{'median':>9}{'95%':>9}{'worst':>9}{'target':>8}")
+                start_table(f"HTTP, {figures['captions']:,} captions in {figures['files']:,} files")
                 yield client
         finally:
             server.should_exit = True
@@ -151,13 +145,6 @@ def time_playing(client: Client, clock: Clock) -> None:
         report(clock, "a caption's picture", None, (partial(client.fetch, picture) for picture in pictures[:50]))
 
 
-def kept(db: Path, fill: Callable[[Path], None]) -> Path:
-    if not db.exists():
-        fill(draft := db.with_name("draft.db"))
-        shutil.move(draft, db)
-    return db
-
-
 def add_files(db: Path) -> None:
     with Writer(db) as writer:
         for number in range(LIBRARY_FILES):
@@ -178,36 +165,14 @@ def add_formats(db: Path) -> None:
 
 
 def run(folder: Path, hours: int, clock: Clock) -> None:
-    os.environ["XDG_CACHE_HOME"] = str(folder / "cache")
-    for count in sorted({min(10, hours), hours}):
-        paths = [f"/archive/{2000 + hour // 50}/news-{hour}.mp4" for hour in range(count)]
-        with serving(kept(folder / f"{count}.db", partial(add_hours, language=Language(), names=paths))) as client:
-            time_searching(client, clock)
-            time_library(client, clock)
+    with serving(made_up_archive(folder, hours)) as client:
+        time_searching(client, clock)
+        time_library(client, clock)
     with serving(kept(folder / "files.db", add_files)) as client:
         time_library(client, clock)
     with serving(kept(folder / "formats.db", add_formats)) as client:
         time_playing(client, clock)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--captions", type=int, default=1_000_000)
-    parser.add_argument("--keep", type=Path)
-    parser.add_argument("--db", type=Path)
-    parser.add_argument("--cpu", action="store_true")
-    options = parser.parse_args()
-    clock = time.process_time if options.cpu else time.perf_counter
-    if options.db:
-        with serving(options.db) as client:
-            for part in (time_searching, time_library, time_playing):
-                part(client, clock)
-        return
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = (options.keep or Path(scratch)).absolute()
-        folder.mkdir(parents=True, exist_ok=True)
-        run(folder, max(options.captions // CAPTIONS_AN_HOUR, 1), clock)
-
-
 if __name__ == "__main__":
-    main()
+    main(__doc__, run)
