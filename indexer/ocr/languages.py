@@ -24,10 +24,7 @@ def language_codes(lang: str | None) -> list[str]:
     codes = [code for code in re.split(r"[+,\s]+", lang or "") if code] or ["eng"]
     for code in codes:
         if not re.fullmatch(r"(script/)?[A-Za-z]{3}[\w-]*", code, re.ASCII):
-            raise InputError(
-                f"{code!r} is not a language code: use Tesseract's, which have three letters, "
-                "such as eng, rus, kor, chi_sim or ara+eng"
-            )
+            raise _not_a_code(code)
     # Models of whole scripts, such as Cyrillic, are named with a capital.
     return [
         c if re.fullmatch(r"(script/)?[A-Z][a-z]{3,}|.*Han[ST].*", c) else c.lower().replace("-", "_") for c in codes
@@ -52,7 +49,16 @@ def check_engine(ocr: str | None, lang: str | None) -> None:
     except OSError as error:
         raise DependencyError(f"Tesseract is not installed: {_install_command(codes)}") from error
     if missing := [code for code in codes if code not in listing.stdout.splitlines()]:
+        if name := next((code for code in missing if re.fullmatch("[A-Za-z]{4,}", code)), None):
+            raise _not_a_code(name)  # such as "russian"; an installed model may have any name
         raise DependencyError(f"Tesseract has no language pack for {', '.join(missing)}: {_install_command(missing)}")
+
+
+def _not_a_code(typed: str) -> InputError:
+    return InputError(
+        f"{typed!r} is not a language code: use Tesseract's, which have three letters, "
+        "such as eng, rus, kor, chi_sim or ara+eng"
+    )
 
 
 def _install_command(codes: list[str]) -> str:

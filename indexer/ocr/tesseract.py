@@ -54,11 +54,12 @@ class TesseractReader:
 def _run(pages: list[Print], codes: list[str], mode: int) -> list[list[Word]]:
     """The words of each page."""
     words: list[list[Word]] = [[] for _ in pages]
-    if not pages:
+    inked = [number for number, page in enumerate(pages) if page.picture.min() < 255]  # it makes up letters on a blank
+    if not inked:
         return words
     with TemporaryDirectory(prefix="capdex-") as folder:
         book = Path(folder, "lines.tif")
-        book.write_bytes(cv2.imencodemulti(".tif", [page.picture for page in pages])[1].tobytes())
+        book.write_bytes(cv2.imencodemulti(".tif", [pages[number].picture for number in inked])[1].tobytes())
         try:
             options = f"--psm {mode} --dpi 300 -c tessedit_do_invert=0"
             table = pytesseract.image_to_data(str(book), "+".join(codes), options)
@@ -66,7 +67,7 @@ def _run(pages: list[Print], codes: list[str], mode: int) -> list[list[Word]]:
             raise DependencyError(f"Tesseract failed: {error}") from error
     for row in table.split("\n")[1:]:
         if len(cells := row.split("\t")) == 12 and (text := _DIRECTION_MARKS.sub("", cells[11]).strip()):
-            number, left, width = int(cells[1]) - 1, int(cells[6]), int(cells[8])
+            number, left, width = inked[int(cells[1]) - 1], int(cells[6]), int(cells[8])
             first, last = (pages[number].left + x * pages[number].scale for x in (left, left + width))
             words[number].append(Word(unicodedata.normalize("NFC", text), first, last, float(cells[10]) / 100))
     return [_without_specks(_apart(line)) for line in words]

@@ -49,3 +49,5 @@ def test_a_missing_language_pack_comes_with_its_install_command(monkeypatch, tmp
     monkeypatch.setattr(languages.sys, "platform", "linux")
     with pytest.raises(DependencyError, match=r"no language pack for kor_vert: .* tesseract-ocr-kor-vert$"):
         check_engine(None, "kor_vert")
+    with pytest.raises(InputError, match="'Russian' is not a language code"):
+        check_engine(None, "Russian")
