@@ -11,7 +11,7 @@ from platformdirs import user_cache_path
 
 from indexer.errors import DependencyError
 
-_REWRITE = 1  # raise when quantise.py changes what it writes
+_REWRITE = 2  # raise when quantise.py changes what it writes
 
 
 def load_network(task: Literal["det", "rec"]) -> onnxruntime.InferenceSession:

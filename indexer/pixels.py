@@ -39,6 +39,13 @@ def runs(mask: Image) -> list[tuple[int, int]]:
     return list(zip(edges[::2], edges[1::2], strict=True))
 
 
+def enclosed(mask: Image) -> Image:
+    """The parts of a mask that are not joined to the edge of the picture."""
+    framed = cv2.copyMakeBorder(mask.view(np.uint8), 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=1)
+    cv2.floodFill(framed, None, (0, 0), 0)
+    return framed[1:-1, 1:-1].astype(bool)
+
+
 def without_comb(picture: Image) -> Image:
     """One field of an interlaced picture whose fields differ, as they do where it moves; else the picture itself."""
     if len(picture) < 4:

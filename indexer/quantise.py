@@ -23,7 +23,8 @@ _EXTENSIONS = "com.microsoft"
 def quantised(path: Path) -> bytes:
     model = onnx.load(path)
     weights: _Weights = {tensor.name: numpy_helper.to_array(tensor) for tensor in model.graph.initializer}
-    nodes = _with_integer_products(_simplified(model.graph, weights), weights)
+    nodes = _with_integer_products(_for_any_height(_simplified(model.graph, weights)), weights)
+    model.graph.input[0].type.tensor_type.shape.dim[2].dim_param = "height"
     used = {name for node in nodes for name in node.input}
     tensors = [numpy_helper.from_array(array, name) for name, array in weights.items() if name in used]
     rewritten = helper.make_model(
@@ -51,6 +52,18 @@ def _simplified(graph: onnx.GraphProto, weights: _Weights) -> list[NodeProto]:
         else:
             nodes.append(node)
     return nodes
+
+
+def _for_any_height(nodes: list[NodeProto]) -> list[NodeProto]:
+    """The reader was trained on several heights, but exported with a pooling that suits only one."""
+    result = []
+    for node in nodes:
+        if node.op_type == "AveragePool":
+            row = f"{node.output[0]}.row"
+            result.append(helper.make_node("ReduceMean", node.input, [row], axes=[2]))
+            node = helper.make_node("AveragePool", [row], node.output, kernel_shape=[1, 2], strides=[1, 2])
+        result.append(node)
+    return result
 
 
 def _adds_bias(node: NodeProto, before: NodeProto, weights: _Weights) -> bool:

@@ -13,6 +13,7 @@ _TWINS = str.maketrans("il|0", "111o")
 _MAX_MISREAD_SHARE = 0.25
 _MAX_MISREAD_LETTERS = 3
 _FRAGMENT_SCORE = 75  # of 100
+_BLURRED_SECONDS = 0.3  # what shows for less is caught in a transition
 _TYPING_SECONDS = 0.45  # a centred line that grows faster than this is being typed
 
 
@@ -39,7 +40,7 @@ def same_text(one: Line, other: Line) -> bool:
     a, b = letters_of(one.text), letters_of(other.text)
     if a == b:
         return True
-    if len(a) == len(b) and all(x == y or _confusable(x, y) for x, y in zip(a, b, strict=True)) and len(a) > 2:
+    if len(a) > 2 and _plain(a) == _plain(b):
         return True
     numbers = [re.findall(r"\d", text) for text in (a, b)]
     if not (one.unsure or other.unsure) or (numbers[0] != numbers[1] and all(numbers)):
@@ -52,6 +53,9 @@ def is_fragment(part: Line, whole: Line) -> bool:
     """Whether `part` is what showed of `whole` while it was typed, wiped, faded or covered."""
     piece, text = letters_of(part.text), letters_of(whole.text)
     if len(piece) > len(text) or (len(piece) == len(text) and not part.unsure):
+        return False
+    # What is read with confidence differs only in the letters at its ends, which may be half there.
+    if not (part.unsure or whole.unsure or part.duration < _BLURRED_SECONDS or _plain(piece[1:-1]) in _plain(text)):
         return False
     match = fuzz.partial_ratio_alignment(piece, text)
     if match is None or match.score < (_FRAGMENT_SCORE if len(piece) > 2 else 50 if part.unsure else 100):
@@ -70,5 +74,6 @@ def is_fragment(part: Line, whole: Line) -> bool:
     return not (match.dest_end == len(text) and outer.right - inner.right > 0.9 * outer.height)
 
 
-def _confusable(one: str, other: str) -> bool:
-    return len({unicodedata.normalize("NFD", letter)[0].translate(_TWINS) for letter in (one, other)}) == 1
+def _plain(letters: str) -> str:
+    """Without the differences that a reader confuses: accents, l and 1, o and 0."""
+    return "".join(unicodedata.normalize("NFD", letter)[0] for letter in letters).translate(_TWINS)

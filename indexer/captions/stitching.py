@@ -1,9 +1,9 @@
 """Joins the pieces of one appearance: across segment seams, lost tracks, animations and covers."""
 
-from collections import Counter
+from collections import defaultdict
 from dataclasses import replace
-from functools import reduce
 from difflib import Match, SequenceMatcher
+from functools import reduce
 
 from indexer.captions.clocks import is_tick
 from indexer.captions.kinds import in_corner
@@ -85,13 +85,15 @@ def _joined(chain: list[Line]) -> Line:
     first, last = min(chain, key=lambda line: line.start), chain[-1]
     longest = max(chain, key=lambda line: line.duration)
     if all(line.traits.motion is Motion.CRAWL for line in chain):
-        best = replace(max(chain, key=lambda line: len(line.text)), text=reduce(_spliced, (line.text for line in chain)))
+        best = replace(
+            max(chain, key=lambda line: len(line.text)), text=reduce(_spliced, (line.text for line in chain))
+        )
     elif _is_running(chain) or not same_text(first, last):
         best = first  # a running clock stands for all its values by its first
     else:
-        support: Counter[str] = Counter()
+        support: dict[str, float] = defaultdict(float)
         for line in chain:
-            support[line.text] += line.duration**0.5 * line.confidence**8  # type: ignore[assignment]
+            support[line.text] += line.duration**0.5 * line.confidence**8
         best = max(chain, key=lambda line: (support[line.text], line.duration))
     rolled = any(line.traits.motion is Motion.ROLL for line in chain)
     traits = replace(
@@ -144,12 +146,7 @@ def _takes_in(whole: Line, part: Line) -> bool:
     outside = max(whole.start - part.start, 0) + max(part.end - whole.end, 0)
     if outside > _FRAGMENT_SECONDS or not (gap < 0 or same_place(*sorted((whole, part), key=lambda line: line.start))):
         return False
-    if (
-        outside > _GLIMPSE_SECONDS
-        and gap > 0
-        and part.end <= whole.start
-        and not part.traits.obscured
-        and part.duration > 0.35
-    ):
-        return False  # it left cleanly before the other came
+    earlier = min(whole, part, key=lambda line: line.start)
+    if gap >= 0 and part.duration > 0.35 and not earlier.traits.obscured and part.traits.motion is Motion.STILL:
+        return False  # one left cleanly before the other came
     return is_fragment(part, whole) or (gap < 0 and same_text(part, whole) and same_place(whole, part))

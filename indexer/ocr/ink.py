@@ -1,33 +1,33 @@
 """Where a line's picture has ink: it sets the reader's width, restores spaces and shows what was left unread."""
 
+from functools import cached_property
+
 import cv2
 import numpy as np
 
-from indexer.pixels import Image, percentile, runs
+from indexer.pixels import Image, enclosed, percentile, runs
+
+_FILLED = 0.4  # light marks for each dark one: outlined letters have more, the eyes of dark letters are fewer
+_ITALIC_SLOPE = 0.2
 
 
 class Ink:
     def __init__(self, line: Image) -> None:
         height = len(line)
-        core = line[height // 6 : height - height // 6]
-        darkest, lightest = percentile(core, 0.03), percentile(core, 0.97)
-        background = percentile(line[[0, min(1, height - 1), -1]], 0.5)
-        if background > darkest + 0.7 * (lightest - darkest):
-            core, darkest, lightest = cv2.bitwise_not(core), 255 - lightest, 255 - darkest
-        self.contrast = lightest - darkest
-        self._mask = core > darkest + 0.6 * self.contrast
+        self._line, self._core = line, slice(height // 6, height - height // 6)
+        core = line[self._core]
+        self._darkest = percentile(core, 0.03)
+        self.contrast = percentile(core, 0.97) - self._darkest
+        self._light_ground = percentile(line[[0, min(1, height - 1), -1]], 0.5) > self._tone(0.7)
+        self._mask = core < self._tone(0.4) if self._light_ground else core > self._tone(0.6)
         self.profile = np.count_nonzero(self._mask, axis=0)
         self._columns = self.profile > height // 40
-
-    @property
-    def strokes(self) -> float:
-        """How many strokes a row through the letters crosses."""
-        crossings = np.count_nonzero(self._mask[:, 1:] > self._mask[:, :-1], axis=1)
-        return float(np.sort(crossings)[len(crossings) * 3 // 4])
+        self.strokes = _strokes(self._mask)
 
     def widest_gap(self, left: float, right: float) -> int:
         """The longest run of blank columns between two columns."""
-        return max((end - start for start, end in runs(~self._columns[int(left) : int(right) + 1])), default=0)
+        left, right = int(left), int(right) + 1
+        return max((min(end, right) - max(start, left) for start, end in self._gaps), default=0)
 
     def unread_strokes(self, centers: list[float], reach: float) -> tuple[int, int]:
         """Of the marks that stand apart as letters do: how many are far from all `centers`, and how many there are."""
@@ -41,3 +41,24 @@ class Ink:
     def is_print(self) -> bool:
         """Whether the ink is a row of separate marks, as writing is and most scenery is not."""
         return 0.04 < self._mask.mean() < 0.5 and self.strokes >= 6 and len(runs(self._columns)) >= 3
+
+    @cached_property
+    def _gaps(self) -> list[tuple[int, int]]:
+        """Blank columns between the letters themselves: without their outline, the background or their slant."""
+        letters = enclosed(self._line > self._tone(0.55))[self._core]
+        if _strokes(letters) < _FILLED * _strokes(dark := self._line[self._core] < self._tone(0.4)):
+            letters = dark if self._light_ground else self._mask
+        height, width = letters.shape
+        shear = np.array([[1, _ITALIC_SLOPE, -_ITALIC_SLOPE * height / 2], [0, 1, 0]])
+        upright = cv2.warpAffine(letters.view(np.uint8), shear, (width, height), flags=cv2.INTER_NEAREST)
+        profiles = [np.count_nonzero(mask, axis=0) for mask in (letters, upright)]
+        return runs(max(profiles, key=lambda profile: profile @ profile) <= height // 16)
+
+    def _tone(self, share: float) -> float:
+        return self._darkest + share * self.contrast
+
+
+def _strokes(mask: Image) -> float:
+    """How many strokes a row through the letters crosses."""
+    crossings = np.count_nonzero(mask[:, 1:] > mask[:, :-1], axis=1)
+    return float(np.sort(crossings)[len(crossings) * 3 // 4])

@@ -13,9 +13,10 @@ from indexer.ocr.spaces import Letter, split_words
 from indexer.pixels import Image, resized
 
 _HEIGHT = 48
+_QUICK_HEIGHT = 32
 _STEP = 8  # columns of input for each step of output
-_STEPS_PER_STROKE = 1.55  # time goes with width, and a letter of two strokes needs about three steps
-_STRETCH_RANGE = (0.6, 1.4)
+_STEPS_PER_STROKE = 1.35  # time goes with width, and a letter of two strokes needs about three steps
+_STRETCH_RANGE = (0.5, 1.4)
 _SURE = 0.85  # a line with a letter below this is read again, wider
 _MIN_CONTRAST = 128  # grey levels; fainter lines are stretched to this
 _MAX_STEPS = 1000
@@ -37,16 +38,16 @@ class PPOCRReader:
         ink = Ink(picture)
         natural = picture.shape[1] / _STEP
         steps = np.clip(_STEPS_PER_STROKE * ink.strokes + 4, *(natural * limit for limit in _STRETCH_RANGE))
-        letters = self._letters(picture, ink, steps)
+        letters = self._letters(picture, ink, steps, _QUICK_HEIGHT)
         if _weakest(letters) < _SURE and (len(letters) > 1 or ink.is_print):
-            letters = max(letters, self._letters(picture, ink, max(1.3 * steps, natural)), key=_evidence)
+            letters = max(letters, self._letters(picture, ink, max(1.3 * steps, natural), _HEIGHT), key=_evidence)
         words = split_words(letters, ink, _HEIGHT)
         words = tuple(replace(word, left=word.left / scale, right=word.right / scale) for word in words)
         return Reading(words, foreign=_is_foreign(letters, ink))
 
-    def _letters(self, picture: Image, ink: Ink, width: float) -> list[Letter]:
+    def _letters(self, picture: Image, ink: Ink, width: float, height: int) -> list[Letter]:
         steps = min(max(round(width), 4), _MAX_STEPS)
-        tones = cv2.resize(picture, (steps * _STEP, _HEIGHT)).astype(np.float32) / 127.5 - 1
+        tones = cv2.resize(picture, (steps * _STEP, height)).astype(np.float32) / 127.5 - 1
         if ink.contrast < _MIN_CONTRAST:
             tones = np.clip((tones - tones.mean()) * min(_MIN_CONTRAST / max(ink.contrast, 1), 5), -1, 1)
         chances = self._network.run(None, {"x": np.repeat(tones[None, None], 3, axis=1)})[0][0]

@@ -10,8 +10,10 @@ from indexer.ocr.ink import Ink
 from indexer.writing import is_unspaced
 
 _WIDE_GAP = 0.55  # line heights: a space, whatever the reader thinks
-_SPACE_GAP = 0.085  # line heights by which a space is wider than the usual gap between letters
-_SPACE_CHANCE = 0.004  # a reader that drops a space still gives it some probability
+_SPACE_GAP = 0.1  # line heights by which a space is wider than the usual gap between letters, at the least
+# A reader that drops a space still gives it some odds. A gap as wide as the line's other spaces multiplies them.
+_GAP_ODDS = 90
+_DIGIT_ODDS = 0.35  # a 1 brings its own blank
 
 
 class Letter(NamedTuple):
@@ -29,10 +31,10 @@ def split_words(letters: Sequence[Letter], ink: Ink, height: int) -> tuple[Word,
     inner = [gap for gap, (_, after) in zip(gaps, pairs, strict=True) if after.space_before < 0.5]
     spaces = [gap for gap, (_, after) in zip(gaps, pairs, strict=True) if after.space_before >= 0.5]
     usual = median(inner) if len(inner) > 1 else 0.1 * height
-    least = max(usual + _SPACE_GAP * height, 1.7 * usual, 0.65 * median(spaces or [0]))
+    space = max(usual + _SPACE_GAP * height, median(spaces or [0]))
     groups = [[letters[0]]]
     for gap, (before, after) in zip(gaps, pairs, strict=True):
-        if _is_space(before, after, gap, least, usual, height):
+        if _is_space(before, after, gap, space, usual, height):
             groups.append([])
         groups[-1].append(after)
     half = median([after.center - before.center for before, after in pairs] or [height / 2]) / 2
@@ -47,13 +49,16 @@ def split_words(letters: Sequence[Letter], ink: Ink, height: int) -> tuple[Word,
     )
 
 
-def _is_space(before: Letter, after: Letter, gap: int, least: float, usual: float, height: int) -> bool:
+def _is_space(before: Letter, after: Letter, gap: int, space: float, usual: float, height: int) -> bool:
     if after.space_before >= 0.5:
         return True
     if is_unspaced(before.text) or is_unspaced(after.text):  # their punctuation brings its own blank
         return (
             gap > usual + (_WIDE_GAP / 2 if before.text.isalnum() and after.text.isalnum() else 2 * _WIDE_GAP) * height
         )
-    if gap > max(usual + _WIDE_GAP * height, least):
+    if gap > max(usual + _WIDE_GAP * height, space) and after.space_before > 1e-4:
         return True
-    return gap >= least and after.space_before > _SPACE_CHANCE and after.text.isalnum() and before.text not in "'’(-/"
+    odds = after.space_before / (1 - after.space_before) * _GAP_ODDS ** min(max(gap - usual, 0) / (space - usual), 1.2)
+    if after.text.isdigit() and not before.text.isalpha():
+        odds *= _DIGIT_ODDS
+    return odds > 0.8 and after.text.isalnum() and before.text not in "'’(-/"

@@ -21,7 +21,11 @@ def with_loose_ends(line: Box, gray: Image, before: Image) -> Box:
     left, right = line.left - area.left, line.right - area.left
     darkest, middle, lightest = (percentile(picture[:, left:right], share) for share in (0.03, 0.5, 0.97))
     tolerance = _INK_TONE * (lightest - darkest)
-    ink = picture > lightest - tolerance if lightest - middle > 0.4 * (middle - darkest) else picture < darkest + tolerance
+    ink = (
+        picture > lightest - tolerance
+        if lightest - middle > 0.4 * (middle - darkest)
+        else picture < darkest + tolerance
+    )
     moved = cv2.absdiff(picture, before[area.slices]) > tolerance
     ends = []
     for part in (np.s_[:, : left + size // 2], np.s_[:, max(right - size // 2, 0) :]):

@@ -18,11 +18,10 @@ _MAX_WIDENINGS = 3
 class Finder:
     def __init__(self, detector: Detector) -> None:
         self._detector = detector
-        self.pixels = 0  # given to the detector so far
 
     def in_frame(self, probe: Probe, pixels: float) -> list[Box]:
         """The lines of a whole frame, seen at about this many pixels."""
-        return self._detect(probe, probe.bounds, min(math.sqrt(pixels / probe.bounds.area), _MAX_SCALE))
+        return self._detect(probe, probe.bounds, min(math.sqrt(pixels / probe.bounds.area), 1))
 
     def plan(self, probe: Probe, candidate: Candidate) -> tuple[Box, float]:
         """The strip to examine, and its scale."""
@@ -48,9 +47,13 @@ class Finder:
             lines = self._detect(probe, strip, scale)
         return strip, lines
 
+    def second_look(self, probe: Probe, strip: Box, scale: float) -> tuple[Box, list[Box]]:
+        """The same, larger and with more around it: now and then a detector is blind to plain text in a tight strip."""
+        scale *= 1.4
+        return self.in_strip(probe, _filling_blocks(strip.grown(0, 0.2 * strip.height), scale, probe.bounds), scale)
+
     def _detect(self, probe: Probe, area: Box, scale: float) -> list[Box]:
         picture = resized(probe.frame.color(area), scale)
-        self.pixels += picture.shape[0] * picture.shape[1]
         boxes = (box.scaled(1 / scale).shifted(area.left, area.top) for box in self._detector.detect(picture))
         return [
             box for box in (box.intersection(area) for box in boxes) if min(box.width, box.height) >= _MIN_THICKNESS

@@ -4,7 +4,7 @@ An overlay arrives suddenly and then holds still, which drifting scenery never d
 upright edges that have held since the last probe, were not there shortly before, and have not been examined yet.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import cv2
@@ -26,16 +26,19 @@ class Level(NamedTuple):
     contrast: int  # grey levels
     density: float  # share of a window that is new edges
     steadiness: float  # share of a window's edges that hold still
+    crossings: float  # edges that a row through the group crosses
+    strokes: float  # share of its edges that have an opposite edge close by, as the sides of a stroke do
 
 
-STRONG = Level(90, 0.12, 0.5)
-FAINT = Level(24, 0.16, 0.7)
+# The fainter a group is, the more it must look like writing: scenery is full of faint edges.
+_LEVELS = (Level(90, 0.10, 0.3, 1.8, 0.4), Level(45, 0.10, 0.3, 4.2, 0.55), Level(16, 0.16, 0.4, 8, 0.6))
 
 
 class Candidate(NamedTuple):
     box: Box  # in the frame
     letter_height: float  # of the rows that are dense with edges, in the frame's pixels
     weight: float  # new edge pixels
+    compelling: bool  # it is more likely text than not
 
 
 class Gate:
@@ -67,6 +70,7 @@ class Gate:
         if self._examined is not None:
             unseen = cv2.compare(_times_four(cv2.absdiff(small, self._examined)), self.edges, cv2.CMP_GT)
             self._new = cv2.bitwise_and(self._new, unseen)
+        self._arrived, self._new = self._new, self._new.copy()
 
     def mask(self, boxes: Iterable[Box]) -> None:
         for box in boxes:
@@ -88,8 +92,17 @@ class Gate:
             self._examined[box.slices] = pixels
         self._new[part] = 0
 
-    def candidates(self, level: Level) -> list[Candidate]:
-        return dense_groups(self._probe, self.edges, self.still, self._new, level)
+    def candidates(self) -> Iterator[list[Candidate]]:
+        """Level by level, the strongest first. What is examined in between does not come up again."""
+        for level in _LEVELS:
+            if cv2.hasNonZero(self._new):
+                yield dense_groups(self._probe, self.edges, self.still, self._new, level)
+
+    @property
+    def unexplained(self) -> float:
+        """The length of the strong new edges that are left, in heights of the picture. Huge letters are not dense."""
+        strong = cv2.compare(self.edges, _LEVELS[0].contrast, cv2.CMP_GT)
+        return cv2.countNonZero(cv2.bitwise_and(strong, self._arrived)) / 2 / len(strong)
 
 
 def density(mask: Image) -> Image:
@@ -112,15 +125,31 @@ def dense_groups(probe: Probe, edges: Image, steady: Image, new: Image, level: L
     groups = []
     for outline in cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
         x, y, width, height = cv2.boundingRect(outline)
-        if np.count_nonzero(dense[y : y + height, x : x + width]) < 3:
+        if width < 6 + level.crossings / 2 or np.count_nonzero(dense[y : y + height, x : x + width]) < 3:
             continue
         box = Box(x * CELL, max(y - 1, 0) * CELL, (x + width) * CELL, (y + height) * CELL)
         profile = np.count_nonzero(fresh[box.slices], axis=1)
         rows = runs(profile > 0.35 * profile.max())
         top, bottom = max(rows, key=lambda run: profile[run[0] : run[1]].sum())
-        box = box._replace(top=box.top + rows[0][0], bottom=box.top + rows[-1][1])
-        groups.append(Candidate(box.scaled(probe.factor), (bottom - top) * probe.factor, float(profile.sum())))
+        core = box._replace(top=box.top + top, bottom=box.top + bottom).slices
+        crossings = _crossings(probe.small[core], fresh[core])
+        if crossings >= level.crossings and _stroke_share(probe.small[core], edges[core], fresh[core]) > level.strokes:
+            box = box._replace(top=box.top + rows[0][0], bottom=box.top + rows[-1][1]).scaled(probe.factor)
+            compelling = crossings > 2.5 * level.crossings and bottom - top > 3
+            groups.append(Candidate(box, (bottom - top) * probe.factor, float(profile.sum()), compelling))
     return sorted(groups, key=lambda group: -group.weight)
+
+
+def _crossings(picture: Image, fresh: Image) -> float:
+    marked, rises = fresh > 0, picture[:, 2:] > picture[:, :-2]
+    edge_ends = marked[:, 1:-2] & ((rises[:, 1:] != rises[:, :-1]) | ~marked[:, 2:-1])
+    return np.count_nonzero(edge_ends) / len(picture)
+
+
+def _stroke_share(picture: Image, edges: Image, fresh: Image) -> float:
+    reach = np.ones((1, len(picture) // 2 * 2 + 3), np.uint8)
+    ridges = cv2.morphologyEx(picture, cv2.MORPH_CLOSE, reach) - cv2.morphologyEx(picture, cv2.MORPH_OPEN, reach)
+    return np.count_nonzero(fresh[ridges > 0.7 * edges]) / np.count_nonzero(fresh)
 
 
 def _times_four(values: Image) -> Image:

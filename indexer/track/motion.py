@@ -10,7 +10,7 @@ from indexer.track.gate import CELL, Candidate, Gate, Level, dense_groups, densi
 from indexer.track.history import History, Probe, shrunk
 from indexer.track.track import Velocity
 
-_GLIDING = Level(50, 0.14, 0.55)
+_GLIDING = Level(50, 0.14, 0.55, 4, 0.4)
 _BLOCK = (3, 8)  # cells, down and across, that give one point to follow
 _MAX_POINTS = 100
 _MIN_POINTS = 3
@@ -42,7 +42,7 @@ def find_glides(history: History, gate: Gate) -> list[Glide]:
     along, across = np.abs(velocities).max(axis=1), np.abs(velocities).min(axis=1)
     steady = (np.abs(velocities - guesses).max(axis=1) < 4 + 0.25 * along) & (across < 0.7) & (along > _MIN_SPEED)
     points, velocities = points[steady], velocities[steady]
-    glides = []
+    glides: list[Glide] = []
     while len(points) >= _MIN_POINTS and len(glides) < 3:
         agreeing = np.abs(velocities[:, None] - velocities).max(axis=2) * seconds < 0.25
         group = agreeing[agreeing.sum(axis=1).argmax()]
@@ -69,8 +69,8 @@ def _busiest_points(gate: Gate) -> Image:
     """In each block, the place with the strongest moving edges; the strongest of those."""
     busy = density(cv2.subtract(gate.edges, gate.still))
     rows, columns = busy.shape[0] // _BLOCK[0], busy.shape[1] // _BLOCK[1]
-    blocks = busy[: rows * _BLOCK[0], : columns * _BLOCK[1]].reshape(rows, _BLOCK[0], columns, _BLOCK[1])
-    blocks = blocks.transpose(0, 2, 1, 3).reshape(rows * columns, _BLOCK[0] * _BLOCK[1])
+    grid = busy[: rows * _BLOCK[0], : columns * _BLOCK[1]].reshape(rows, _BLOCK[0], columns, _BLOCK[1])
+    blocks = grid.transpose(0, 2, 1, 3).reshape(rows * columns, _BLOCK[0] * _BLOCK[1])
     strength = blocks.max(axis=1)
     chosen = np.argsort(strength, kind="stable")[-_MAX_POINTS:]
     chosen = chosen[strength[chosen] > 12]

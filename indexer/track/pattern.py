@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from indexer.model import Box
-from indexer.pixels import Image, percentile
+from indexer.pixels import Image, enclosed, percentile
 
 _KEY_TONE = 0.38  # keys are within this share of the line's contrast from its lightest or darkest tone
 _STIRRED = 0.1  # of the line's contrast: a margin that changes by more is moving
@@ -68,7 +68,7 @@ class Pattern:
         self._signs = np.sign(self._relief_then)
         self._tones = patch.ravel()[self._keys].astype(np.int16)
         middle = (darkest + lightest) / 2
-        self._grounded = _joined_to_margin(patch > middle, self._keys) | _joined_to_margin(patch <= middle, self._keys)
+        self._grounded = ~(enclosed(patch > middle) | enclosed(patch <= middle)).ravel()[self._keys]
         self._margin = self._margin_of(patch)
         self.settle()
         self._pieces: list[tuple[Box, Image]] = []
@@ -177,13 +177,6 @@ class Pattern:
         self._keys, self._along, self._signs = self._keys[kept], self._along[kept], self._signs[kept]
         self._tones, self._relief_then = self._tones[kept], self._relief_then[kept]
         self._grounded = self._grounded[kept]
-
-
-def _joined_to_margin(mask: Image, pixels: Image) -> Image:
-    """For some pixels, by flat index: whether `mask` joins them to the edge of the picture."""
-    framed = cv2.copyMakeBorder(mask.view(np.uint8), 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=1)
-    cv2.floodFill(framed, None, (0, 0), 2)
-    return framed[1:-1, 1:-1].ravel()[pixels] == 2
 
 
 def subpixel_peak(scores: Image) -> tuple[float, float]:

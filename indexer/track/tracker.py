@@ -10,7 +10,7 @@ from indexer.model import Box
 from indexer.track.crawl import Crawl
 from indexer.track.extent import with_loose_ends
 from indexer.track.finder import Finder
-from indexer.track.gate import FAINT, STRONG, Candidate, Gate
+from indexer.track.gate import Candidate, Gate
 from indexer.track.history import History, Probe
 from indexer.track.motion import Glide, find_glides, gliding_candidates
 from indexer.track.records import Appearance, Ribbon
@@ -25,6 +25,8 @@ _ROLL_PROBES = 3  # and new lines of rolling credits this often
 _GROWTH_SECONDS = 1.2  # a line that lengthens within this is being typed or wiped in
 _WHOLE_FRAME_PIXELS = 448 * 256
 _WHOLE_FRAME_SECONDS = 6.0
+_GLANCE_PIXELS = 256 * 128  # enough for letters that are too large for the gate
+_GLANCE_EDGES = 0.5  # heights of the picture
 _STILL = Glide((0, 0))
 
 
@@ -43,6 +45,7 @@ class Tracker:
         self._ended: deque[tuple[float, Box]] = deque()
         self._slot, self._count = -1, 0
         self._looked = -1e9
+        self._unsettled: list[Box] = []
         self._barren: list[tuple[float, Glide]] = []
 
     def update(self, frame: Frame) -> Iterator[Finished]:
@@ -111,15 +114,18 @@ class Tracker:
         return boxes + [crawl.window for crawl in self._crawls if crawl.covering]
 
     def _look_for_still(self, probe: Probe) -> None:
-        self._examine(probe, self._gate.candidates(STRONG), _STILL)
-        faint = self._gate.candidates(FAINT)
-        cost = sum(strip.area * scale**2 for strip, scale in (self._finder.plan(probe, group) for group in faint))
-        if cost > _WHOLE_FRAME_PIXELS or probe.time - self._looked > _WHOLE_FRAME_SECONDS:
+        for line in self._unsettled:
+            self._start_track(probe, line, _STILL)
+        if self._unsettled:
+            self._unsettled = []
+            self._gate.mask(self._occupied(probe))
+        for candidates in self._gate.candidates():
+            self._examine(probe, candidates, _STILL)
+        if probe.time - self._looked > _WHOLE_FRAME_SECONDS:
             self._looked = probe.time
-            lines = self._finder.in_frame(probe, _WHOLE_FRAME_PIXELS)
-            self._adopt(probe, probe.bounds, lines, _STILL)
-        else:
-            self._examine(probe, faint, _STILL)
+            self._adopt(probe, probe.bounds, self._finder.in_frame(probe, _WHOLE_FRAME_PIXELS), _STILL)
+        elif self._gate.unexplained > _GLANCE_EDGES:
+            self._adopt(probe, probe.bounds, self._finder.in_frame(probe, _GLANCE_PIXELS), _STILL)
 
     def _look_for_gliding(self, probe: Probe) -> None:
         glides = []
@@ -143,6 +149,8 @@ class Tracker:
             strip, scale = self._finder.plan(probe, candidate)
             if not any(candidate.box.covered_by(area) > 0.8 and scale < 2 * seen for area, seen in examined):
                 strip, lines = self._finder.in_strip(probe, strip, scale)
+                if not lines and candidate.compelling:
+                    strip, lines = self._finder.second_look(probe, strip, scale)
                 examined.append((strip, scale))
                 found |= bool(lines)
                 self._adopt(probe, strip, lines, glide)
@@ -157,13 +165,15 @@ class Tracker:
                 if crawl.covering and not any(crawl.window.shares_row(other.window) for other in self._crawls):
                     self._crawls.append(crawl)
             elif not glide.velocity[1] or 1 < line.top < line.bottom < probe.bounds.bottom - 1:
-                self._start_track(probe, line, glide)
+                if not self._start_track(probe, line, glide) and glide is _STILL:
+                    self._unsettled.append(line)
         occupied = self._occupied(probe)
         self._gate.mask(occupied)
         if glide is _STILL:
-            self._gate.mark_examined(area, [box for box in occupied if box.intersection(area).area])
+            self._gate.mark_examined(area, [box for box in occupied + self._unsettled if box.intersection(area).area])
 
-    def _start_track(self, probe: Probe, line: Box, glide: Glide) -> None:
+    def _start_track(self, probe: Probe, line: Box, glide: Glide) -> bool:
+        """False if the line has only just come, or is still changing."""
         slack = 0.45 * line.thickness
         outgrown = []
         for track in self._tracks:
@@ -174,12 +184,12 @@ class Tracker:
                 continue  # a caption over something large that only looked like a letter
             if 2 * box.thickness < line.thickness:
                 if _is_long(box) and not _is_long(line):
-                    return
+                    return True
             elif line.covered_by(box.grown(slack, slack)) == 1:
-                return
+                return True
             elif not line.shares_row(box) and box.thickness == box.height == min(box.height, line.thickness):
                 if box.width > 0.8 * line.width:
-                    return
+                    return True
                 outgrown.append(track)
             elif probe.time - track.born < _GROWTH_SECONDS or line.width - box.width < 2 * line.height:
                 outgrown.append(track)
@@ -188,14 +198,16 @@ class Tracker:
             else:
                 line = line._replace(left=box.right)
         if line.width < slack / 2:
-            return
+            return True
         if glide is _STILL:
             line = with_loose_ends(line, probe.frame.gray, self._history.back(1).frame.gray)
         track = Track(line, self._history, glide.velocity)
         replaced = (end for end, box in self._ended if box.shares_row(line) and _overlap(box, line) > 0.6)
-        if track.find_start(max(replaced, default=0) if glide is _STILL else 0):
-            self._tracks = [older for older in self._tracks if older not in outgrown] + [track]
-            self._finished += [old.finish(probe.frame.time, obscured=True) for old in outgrown if old.born < probe.time]
+        if not track.find_start(max(replaced, default=0) if glide is _STILL else 0):
+            return False
+        self._tracks = [older for older in self._tracks if older not in outgrown] + [track]
+        self._finished += [old.finish(probe.frame.time, obscured=True) for old in outgrown if old.born < probe.time]
+        return True
 
 
 def _is_long(box: Box) -> bool:
