@@ -39,6 +39,8 @@ class Drawings:
     """A folder of each picture with its boxes, NAME.boxes.png, and of the steps to them, NAME.NN-STEP.png."""
 
     def __init__(self, folder: Path) -> None:
+        if folder.is_file():
+            raise InputError(f"cannot draw into {folder}: it is a file, not a folder")
         folder.mkdir(parents=True, exist_ok=True)
         self._folder = folder
         self._names: set[str] = set()

@@ -17,6 +17,7 @@ SURE = 0.99
 LARGE = 32  # pixels high; smaller lone characters are mostly icons, and larger words are often ornate
 ORNATE_CONFIDENCE = 0.5
 SURE_LENGTH = 4  # characters
+TRIM = 0.03  # of a line's thickness, on each side: the network leaves more room around letters than people do
 LONG_LINE = 6  # widths over height that nothing but writing has, at both scales
 
 
@@ -34,7 +35,8 @@ class ConfirmedDetector:
         lines = self._confirm(grey, fine, coarse)
         # Very large letters fall apart, or are missed, at the fine scale.
         lines += self._confirm(grey, [box for box in coarse if not _seen(box, lines)], fine)
-        return sorted(lines, key=lambda box: (box.top, box.left))
+        trimmed = (box.grown(-TRIM * box.thickness, -TRIM * box.thickness) for box in lines)
+        return sorted(trimmed, key=lambda box: (box.top, box.left))
 
     def _look(self, picture: Image, scale: float) -> list[Box]:
         whole = Box(0, 0, *picture.shape[1::-1])

@@ -14,7 +14,7 @@ from indexer.pictures import SUFFIXES
 IGNORED_WORD = "###"
 MAX_WORDS = 5000  # a picture; a dense page has a fifth of that
 
-_NUMBER = r'"?(-?\d{1,6}(?:\.\d*)?)"?'
+_NUMBER = r'(?:" *)?(-?\d{1,6}(?:\.\d*)?)"?'
 _GAP = r"(?:\s*[,;]\s*|\s+)"
 _ROW = re.compile(rf"{_GAP.join([_NUMBER] * 4)}(?:{_GAP}(.*))?")
 _FOUR_MORE_NUMBERS = re.compile(rf"-?\d+(?:{_GAP}-?\d+){{3}}(?:{_GAP}|$)")

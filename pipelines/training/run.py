@@ -56,14 +56,14 @@ def train(
 def kernel_table(kernels: dict[str, Score]) -> Table:
     """Table 1 of Tehsin et al.; the last column is Eq. 22."""
     best = max(score.harmonic_mean for score in kernels.values()) or 1
-    rows = [[name, *_percents(score), f"{score.harmonic_mean / best:.0%}"] for name, score in kernels.items()]
+    rows = [[name, *percents(score), f"{score.harmonic_mean / best:.0%}"] for name, score in kernels.items()]
     return [["kernel", "recall", "precision", "harmonic mean", "of the best"], *rows]
 
 
 def _ghoshal_tables(trained: ghoshal.Trained) -> list[Table]:
     classes = trained.model.components
     fitted = zip(NAMES, map(describe, classes.text.features), map(describe, classes.other.features), strict=True)
-    figures = [*(f"{share:.2%}" for share in trained.accuracy), *_percents(trained.lines)]
+    figures = [*(f"{share:.2%}" for share in trained.accuracy), *percents(trained.lines)]
     return [
         [["feature", "text", "non-text"], *map(list, fitted)],
         [["text components", "other components", "recall", "precision", "harmonic mean"], figures],
@@ -88,5 +88,5 @@ def describe(distribution: Distribution) -> str:
     return f"{text}; none: {distribution.zero:.0%}" if distribution.zero else text
 
 
-def _percents(score: Score) -> list[str]:
+def percents(score: Score) -> list[str]:
     return [f"{share:.2%}" for share in (score.recall, score.precision, score.harmonic_mean)]

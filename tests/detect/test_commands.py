@@ -80,7 +80,7 @@ def test_the_plot_has_each_pictures_scores_and_their_histogram():
 def test_a_trained_model_serves_detect_and_index(capdex, labelled, page, tmp_path, name, file):
     assert capdex("train", labelled, "--detector", name)[0] == 0
     options = "--detector", name, "--detector-model", file
-    picture, lines = page(9)
+    picture, lines = page(8)  # later pages have smaller letters than the fitted size limits allow
     cv2.imwrite("unseen.png", picture)
     [found] = objects(capdex("detect", "unseen.png", "--json", *options)[1])
     assert deteval(lines, [Box(*box) for box in found["boxes"]]).recall == 1
@@ -131,6 +131,7 @@ def test_the_choice_of_k_is_fitted_to_where_three_clusters_helped():
         ("detect x.png --variant published", "no variant"),
         ("detect x.png --detector tehsin --variant correlated", "no variant"),
         ("detect x.png --detector-model m.npz", "takes no model"),
+        ("detect x.png --detector tehsin --draw LABELLED/img_0.png", "not a folder"),
         ("evaluate absent", "not a folder"),
         ("evaluate .", "no pictures"),
         ("evaluate LABELLED --plot scores.doc", "must end in"),
@@ -140,6 +141,6 @@ def test_the_choice_of_k_is_fitted_to_where_three_clusters_helped():
     ],
 )
 def test_mistakes_are_explained(capdex, labelled, arguments, message):
-    code, output, messages = capdex(*(labelled if word == "LABELLED" else word for word in arguments.split()))
+    code, output, messages = capdex(*(word.replace("LABELLED", str(labelled)) for word in arguments.split()))
     assert (code, output) == (2, "")
     assert message in messages

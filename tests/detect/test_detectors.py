@@ -42,6 +42,19 @@ def test_boxes_are_repeatable_and_in_the_pixels_of_a_picture_that_had_to_be_redu
     assert deteval([line.scaled(3) for line in lines], found).recall == 1
 
 
+@pytest.mark.parametrize("name", CLASSICAL)
+def test_very_large_letters(page, name):
+    picture, lines = page(1)
+    found = create_detector(name).detect(cv2.resize(picture[:, :200], None, fx=8, fy=8, interpolation=cv2.INTER_CUBIC))
+    assert deteval([line._replace(right=200).scaled(8) for line in lines], found).recall == 1
+
+
+def test_candidates_beyond_the_limit_keep_their_first_score(page, monkeypatch):
+    monkeypatch.setattr("indexer.detect.tehsin.detector.MAX_DESCRIBED", 2)
+    picture, lines = page(2)
+    assert deteval(lines, create_detector("tehsin").detect(picture)).recall == 1
+
+
 @pytest.mark.parametrize(("name", "variant"), [("tehsin", None), ("ghoshal", None), ("neural", None), *PLAIN_VARIANTS])
 def test_empty_and_tiny_pictures_have_no_text(name, variant):
     detector = picture_detector(name, variant=variant)

@@ -10,6 +10,7 @@ from indexer.detect.ghoshal.distributions import TwoClasses
 from indexer.detect.ghoshal.features import component_features
 from indexer.detect.ghoshal.model import MEAN_SCORE, MEMBERS, Model
 from indexer.detect.lines import choose_lines, finish
+from indexer.detect.scales import score_with_coarse_look
 from indexer.model import Box
 from indexer.pixels import Image
 
@@ -36,6 +37,9 @@ class GhoshalDetector:
         yield "classified", stages.classified(small, lines, scores > self.model.min_score)
 
     def _score(self, picture: Image) -> tuple[Array, Array]:
+        return score_with_coarse_look(picture, self._score_lines) if self.model.lines else self._score_lines(picture)
+
+    def _score_lines(self, picture: Image) -> tuple[Array, Array]:
         shapes = find_shapes(picture, self.model.segmenting)
         scores = self.model.components.score(shapes.features)
         lines, features = candidate_lines(picture, shapes, scores, self.model.min_component_score)

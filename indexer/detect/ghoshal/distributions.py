@@ -17,9 +17,7 @@ TAIL = 1e-4  # likewise for the copula: no value counts as rarer than this
 class Distribution(Parameters):
     family: Family
     parameters: tuple[float, ...]  # SciPy's: shapes, location, scale
-    zero: float = Field(
-        default=0, ge=0, lt=1
-    )  # the probability of exactly 0, as for the holes of a letter that has none
+    zero: float = Field(default=0, ge=0, lt=1)  # the probability of exactly 0, as for a letter without holes
 
     @model_validator(mode="after")
     def _is_of_its_family(self) -> Self:

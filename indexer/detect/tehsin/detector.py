@@ -1,6 +1,7 @@
 """The whole method: candidates, their features, the SVM's verdict."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -8,12 +9,15 @@ from indexer.detect import stages
 from indexer.detect.boxes import Array, rescaled
 from indexer.detect.components import within_limit
 from indexer.detect.lines import choose_lines, finish
+from indexer.detect.scales import score_with_coarse_look
 from indexer.detect.tehsin.candidates import Candidates
 from indexer.detect.tehsin.model import Model
+from indexer.detect.tehsin.svm import Svm
 from indexer.model import Box
 from indexer.pixels import Image
 
 SCREEN_SHARE = 0.4  # of a candidate's final score; the two machines make different mistakes
+MAX_DESCRIBED = 400  # candidates; bounds the time on a page of text, where the surest keep their first score
 
 
 class TehsinDetector:
@@ -22,7 +26,7 @@ class TehsinDetector:
 
     def detect(self, picture: Image) -> list[Box]:
         small = within_limit(picture)
-        boxes, scores = self._score(Candidates(small, self.model.recipe))
+        boxes, scores = self._score(small)
         lines = text_lines(boxes, scores, self.model.recipe.min_score, joined=self.model.screen is not None)
         return finish(rescaled(lines, small, picture), picture.shape)
 
@@ -33,20 +37,26 @@ class TehsinDetector:
             if view.window:
                 yield f"view{number}-stretched", split.stretched
             yield f"view{number}-clusters", stages.segmented(split.components.clusters)
-            yield f"view{number}-filtered", stages.painted(split.components, split.kept)
-            yield f"view{number}-merged", stages.painted(split.components, split.kept, split.group)
-        boxes, scores = self._score(candidates)
+            components, kept = split.components, split.kept
+            yield f"view{number}-filtered", stages.painted(components, kept, components.cluster[kept])
+            yield f"view{number}-merged", stages.painted(components, kept, split.group)
+        boxes, scores = self._score(small)
         yield "classified", stages.classified(small, boxes, scores > self.model.recipe.min_score)
 
-    def _score(self, candidates: Candidates) -> tuple[Array, Array]:
-        if self.model.screen is None:
-            return candidates.boxes, self.model.svm.score(candidates.paper_features(np.arange(len(candidates.boxes))))
+    def _score(self, picture: Image) -> tuple[Array, Array]:
+        if self.model.screen is not None:
+            return score_with_coarse_look(picture, partial(self._score_in_two_steps, self.model.screen))
+        candidates = Candidates(picture, self.model.recipe)
+        return candidates.boxes, self.model.svm.score(candidates.paper_features(np.arange(len(candidates.boxes))))
+
+    def _score_in_two_steps(self, screen: Svm, picture: Image) -> tuple[Array, Array]:
+        candidates = Candidates(picture, self.model.recipe)
         layout = candidates.layout_features()
-        first = self.model.screen.score(layout)
-        chosen = np.flatnonzero(first > self.model.recipe.min_screen_score)
-        return candidates.boxes[chosen], blend(
-            first[chosen], self.model.svm.score(candidates.all_features(chosen, layout))
-        )
+        scores = screen.score(layout)
+        passed = np.flatnonzero(scores > self.model.recipe.min_screen_score)
+        doubtful = passed[np.argsort(np.abs(scores[passed]), kind="stable")[:MAX_DESCRIBED]]
+        scores[doubtful] = blend(scores[doubtful], self.model.svm.score(candidates.all_features(doubtful, layout)))
+        return candidates.boxes[passed], scores[passed]
 
 
 def blend(screen_scores: Array, scores: Array) -> Array:

@@ -1,0 +1,147 @@
+"""Measures the three detectors side by side, on one core, and prints the tables of docs/detectors.md.
+
+    python -m scripts.bench_detectors [--pictures FOLDER] [--videos VIDEO...]
+
+FOLDER has word boxes in ICDAR's format; only its held-out part is used. Each VIDEO has NAME.truth.json beside it:
+{"seconds": 60, "captions": [{"text": "...", "start": 1.5, "end": 4.0, "edges": "cut"}]}; a ticker's are "moving".
+"""
+
+import argparse
+import json
+import os
+import re
+import resource
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import cv2
+from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
+
+from indexer.detect import Detector
+from indexer.detect.ghoshal.model import Model
+from indexer.detect.registry import TRAINED
+from indexer.evaluate.dataset import Part, load_samples
+from indexer.evaluate.deteval import pool
+from indexer.pictures import load_picture
+from indexer.pixels import Image
+from pipelines.cli.output import print_table
+from pipelines.pictures import picture_detector, score_pictures
+from pipelines.training.ghoshal import accuracy, labelled_components
+from pipelines.training.run import percents
+from pipelines.training.validation import stack
+
+DETECTORS = "neural", "tehsin", "ghoshal"
+TIMED_SIZE = 640, 360
+EARLY_SECONDS, EARLY_SECONDS_MOVING = 1, 2  # by which a caption may start before its words show
+
+Captions = Sequence[dict[str, Any]]
+
+
+def picture_rows(folder: Path) -> Iterator[list[str]]:
+    samples = load_samples(folder, Part.HELD_OUT)
+    timed = [cv2.resize(load_picture(sample.picture), TIMED_SIZE) for sample in samples]
+    yield [f"{len(samples)} pictures", "recall", "precision", "harmonic mean", "median ms", "most ms"]
+    for label in "neural", *sorted((path.stem for path in TRAINED.glob("*-*.*")), reverse=True):
+        name, _, variant = label.partition("-")
+        detector = picture_detector(name, variant=variant or None)
+        score = pool(score_pictures(detector, samples))
+        times = [milliseconds(detector, picture) for picture in timed]
+        yield [label, *percents(score), f"{statistics.median(times):.0f}", f"{max(times):.0f}"]
+
+
+def component_rows(folder: Path) -> Iterator[list[str]]:
+    samples = load_samples(folder, Part.HELD_OUT)
+    yield ["ghoshal", "text components", "other components"]
+    for path in sorted(TRAINED.glob("ghoshal-*"), reverse=True):
+        model = Model.from_bytes(path.read_bytes())
+        features, labels = stack(labelled_components(samples, model.segmenting)[1])
+        yield [path.stem, *(f"{share:.2%}" for share in accuracy(model.components.score(features), labels))]
+
+
+def milliseconds(detector: Detector, picture: Image) -> float:
+    began = time.process_time()
+    detector.detect(picture)
+    return 1000 * (time.process_time() - began)
+
+
+def video_rows(videos: Sequence[Path]) -> Iterator[list[str]]:
+    yield ["video", "detector", "word F1", "times real time, by CPU", "by the clock"]
+    for video in videos:
+        truth = json.loads(video.with_suffix(".truth.json").read_bytes())
+        for name in DETECTORS:
+            captions, *seconds = index(video, name)
+            speeds = [f"{truth['seconds'] / spent:.1f}" for spent in seconds]
+            yield [video.stem, name, f"{word_f1(truth['captions'], captions):.3f}", *speeds]
+
+
+def index(video: Path, detector: str) -> tuple[Captions, float, float]:
+    """The captions of one whole `capdex index` process, its seconds of CPU and its seconds on the clock."""
+    program = Path(sys.executable).with_name("capdex")
+    with tempfile.TemporaryDirectory() as scratch:
+        environment = os.environ | {"XDG_CACHE_HOME": scratch, "CAPDEX_DB": f"{scratch}/bench.db"}
+        cpu, clock = children_seconds(), time.perf_counter()
+        subprocess.run([program, "index", video, "--detector", detector, "--jobs", "1"], env=environment, check=True)
+        cpu, clock = children_seconds() - cpu, time.perf_counter() - clock
+        exported = subprocess.check_output([program, "export"], env=environment)
+    return list(map(json.loads, exported.splitlines())), cpu, clock
+
+
+def children_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def word_f1(shown: Captions, reported: Captions) -> float:
+    """A word is found, once, by a caption that holds it and that starts while it shows or just before."""
+    unfound, unused = ([words(caption["text"]) for caption in captions] for captions in (shown, reported))
+    total = sum(own.total() for own in unfound + unused)
+    pairs = [
+        (wanted, offered)
+        for true, wanted in zip(shown, unfound, strict=True)
+        for caption, offered in zip(reported, unused, strict=True)
+        if leads_to(caption, true)
+    ]
+    found = 0
+    for wanted, offered in sorted(pairs, key=lambda pair: -(pair[0] & pair[1]).total()):
+        common = wanted & offered
+        wanted.subtract(common)
+        offered.subtract(common)
+        found += common.total()
+    return 2 * found / total if total else 1
+
+
+def leads_to(caption: dict[str, Any], true: dict[str, Any]) -> bool:
+    early = EARLY_SECONDS_MOVING if true["edges"] == "moving" else EARLY_SECONDS
+    return bool(true["start"] - early <= caption["start"] < true["end"] and caption["end"] > true["start"])
+
+
+def words(text: str) -> Counter[str]:
+    return Counter(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text).casefold()))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--pictures", type=Path, metavar="FOLDER")
+    parser.add_argument("--videos", type=Path, nargs="+", metavar="VIDEO")
+    arguments = parser.parse_args()
+    if not (arguments.pictures or arguments.videos):
+        parser.error("give --pictures, --videos or both")
+    if arguments.pictures:
+        cv2.setNumThreads(1)
+        with threadpool_limits(1):
+            print_table(picture_rows(arguments.pictures))
+            print_table(component_rows(arguments.pictures))
+    if arguments.videos:
+        print_table(video_rows(arguments.videos))
+
+
+if __name__ == "__main__":
+    main()
