@@ -103,6 +103,7 @@ def _create(path: Path) -> None:
     engine = create_engine("sqlite://", poolclass=StaticPool)
     try:
         with engine.begin() as connection:
+            connection.exec_driver_sql("PRAGMA page_size = 2048")  # small pictures leave a fifth of larger pages empty
             connection.exec_driver_sql("PRAGMA auto_vacuum = FULL")  # what checkpoints took is given back
             connection.exec_driver_sql(f"PRAGMA application_id = {APPLICATION_ID}")
             connection.exec_driver_sql("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL PRIMARY KEY)")

@@ -50,7 +50,10 @@ def test_an_archive_opens_while_the_disk_is_full(indexed):
 
 @pytest.mark.parametrize("room", [10_000, 60_000])
 def test_after_a_full_disk_the_next_run_ends_as_if_left_alone(videos, db, segmented, undisturbed, room):
+    bulk = videos / "long.srt"  # so that the larger room lasts until the video is stored, and no longer
+    bulk.write_text("0:01 --> 0:02\n" + "word " * room)
     full = without_room(room, "index", videos, "--db", db, *segmented)
+    bulk.unlink()
     assert (full.returncode, "disk full" in full.stderr, "Traceback" in full.stderr) == (2, True, False)
     pipelines.index(videos, db, settings=SEGMENTED)
     assert contents(db) == contents(undisturbed)
