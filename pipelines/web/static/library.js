@@ -8,7 +8,7 @@ import { runList } from "./list.js";
 function remarks(video) {
   return [
     video.reason,
-    video.unreadable && `${counted(video.unreadable, "line")} in another script: index it with --lang`,
+    video.unreadable && `${counted(video.unreadable, "line")} could not be read: for another script, index it with --lang`,
     video.sampling === "keyframes" && "only its keyframes were read",
   ].filter(Boolean);
 }
