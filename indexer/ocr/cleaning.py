@@ -67,8 +67,8 @@ def _spread(ink: Image) -> float:
 def _without_counters(islands: Image) -> Image:
     """An outline also encloses the background inside a C or an O: an island with one letter above and below it."""
     threshold = cv2.threshold(islands, 0, 255, cv2.THRESH_OTSU)[0]
-    labels: Image
-    count, labels, boxes, _ = cv2.connectedComponentsWithStats((islands > threshold * 0.6).view(np.uint8))
+    count, numbered, boxes, _ = cv2.connectedComponentsWithStats((islands > threshold * 0.6).view(np.uint8))
+    labels = np.asarray(numbered, np.int32)
     inside = np.zeros(count, np.uint8)
     for label, (left, top, width, height, _) in enumerate(boxes[1:].tolist(), 1):
         column = labels[:, left + width // 2].tolist()
@@ -80,8 +80,8 @@ def _without_scenery(line: Image, islands: Image) -> Image:
     """Other enclosed background, as between letters, is thicker than a stroke or of another shade."""
     threshold = cv2.threshold(islands, 0, 255, cv2.THRESH_OTSU)[0]
     land = islands > threshold * 0.7
-    labels: Image
-    count, labels = cv2.connectedComponents(land.view(np.uint8), connectivity=4)
+    count, numbered = cv2.connectedComponents(land.view(np.uint8), connectivity=4)
+    labels = np.asarray(numbered, np.int32)
     if count < 2:
         return islands
     own = labels[land]

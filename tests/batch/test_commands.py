@@ -33,7 +33,7 @@ def test_status_shows_what_is_not_fully_read(videos, db):
         writer.store(VideoRecord("/unplugged.mp4", FileState.INDEXED), [])
         writer.checkpoint(str(videos / "short.mp4"), "key", b"")
     shown = capdex("status", "--db", db)
-    assert "(keyframes only; 3 lines in a script that was not read: try --lang)" in shown.stdout
+    assert "(keyframes only; 3 lines could not be read: for another script, use --lang)" in shown.stdout
     assert "missing" in shown.stdout
     assert "1 file begun and not finished" in shown.stderr
 

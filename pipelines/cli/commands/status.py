@@ -52,7 +52,7 @@ def _remarks(video: Video) -> str | None:
     remarks = [
         video.reason,
         _had_only_keyframes(video) and "keyframes only",
-        video.unreadable and f"{counted(video.unreadable, 'line')} in a script that was not read: try --lang",
+        video.unreadable and f"{counted(video.unreadable, 'line')} could not be read: for another script, use --lang",
     ]
     return "; ".join(str(remark) for remark in remarks if remark) or None
 
