@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple, Self
 
+from indexer.writing import letters_of
+
 
 class Box(NamedTuple):
     """Pixels of the picture as displayed. `right` and `bottom` are the first column and row outside."""
@@ -123,6 +125,7 @@ class Word:
     left: float
     right: float
     confidence: float
+    doubts: str | None = None  # the letters that may be misread; None from a reader that knows only of words
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,9 +145,10 @@ class Reading:
         return sum(word.confidence * len(word.text) for word in self.words) / max(letters, 1)
 
     @property
-    def unsure(self) -> bool:
-        """Whether some word is doubtful enough to be worth a second opinion."""
-        return any(word.confidence < 0.88 for word in self.words if any(map(str.isalnum, word.text)))
+    def doubts(self) -> str:
+        """The letters that are doubtful enough to be worth a second opinion."""
+        doubts = (word.text * (word.confidence < 0.88) if word.doubts is None else word.doubts for word in self.words)
+        return letters_of("".join(doubts))
 
 
 class Motion(StrEnum):
@@ -179,7 +183,7 @@ class Line:
     traits: Traits = Traits()
     route: tuple[Box, Box] | None = None  # where it was first and last seen, if it moved
     foreign: bool = False
-    unsure: bool = False  # some word of it may be misread
+    doubts: str = ""  # those of its letters that may be misread
 
     @property
     def duration(self) -> float:

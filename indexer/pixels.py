@@ -35,7 +35,9 @@ def resized(picture: Image, factor: float) -> Image:
 
 def runs(mask: Image) -> list[tuple[int, int]]:
     """The start and end of each run of True in a row."""
-    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False)).tolist()
+    framed = np.zeros(len(mask) + 2, bool)
+    framed[1:-1] = mask
+    edges = (framed[1:] != framed[:-1]).nonzero()[0].tolist()
     return list(zip(edges[::2], edges[1::2], strict=True))
 
 

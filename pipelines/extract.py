@@ -28,7 +28,7 @@ def extract_segment(
         path, info, segment, settings, keyframes_only=settings.sampling == "keyframes", skip_loop_filter="nonref"
     ) as stream:
         for _, frames in groupby(stream, key=lambda frame: (frame.width, frame.height)):
-            tracker = Tracker(detector, settings.max_lines_per_frame)
+            tracker = Tracker(detector, settings.max_lines_per_frame, segment.end)
             for frame in frames:
                 start = frame.time if start is None else start
                 report(frame.time)

@@ -38,7 +38,7 @@ class ClockWatch:
         self._recent: deque[tuple[Line, int]] = deque(maxlen=32)
 
     def running_part(self, line: Line, reading: Reading, columns: int) -> Box | None:
-        """The digits that keep changing, once this line is their third value. It was read from a picture `columns` wide."""
+        """The digits that keep changing, once this line is their third value. Its picture was `columns` wide."""
         if line.duration > _TICK_SECONDS or not re.search(r"\d", line.text):
             return None
         earlier, ticks = next(((old, n + 1) for old, n in reversed(self._recent) if is_tick(old, line)), (line, 0))

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import permutations
 
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
@@ -43,22 +44,31 @@ def same_text(one: Line, other: Line) -> bool:
     if len(a) > 2 and _plain(a) == _plain(b):
         return True
     numbers = [re.findall(r"\d", text) for text in (a, b)]
-    if not (one.unsure or other.unsure) or (numbers[0] != numbers[1] and all(numbers)):
+    if not (one.doubts or other.doubts) or (numbers[0] != numbers[1] and all(numbers)):
         return False
-    allowed = min(_MAX_MISREAD_SHARE * max(len(a), len(b)), _MAX_MISREAD_LETTERS)
-    return Levenshtein.distance(a, b) <= allowed
+    edits = Levenshtein.editops(a, b)
+    return len(edits) <= min(_MAX_MISREAD_SHARE * max(len(a), len(b)), _MAX_MISREAD_LETTERS) and all(
+        edit.tag != "replace" or a[edit.src_pos] in one.doubts or b[edit.dest_pos] in other.doubts for edit in edits
+    )
+
+
+def is_other_view(one: Line, other: Line) -> bool:
+    """Whether two lines have most of the shorter one in common, as two glimpses of a sign have."""
+    a, b = letters_of(one.text), letters_of(other.text)
+    same_numbers = any(x in y for x, y in permutations(re.sub(r"\D", "", text) for text in (a, b)))
+    return min(len(a), len(b)) > 3 and same_numbers and fuzz.partial_ratio(a, b) >= _FRAGMENT_SCORE
 
 
 def is_fragment(part: Line, whole: Line) -> bool:
     """Whether `part` is what showed of `whole` while it was typed, wiped, faded or covered."""
     piece, text = letters_of(part.text), letters_of(whole.text)
-    if len(piece) > len(text) or (len(piece) == len(text) and not part.unsure):
+    if len(piece) > len(text) or (len(piece) == len(text) and not part.doubts):
         return False
     # What is read with confidence differs only in the letters at its ends, which may be half there.
-    if not (part.unsure or whole.unsure or part.duration < _BLURRED_SECONDS or _plain(piece[1:-1]) in _plain(text)):
+    if not (part.doubts or whole.doubts or part.duration < _BLURRED_SECONDS or _plain(piece[1:-1]) in _plain(text)):
         return False
     match = fuzz.partial_ratio_alignment(piece, text)
-    if match is None or match.score < (_FRAGMENT_SCORE if len(piece) > 2 else 50 if part.unsure else 100):
+    if match is None or match.score < (_FRAGMENT_SCORE if len(piece) > 2 else 50 if part.doubts else 100):
         return False
     time = min(max(part.start, whole.start), part.end)
     inner, outer = box_at(part, time), box_at(whole, time)

@@ -41,7 +41,7 @@ def with_look_alikes_marked(lines: list[Line]) -> list[Line]:
             for index, line in enumerate(lines)
             if line.box.shares_row(place) and line.box.intersection(place).area
         ]
-        suspects = [i for i in row if lines[i].foreign or lines[i].unsure or could_be_cyrillic(lines[i].text)]
+        suspects = [i for i in row if lines[i].foreign or lines[i].doubts or could_be_cyrillic(lines[i].text)]
         if sum(lines[index].foreign for index in row) >= 0.25 * len(row):
             for index in suspects:
                 marked[index] = replace(lines[index], foreign=True)

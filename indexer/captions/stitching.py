@@ -7,7 +7,7 @@ from functools import reduce
 
 from indexer.captions.clocks import is_tick
 from indexer.captions.kinds import in_corner
-from indexer.captions.likeness import box_at, is_fragment, same_place, same_text
+from indexer.captions.likeness import box_at, is_fragment, is_other_view, same_place, same_text
 from indexer.model import Box, Line, Motion
 from indexer.writing import letters_of
 
@@ -17,6 +17,7 @@ _LOGO_GAP_SECONDS = 30.0  # a half-transparent logo is invisible for whole shots
 _FRAGMENT_SECONDS = 1.2  # part of a line that stays longer is a caption of its own
 _ANIMATION_GAP_SECONDS = 0.7
 _GLIMPSE_SECONDS = 0.3
+_FAINT = 128  # grey levels of contrast
 
 
 def stitch(lines: list[Line], frame: Box) -> list[Line]:
@@ -25,7 +26,7 @@ def stitch(lines: list[Line], frame: Box) -> list[Line]:
     for line in sorted(lines, key=lambda line: (line.start, -line.end, line.box)):
         open_chains = [chain for chain in open_chains if line.start - chain[-1].end <= _patience(chain[-1], frame)]
         here = [chain for chain in open_chains if same_place(chain[-1], line)]
-        continued = next((chain for chain in reversed(here) if _continues(chain, line)), None)
+        continued = next((chain for chain in reversed(here) if _continues(chain, line, frame)), None)
         if continued is None:
             continued = []
             chains.append(continued)
@@ -45,13 +46,13 @@ def _patience(line: Line, frame: Box) -> float:
     if (
         in_corner(line.box, frame)
         and line.traits.motion is Motion.STILL
-        and (line.traits.obscured or line.traits.contrast < 128)
+        and (line.traits.obscured or line.traits.contrast < _FAINT)
     ):
         return _LOGO_GAP_SECONDS
     return _COVER_SECONDS
 
 
-def _continues(chain: list[Line], line: Line) -> bool:
+def _continues(chain: list[Line], line: Line, frame: Box) -> bool:
     last = chain[-1]
     if last.traits.motion is line.traits.motion is Motion.CRAWL:
         shared = box_at(last, line.start).intersection(box_at(line, line.start))
@@ -61,11 +62,19 @@ def _continues(chain: list[Line], line: Line) -> bool:
     if is_tick(last, line) or (len(chain) > 2 and is_tick(replace(last, start=last.end), line) and _is_running(chain)):
         return True
     moved = last.traits.motion is not Motion.STILL or line.traits.motion is not Motion.STILL
-    faint = last.traits.contrast < 128 and not last.traits.on_page
+    faint = last.traits.contrast < _FAINT and not last.traits.on_page
     may_be_hidden = last.traits.obscured or moved or (faint and not last.traits.overlaid)
-    return (line.start - last.end <= _BLINK_SECONDS or may_be_hidden) and (
-        same_text(last, line) or same_text(chain[0], line)
-    )
+    if line.start - last.end > _BLINK_SECONDS and not may_be_hidden:
+        return False
+    # Of a sign or a half-transparent logo, one part can be read now and another later.
+    in_scene = Motion.WANDER in (last.traits.motion, line.traits.motion) or not any(map(_is_designed, (last, line)))
+    watermark = in_corner(line.box, frame) and min(last.traits.contrast, line.traits.contrast) < _FAINT
+    alike = is_other_view if in_scene or (watermark and not line.traits.on_page) else same_text
+    return any(same_text(each, line) or alike(each, line) for each in (last, chain[0]))
+
+
+def _is_designed(line: Line) -> bool:
+    return line.traits.overlaid or line.traits.on_page or line.traits.contrast >= 1.3 * _FAINT
 
 
 def _is_running(chain: list[Line]) -> bool:
@@ -76,7 +85,7 @@ def _replaces(line: Line, earlier: Line) -> bool:
     """Whether other text has taken the place of `earlier`, so that its return would be a new appearance."""
     both_still = line.traits.motion is earlier.traits.motion is Motion.STILL
     related = is_fragment(line, earlier) or is_fragment(earlier, line) or same_text(line, earlier)
-    return both_still and not related and not line.unsure and line.duration > _GLIMPSE_SECONDS
+    return both_still and not related and not line.doubts and line.duration > _GLIMPSE_SECONDS
 
 
 def _joined(chain: list[Line]) -> Line:
@@ -88,13 +97,16 @@ def _joined(chain: list[Line]) -> Line:
         best = replace(
             max(chain, key=lambda line: len(line.text)), text=reduce(_spliced, (line.text for line in chain))
         )
-    elif _is_running(chain) or not same_text(first, last):
+    elif is_tick(chain[0], chain[1]) and not same_text(chain[0], chain[1]):
         best = first  # a running clock stands for all its values by its first
     else:
         support: dict[str, float] = defaultdict(float)
         for line in chain:
-            support[line.text] += line.duration**0.5 * line.confidence**8
-        best = max(chain, key=lambda line: (support[line.text], line.duration))
+            support[letters_of(line.text)] += line.duration**0.5 * line.confidence**8
+        # A reading that is sure of itself also has the support of those that are part of it.
+        sure = {letters_of(line.text) for line in chain if not line.doubts and line.duration > _GLIMPSE_SECONDS}
+        support |= {text: sum(support[part] for part in support if part in text) for text in sure}
+        best = max(chain, key=lambda line: (support[letters_of(line.text)], line.duration))
     rolled = any(line.traits.motion is Motion.ROLL for line in chain)
     traits = replace(
         longest.traits,

@@ -7,9 +7,9 @@ import numpy as np
 
 from indexer.pixels import Image, resized
 
-_LINE_PIXELS = 36
-_MAX_LENGTH = 720
-_QUALITY = 60
+_LINE_PIXELS = 30
+_MAX_LENGTH = 480
+_QUALITY = 50
 _MAX_LINES = 6
 
 

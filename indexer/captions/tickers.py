@@ -1,5 +1,6 @@
 """Reads a ticker's ribbon, and splits it into items, each with the time that it was on screen."""
 
+from dataclasses import replace
 from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
@@ -39,7 +40,7 @@ def read_ribbon(ribbon: Ribbon, reader: Reader) -> list[Line]:
             lines.append(_line(ribbon, left, right, Reading(foreign=True)))
             continue
         for order, word in enumerate(reading.words):
-            placed.append(_Placed(Word(word.text, word.left + left, word.right + left, word.confidence), index, order))
+            placed.append(_Placed(replace(word, left=word.left + left, right=word.right + left), index, order))
     placed.sort(key=lambda each: each.word.left)
     edge = _EDGE * height
     for item in _items([each for each in placed if _is_whole(each.word, edge, length - edge)], height):
@@ -75,9 +76,7 @@ def _items(words: list[_Placed], height: int) -> list[list[_Placed]]:
         bare = text.strip(_BULLETS)
         is_mark = not letters_of(bare) and (bare not in _PART_OF_ITEM or not items[-1])
         if not is_mark:
-            items[-1].append(
-                placed._replace(word=Word(bare, placed.word.left, placed.word.right, placed.word.confidence))
-            )
+            items[-1].append(placed._replace(word=replace(placed.word, text=bare)))
         if is_mark or text[-1] in _BULLETS:
             items.append([])
     return [item for item in items if item]

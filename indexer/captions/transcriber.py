@@ -15,6 +15,7 @@ from indexer.writing import letters_of
 
 _HOPELESS = 0.5  # of the whole line: other frames will not help
 _EXTRA_VIEWS = 2
+_SMALL_PRINT = 15  # pixels
 _MIN_CONFIDENCE = 0.6
 
 
@@ -29,6 +30,8 @@ class Transcriber:
         """Gives the places that have turned out to be running clocks."""
         if isinstance(finished, Ribbon):
             self._lines += filter(_is_worth_keeping, read_ribbon(finished, self._reader))
+            return []
+        if _is_speck(finished):
             return []
         self._waiting.append(finished)
         return self._read_waiting() if len(self._waiting) >= self._reader.batch_size else []
@@ -63,7 +66,7 @@ class Transcriber:
                 appearance.traits,
                 appearance.route,
                 reading.foreign,
-                reading.unsure,
+                reading.doubts,
             )
             if _is_worth_keeping(line):
                 self._lines.append(line)
@@ -76,6 +79,12 @@ class Transcriber:
         options = [_orientations(picture) for picture in pictures]
         readings = iter(self._reader.read([option for each in options for option in each]) if pictures else ())
         return [max((next(readings) for _ in each), key=_merit) for each in options]
+
+
+def _is_speck(appearance: Appearance) -> bool:
+    """Small print in the scene, glimpsed. It is seldom legible, and a shaky shot has hundreds of these."""
+    traits, brief = appearance.traits, appearance.end - appearance.start < 1.5
+    return appearance.box.thickness < _SMALL_PRINT and brief and traits.contrast < 128 and not traits.overlaid
 
 
 def _orientations(picture: Image) -> list[Image]:
@@ -96,7 +105,7 @@ def _spread(views: tuple[Image, ...], count: int) -> list[Image]:
 
 
 def _needs_votes(reading: Reading) -> bool:
-    return reading.unsure and reading.confidence > _HOPELESS and len(letters_of(reading.text)) > 1
+    return bool(reading.doubts) and reading.confidence > _HOPELESS and len(letters_of(reading.text)) > 1
 
 
 def _is_worth_keeping(line: Line) -> bool:

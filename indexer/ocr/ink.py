@@ -26,8 +26,7 @@ class Ink:
 
     def widest_gap(self, left: float, right: float) -> int:
         """The longest run of blank columns between two columns."""
-        left, right = int(left), int(right) + 1
-        return max((min(end, right) - max(start, left) for start, end in self._gaps), default=0)
+        return max(map(len, self._inked[int(left) : int(right) + 1].split(b"\1")))
 
     def unread_strokes(self, centers: list[float], reach: float) -> tuple[int, int]:
         """Of the marks that stand apart as letters do: how many are far from all `centers`, and how many there are."""
@@ -43,8 +42,8 @@ class Ink:
         return 0.04 < self._mask.mean() < 0.5 and self.strokes >= 6 and len(runs(self._columns)) >= 3
 
     @cached_property
-    def _gaps(self) -> list[tuple[int, int]]:
-        """Blank columns between the letters themselves: without their outline, the background or their slant."""
+    def _inked(self) -> bytes:
+        """1 for each column of the letters themselves: without their outline, the background or their slant."""
         letters = enclosed(self._line > self._tone(0.55))[self._core]
         if _strokes(letters) < _FILLED * _strokes(dark := self._line[self._core] < self._tone(0.4)):
             letters = dark if self._light_ground else self._mask
@@ -52,7 +51,7 @@ class Ink:
         shear = np.array([[1, _ITALIC_SLOPE, -_ITALIC_SLOPE * height / 2], [0, 1, 0]])
         upright = cv2.warpAffine(letters.view(np.uint8), shear, (width, height), flags=cv2.INTER_NEAREST)
         profiles = [np.count_nonzero(mask, axis=0) for mask in (letters, upright)]
-        return runs(max(profiles, key=lambda profile: profile @ profile) <= height // 16)
+        return (max(profiles, key=lambda profile: profile @ profile) > height // 16).tobytes()
 
     def _tone(self, share: float) -> float:
         return self._darkest + share * self.contrast

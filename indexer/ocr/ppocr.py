@@ -13,11 +13,11 @@ from indexer.ocr.spaces import Letter, split_words
 from indexer.pixels import Image, resized
 
 _HEIGHT = 48
-_QUICK_HEIGHT = 32
+_QUICK_HEIGHT = 32  # of the first reading, which is nearly always enough
 _STEP = 8  # columns of input for each step of output
-_STEPS_PER_STROKE = 1.35  # time goes with width, and a letter of two strokes needs about three steps
-_STRETCH_RANGE = (0.5, 1.4)
-_SURE = 0.85  # a line with a letter below this is read again, wider
+_STEPS_PER_STROKE = 1.3  # time goes with width, and a letter of two strokes needs about three steps
+_STRETCH_RANGE = (0.42, 1.4)
+_SURE = 0.85  # a line with a letter below this is read again, larger
 _MIN_CONTRAST = 128  # grey levels; fainter lines are stretched to this
 _MAX_STEPS = 1000
 
@@ -39,7 +39,7 @@ class PPOCRReader:
         natural = picture.shape[1] / _STEP
         steps = np.clip(_STEPS_PER_STROKE * ink.strokes + 4, *(natural * limit for limit in _STRETCH_RANGE))
         letters = self._letters(picture, ink, steps, _QUICK_HEIGHT)
-        if _weakest(letters) < _SURE and (len(letters) > 1 or ink.is_print):
+        if _weakest(letters) < _SURE and _evidence(letters) > 0:
             letters = max(letters, self._letters(picture, ink, max(1.3 * steps, natural), _HEIGHT), key=_evidence)
         words = split_words(letters, ink, _HEIGHT)
         words = tuple(replace(word, left=word.left / scale, right=word.right / scale) for word in words)

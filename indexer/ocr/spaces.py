@@ -14,6 +14,7 @@ _SPACE_GAP = 0.1  # line heights by which a space is wider than the usual gap be
 # A reader that drops a space still gives it some odds. A gap as wide as the line's other spaces multiplies them.
 _GAP_ODDS = 90
 _DIGIT_ODDS = 0.35  # a 1 brings its own blank
+_DOUBTFUL = 0.8
 
 
 class Letter(NamedTuple):
@@ -32,30 +33,36 @@ def split_words(letters: Sequence[Letter], ink: Ink, height: int) -> tuple[Word,
     spaces = [gap for gap, (_, after) in zip(gaps, pairs, strict=True) if after.space_before >= 0.5]
     usual = median(inner) if len(inner) > 1 else 0.1 * height
     space = max(usual + _SPACE_GAP * height, median(spaces or [0]))
+    pitch = median([after.center - before.center for before, after in pairs] or [height / 2])
     groups = [[letters[0]]]
     for gap, (before, after) in zip(gaps, pairs, strict=True):
-        if _is_space(before, after, gap, space, usual, height):
+        if is_unspaced(before.text) and is_unspaced(after.text):  # evenly set; their punctuation brings its own blank
+            apart = after.center - before.center > 1.2 * pitch and before.text.isalnum() and after.text.isalnum()
+            is_space = apart and (after.space_before >= 0.5 or gap > usual + _WIDE_GAP * height / 2)
+        else:
+            is_space = _is_space(before, after, gap, space, usual, height)
+        if is_space:
             groups.append([])
         groups[-1].append(after)
-    half = median([after.center - before.center for before, after in pairs] or [height / 2]) / 2
-    return tuple(
-        Word(
-            "".join(letter.text for letter in group),
-            group[0].center - half,
-            group[-1].center + half,
-            (sum(letter.confidence for letter in group) / len(group) + min(letter.confidence for letter in group)) / 2,
-        )
-        for group in groups
+    return tuple(_word(group, pitch) for group in groups)
+
+
+def _word(letters: list[Letter], pitch: float) -> Word:
+    chances = [letter.confidence for letter in letters if letter.text.isalnum()] or [letters[0].confidence]
+    return Word(
+        "".join(letter.text for letter in letters),
+        letters[0].center - pitch / 2,
+        letters[-1].center + pitch / 2,
+        (sum(chances) / len(chances) + min(chances)) / 2,
+        "".join(letter.text for letter in letters if letter.confidence < _DOUBTFUL),
     )
 
 
 def _is_space(before: Letter, after: Letter, gap: int, space: float, usual: float, height: int) -> bool:
     if after.space_before >= 0.5:
         return True
-    if is_unspaced(before.text) or is_unspaced(after.text):  # their punctuation brings its own blank
-        return (
-            gap > usual + (_WIDE_GAP / 2 if before.text.isalnum() and after.text.isalnum() else 2 * _WIDE_GAP) * height
-        )
+    if is_unspaced(before.text) or is_unspaced(after.text):
+        return False
     if gap > max(usual + _WIDE_GAP * height, space) and after.space_before > 1e-4:
         return True
     odds = after.space_before / (1 - after.space_before) * _GAP_ODDS ** min(max(gap - usual, 0) / (space - usual), 1.2)

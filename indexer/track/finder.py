@@ -1,18 +1,52 @@
-"""Runs a detector on as few pixels as will do: a strip around a candidate, at the size that suits its letters."""
+"""Runs a detector on as few pixels as will do: strips around candidates, at the size that suits their letters."""
 
 import math
+from typing import NamedTuple
+
+import cv2
 
 from indexer.detect import Detector
 from indexer.model import Box
 from indexer.pixels import resized
-from indexer.track.gate import Candidate
+from indexer.track.candidates import Candidate
 from indexer.track.history import Probe
 
 _LETTER_PIXELS = 11  # the height of small letters as the detector is given them
 _MAX_SCALE = 2.0
 _BLOCK = 32  # detectors work in blocks of this size, so a strip may as well fill them
+_CALL_PIXELS = 2500  # what a call costs besides its pixels
 _MIN_THICKNESS = 6  # pixels of the frame
 _MAX_WIDENINGS = 3
+_GOES_ON = 0.3  # of a line's own edges: with more just past the end of a strip, the line may be cut
+
+
+class Strip(NamedTuple):
+    area: Box
+    scale: float
+    compelling: bool = False
+
+    @property
+    def cost(self) -> float:
+        return _CALL_PIXELS + _blocks(self.area.width * self.scale) * _blocks(self.area.height * self.scale)
+
+
+def plan_strips(probe: Probe, candidates: list[Candidate]) -> list[Strip]:
+    """A strip for each candidate, or for several where that is cheaper."""
+    strips: list[Strip] = []
+    for candidate in candidates:
+        strip = _strip_around(probe, candidate)
+        for index, other in enumerate(strips):
+            larger = max(strip.scale, other.scale)
+            scale = min(larger, 1.3 * other.scale)  # the heavier candidate has the surer height
+            both = Strip(other.area.union(strip.area), scale, strip.compelling or other.compelling)
+            if larger < 1.5 * scale and both.cost < strip.cost + other.cost:
+                strips[index] = both
+                break
+            if candidate.box.covered_by(other.area) > 0.8 and strip.scale < 2 * other.scale:
+                break
+        else:
+            strips.append(strip)
+    return strips
 
 
 class Finder:
@@ -23,63 +57,70 @@ class Finder:
         """The lines of a whole frame, seen at about this many pixels."""
         return self._detect(probe, probe.bounds, min(math.sqrt(pixels / probe.bounds.area), 1))
 
-    def plan(self, probe: Probe, candidate: Candidate) -> tuple[Box, float]:
-        """The strip to examine, and its scale."""
-        box, letters = candidate.box, max(candidate.letter_height, 1)
-        scale = min(_LETTER_PIXELS / letters, _MAX_SCALE)
-        if box.width < 4 * letters:  # one letter, a column of them, or a patch of scenery with text on it
-            scale = min(max(scale, 3 * _LETTER_PIXELS / box.width, 0.6 / probe.factor), _MAX_SCALE)
-        letters = _LETTER_PIXELS / scale
-        return _filling_blocks(box.grown(2 * letters, 0.9 * letters), scale, probe.bounds), scale
+    def in_strip(self, probe: Probe, strip: Strip, tracked: list[Box]) -> tuple[Box, list[Box]]:
+        """The area that was examined, and its lines. It is widened while it cuts one that is not `tracked`."""
+        area, lines = self._widening(probe, tracked, strip.area, strip.scale)
+        if not lines and strip.compelling:  # now and then a detector is blind to plain text in a tight strip
+            return self._widening(probe, tracked, area.grown(0, 0.2 * area.height), 1.4 * strip.scale)
+        return area, lines
 
-    def in_strip(self, probe: Probe, strip: Box, scale: float) -> tuple[Box, list[Box]]:
-        """The lines in a strip, which is widened while any runs into its edge; and the strip as it ended."""
-        lines = self._detect(probe, strip, scale)
-        for _ in range(_MAX_WIDENINGS):
-            clipped = [(line, room) for line in lines if (room := _room_needed(line, strip, probe.bounds)) != line]
-            if not clipped:
+    def _widening(self, probe: Probe, tracked: list[Box], area: Box, scale: float) -> tuple[Box, list[Box]]:
+        for _ in range(_MAX_WIDENINGS + 1):
+            examined = area = _filling_blocks(area, scale, probe.bounds)
+            lines = self._detect(probe, area, scale)
+            for line in lines:
+                is_new = all(line.covered_by(box) < 0.8 for box in tracked)
+                if is_new and (room := _room_needed(line, examined, probe)).covered_by(examined) < 1:
+                    area, scale = area.union(room), min(scale, 3 * _LETTER_PIXELS / line.thickness)
+            if area == examined:
                 break
-            wider = strip
-            for _, room in clipped:
-                wider = wider.union(room)
-            scale = min(scale, 3 * _LETTER_PIXELS / min(line.thickness for line, _ in clipped))
-            strip = _filling_blocks(wider, scale, probe.bounds)
-            lines = self._detect(probe, strip, scale)
-        return strip, lines
-
-    def second_look(self, probe: Probe, strip: Box, scale: float) -> tuple[Box, list[Box]]:
-        """The same, larger and with more around it: now and then a detector is blind to plain text in a tight strip."""
-        scale *= 1.4
-        return self.in_strip(probe, _filling_blocks(strip.grown(0, 0.2 * strip.height), scale, probe.bounds), scale)
+        return examined, lines
 
     def _detect(self, probe: Probe, area: Box, scale: float) -> list[Box]:
-        picture = resized(probe.frame.color(area), scale)
-        boxes = (box.scaled(1 / scale).shifted(area.left, area.top) for box in self._detector.detect(picture))
-        return [
-            box for box in (box.intersection(area) for box in boxes) if min(box.width, box.height) >= _MIN_THICKNESS
-        ]
+        found = self._detector.detect(resized(probe.frame.color(area), scale))
+        boxes = (box.scaled(1 / scale).shifted(area.left, area.top).intersection(area) for box in found)
+        return [box for box in boxes if min(box.width, box.height) >= _MIN_THICKNESS]
 
 
-def _room_needed(line: Box, strip: Box, bounds: Box) -> Box:
-    """The line, extended generously on each side where the strip may have cut it."""
+def _strip_around(probe: Probe, candidate: Candidate) -> Strip:
+    box, letters = candidate.box, max(candidate.letter_height, 1)
+    scale = min(_LETTER_PIXELS / letters, _MAX_SCALE)
+    if box.width < 4 * letters:  # one letter, a column of them, or a patch of scenery with text on it
+        scale = min(max(scale, 3 * _LETTER_PIXELS / box.width, 0.6 / probe.factor), _MAX_SCALE)
+    letters = _LETTER_PIXELS / scale
+    return Strip(box.grown(1.5 * letters, 0.9 * letters).intersection(probe.bounds), scale, candidate.compelling)
+
+
+def _room_needed(line: Box, strip: Box, probe: Probe) -> Box:
+    """The line, extended generously on each side where the strip has cut it."""
+
+    def is_cut(distance: int, near: float, beyond: Box) -> bool:
+        return distance < near and _busyness(probe, beyond) > _GOES_ON * _busyness(probe, line)
+
     size = line.thickness
-    (near_x, far_x), (near_y, far_y) = (0.7 * size, 8 * size), (1, size)
-    if size != line.height:
-        (near_x, far_x), (near_y, far_y) = (near_y, far_y), (near_x, far_x)
+    along, across = (0.7 * size, size, 6 * size), (1, max(size // 6, probe.factor), size)
+    (near_x, x, far_x), (near_y, y, far_y) = (along, across) if size == line.height else (across, along)
+    left, top, right, bottom = line
     return Box(
-        line.left - far_x * (strip.left > bounds.left and line.left - strip.left < near_x),
-        line.top - far_y * (strip.top > bounds.top and line.top - strip.top < near_y),
-        line.right + far_x * (strip.right < bounds.right and strip.right - line.right < near_x),
-        line.bottom + far_y * (strip.bottom < bounds.bottom and strip.bottom - line.bottom < near_y),
-    )
+        left - far_x * is_cut(left - strip.left, near_x, line._replace(left=left - x, right=left)),
+        top - far_y * is_cut(top - strip.top, near_y, line._replace(top=top - y, bottom=top)),
+        right + far_x * is_cut(strip.right - right, near_x, line._replace(left=right, right=right + x)),
+        bottom + far_y * is_cut(strip.bottom - bottom, near_y, line._replace(top=bottom, bottom=bottom + y)),
+    ).intersection(probe.bounds)
 
 
-def _filling_blocks(strip: Box, scale: float, bounds: Box) -> Box:
-    strip = strip.intersection(bounds)
-    width, height = (
-        int(math.ceil(side * scale / _BLOCK - 0.1) * _BLOCK / scale) for side in (strip.width, strip.height)
-    )
-    width, height = max(width, int(_BLOCK / scale)), max(height, int(_BLOCK / scale))
-    left = max(min(strip.left - (width - strip.width) // 2, bounds.right - width), 0)
-    top = max(min(strip.top - (height - strip.height) // 2, bounds.bottom - height), 0)
+def _busyness(probe: Probe, box: Box) -> float:
+    part = probe.small[probe.small_box(box).slices]
+    return cv2.mean(cv2.absdiff(part[:, 1:], part[:, :-1]))[0] if part[:, 1:].size else 0
+
+
+def _blocks(side: float) -> int:
+    return max(math.ceil(side / _BLOCK - 0.1), 1) * _BLOCK
+
+
+def _filling_blocks(area: Box, scale: float, bounds: Box) -> Box:
+    area = area.intersection(bounds)
+    width, height = (int(_blocks(side * scale) / scale) for side in (area.width, area.height))
+    left = max(min(area.left - (width - area.width) // 2, bounds.right - width), 0)
+    top = max(min(area.top - (height - area.height) // 2, bounds.bottom - height), 0)
     return Box(left, top, left + width, top + height).intersection(bounds)

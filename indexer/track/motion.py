@@ -5,8 +5,9 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from indexer.model import Box
 from indexer.pixels import Image
-from indexer.track.gate import CELL, Candidate, Gate, Level, dense_groups, density
+from indexer.track.candidates import CELL, Candidate, Edges, Level, density, find_candidates
 from indexer.track.history import History, Probe, shrunk
 from indexer.track.track import Velocity
 
@@ -25,10 +26,10 @@ class Glide(NamedTuple):
     is_pan: bool = False  # much of the picture moves so
 
 
-def find_glides(history: History, gate: Gate) -> list[Glide]:
+def find_glides(history: History, edges: Edges) -> list[Glide]:
     probe, earlier = history.back(0), history.back(2)
     near = next((frame for frame in reversed(history.frames) if frame.time <= probe.frame.time - _NEAR_SECONDS), None)
-    points = _busiest_points(gate)
+    points = _busiest_points(edges)
     if near is None or earlier.frame.time >= near.time or len(points) < _MIN_POINTS:
         return []
     velocities = _flow(probe, shrunk(near.gray, probe.factor), probe.frame.time - near.time, points)
@@ -55,19 +56,32 @@ def find_glides(history: History, gate: Gate) -> list[Glide]:
     return glides
 
 
-def gliding_candidates(history: History, gate: Gate, velocity: Velocity) -> list[Candidate]:
+def gliding_candidates(history: History, edges: Edges, velocity: Velocity) -> list[Candidate]:
     """Dense edges that have moved at `velocity` since the last probe."""
+    probe = history.back(0)
+    misfit = _misfit(history, probe.small_box(probe.bounds), velocity)
+    followed = cv2.compare(cv2.convertScaleAbs(misfit, alpha=3), edges.strength, cv2.CMP_LT)
+    new = edges.strength & cv2.subtract(followed, edges.steady)
+    return find_candidates(probe, Edges(edges.strength, followed, new), _GLIDING)
+
+
+def glides_along(history: History, box: Box, velocity: Velocity) -> bool:
+    """Whether `box` has more likely moved at `velocity` than stood still. Upright strokes look still in a roll."""
+    part = history.back(0).small_box(box)
+    return part.area > 0 and _misfit(history, part, velocity).mean() < _misfit(history, part, (0, 0)).mean()
+
+
+def _misfit(history: History, part: Box, velocity: Velocity) -> Image:
     probe, before = history.back(0), history.back(1)
-    height, width = probe.small.shape
     dx, dy = (speed * (probe.frame.time - before.frame.time) / probe.factor for speed in velocity)
-    expected = cv2.getRectSubPix(before.small, (width, height), ((width - 1) / 2 - dx, (height - 1) / 2 - dy))
-    followed = cv2.compare(cv2.convertScaleAbs(cv2.absdiff(probe.small, expected), alpha=3), gate.edges, cv2.CMP_LT)
-    return dense_groups(probe, gate.edges, followed, cv2.subtract(followed, gate.still), _GLIDING)
+    x, y = part.center
+    expected = cv2.getRectSubPix(before.small, (part.width, part.height), (x - 0.5 - dx, y - 0.5 - dy))
+    return cv2.absdiff(probe.small[part.slices], expected)
 
 
-def _busiest_points(gate: Gate) -> Image:
+def _busiest_points(edges: Edges) -> Image:
     """In each block, the place with the strongest moving edges; the strongest of those."""
-    busy = density(cv2.subtract(gate.edges, gate.still))
+    busy = density(cv2.subtract(edges.strength, edges.steady))
     rows, columns = busy.shape[0] // _BLOCK[0], busy.shape[1] // _BLOCK[1]
     grid = busy[: rows * _BLOCK[0], : columns * _BLOCK[1]].reshape(rows, _BLOCK[0], columns, _BLOCK[1])
     blocks = grid.transpose(0, 2, 1, 3).reshape(rows * columns, _BLOCK[0] * _BLOCK[1])

@@ -26,10 +26,9 @@ _PIECE_HEIGHTS = 3  # the ends of a line that are searched for when it has moved
 
 
 class Loss(NamedTuple):
-    count: int  # of keys
+    keys: int
     share: float
     score: float  # 1 or more: the text is gone or changed
-    spread: float  # the share of the line's length that lost keys
 
     @property
     def changed(self) -> bool:
@@ -38,10 +37,10 @@ class Loss(NamedTuple):
     @property
     def doubtful(self) -> bool:
         """As much as 5 loses in becoming 6, or as a busy background may take."""
-        return self.score >= 0.2 and self.count >= 3
+        return self.score >= 0.2 and self.keys >= 3
 
 
-_NO_LOSS = Loss(0, 0, 0, 0)
+_NO_LOSS = Loss(0, 0, 0)
 
 
 class Pattern:
@@ -73,7 +72,7 @@ class Pattern:
         self.settle()
         self._pieces: list[tuple[Box, Image]] = []
         self.full_strength = self.strength(patch)
-        self._opacity = 1.0
+        self._latest: Image | None = None
 
     @property
     def kept_share(self) -> float:
@@ -82,18 +81,19 @@ class Pattern:
 
     def strength(self, patch: Image) -> float:
         """Grey levels between the light and the dark keys in `patch`."""
-        tones, light = patch.ravel()[self._keys], self._signs > 0
-        count = int(light.sum())
+        tones, light = patch.take(self._keys), (self._signs > 0).view(np.uint8)
+        count = cv2.countNonZero(light) if len(light) else 0
         if count in (0, len(light)):
             return 0
-        light_sum = int(tones[light].sum())
-        return light_sum / count - (int(tones.sum()) - light_sum) / (len(light) - count)
+        return (cv2.mean(tones, light)[0] - cv2.mean(tones)[0]) * len(light) / (len(light) - count)
 
     def compare(self, patch: Image) -> Loss:
         lost = self._lost(patch)
         count = 0 if lost is None else int(np.count_nonzero(lost))
         if lost is None or count == 0:
             return _NO_LOSS
+        if self.strength(patch) < _FAINTEST / 2 * self.full_strength:
+            return Loss(count, 1, 1 / _LINE_SHARE)
         window = max(self._size // 2, 2)
         stirred = cv2.absdiff(self._margin_of(patch), self._margin).max(axis=0) > _STIRRED * self.contrast + 6
         stirred = cv2.dilate(stirred.view(np.uint8)[None], np.ones((1, 2 * self._size + 1), np.uint8))[0]
@@ -106,20 +106,28 @@ class Pattern:
         enclosed = ~self._grounded
         share = max(np.count_nonzero(lost & enclosed) / (np.count_nonzero(enclosed) + limit), count / len(lost) / 1.5)
         score = max(share / _LINE_SHARE, (local / limits).max())
-        spread = len(np.unique(self._along[lost] // window)) / len(np.unique(self._along // window))
-        return Loss(count, float(share), float(score), spread)
+        return Loss(count, float(share), float(score))
+
+    def spread(self, patch: Image) -> float:
+        """The share of the line's length that has lost keys."""
+        lost, places = self._lost(patch), self._along // max(self._size // 2, 2)
+        return 0 if lost is None else len(np.unique(places[lost])) / len(np.unique(places))
 
     def accept(self, patch: Image, loss: Loss) -> None:
         """The text still shows in `patch`, so the keys that it has lost were background."""
         self._margin = self._margin_of(patch)
-        if loss.count and (lost := self._lost(patch)) is not None:
+        if loss.keys and (lost := self._lost(patch)) is not None:
             self._keep(~lost)
         self.fade_to(patch)
 
     def fade_to(self, patch: Image | None) -> None:
         """Expect the text to be as faint as in `patch`, so that a fade is followed to its end."""
-        opacity = 1 if patch is None else self.strength(patch) / max(self.full_strength, 1)
-        self._opacity = min(max(opacity, _FAINTEST), 1)
+        self._latest = patch
+
+    @property
+    def _opacity(self) -> float:
+        opacity = 1 if self._latest is None else self.strength(self._latest) / max(self.full_strength, 1)
+        return min(max(opacity, _FAINTEST), 1)
 
     def forget_moved(self, patch: Image) -> None:
         """Keep only the keys that have about the same tone in `patch`."""
@@ -133,7 +141,7 @@ class Pattern:
     def settle(self) -> None:
         """Count `kept_share` from here."""
         self._all_count = len(self._keys)
-        self._initial_count = np.count_nonzero(~self._grounded)
+        self._initial_count = int(np.count_nonzero(~self._grounded))
 
     def locate(self, surroundings: Image) -> list[tuple[float, float, float]]:
         """For each end of the line: its column in the patch, and how far it has moved right and down.
@@ -156,16 +164,18 @@ class Pattern:
         for left, right in [(0, span), (width - span, width)] if width > 2 * span else [(0, width)]:
             piece = relief.reshape(self._shape)[:, left:right].copy()
             # Light and dark weigh the same, so that a plain tone scores nothing.
-            piece[piece < 0] *= np.count_nonzero(piece > 0) / max(np.count_nonzero(piece < 0), 1)
+            piece[piece < 0] *= np.count_nonzero(piece > 0) / max(int(np.count_nonzero(piece < 0)), 1)
             self._pieces.append((Box(left, 0, right, height), piece))
         return self._pieces
 
     def _lost(self, patch: Image) -> Image | None:
-        moved = (self._tones - patch.ravel()[self._keys]) * self._signs > max(_MOVED * self.contrast, _MIN_MOVED)
+        moved = (self._tones - patch.take(self._keys)) * self._signs > max(int(_MOVED * self.contrast), _MIN_MOVED)
         if not moved.any():
             return None
-        relief = self._relief(patch).ravel()[self._keys]
-        return moved & (relief * self._signs < _FLATTENED * self._opacity * np.abs(self._relief_then))
+        suspects = np.flatnonzero(moved)
+        relief = self._relief(patch).take(self._keys[suspects]) * self._signs[suspects]
+        moved[suspects] = relief < _FLATTENED * self._opacity * np.abs(self._relief_then[suspects])
+        return moved
 
     def _margin_of(self, patch: Image) -> Image:
         return np.ascontiguousarray(patch[:, [0, -1]].T) if self._vertical else patch[[0, -1]]

@@ -27,6 +27,7 @@ _MOVING_SPEED = 0.4  # line heights a second
 _MOVING_LOSS = 0.35  # share of keys; moving text is resampled and blurred, and does not change its letters
 _SEARCH_HEIGHTS = 0.4
 _MAX_ZOOM = 0.06  # from one probe to the next
+_COASTING_PROBES = 3  # a line that rolls steadily is looked at only this often
 
 
 class Pose(NamedTuple):
@@ -50,9 +51,11 @@ class Track:
         self._inner = box.shifted(-outer.left, -outer.top).scaled(1 / self._step)
         self._poses = [Pose(probe.frame.time, outer.left + self._extent[0] / 2, outer.top + self._extent[1] / 2)]
         self._views: list[tuple[float, Image]] = []
-        self._view_interval, self._age = 1, 0
+        self._view_interval, self._age, self._viewed_age = 1, 0, 0
         self._overlaid = False
         self._running: Box | None = None
+        self._shown = probe.frame  # the latest frame that is known to have the line
+        self._steady = False
         self.velocity = velocity
         self.start = self.born = probe.time
         self._learn(probe, self._sample(probe.frame, self._poses[0]))
@@ -60,7 +63,7 @@ class Track:
     @property
     def box(self) -> Box:
         """Where the line is now."""
-        return self._box_at(self._poses[-1])
+        return self._box_at(self._moved(self._poses[-1], self._history.back(0).frame.time))
 
     @property
     def moving(self) -> bool:
@@ -74,14 +77,14 @@ class Track:
     def running(self) -> bool:
         return self._running is not None
 
-    def find_start(self, earliest: float) -> bool:
+    def find_start(self, earliest: float, *, strict: bool) -> bool:
         """Walk back to the first frame. False if the probe before did not show the line: then it is not settled."""
         probes = list(self._history.probes)[::-1]
         first = self._poses[0]
         for later, earlier in pairwise(probes):
             pose, patch, loss = self._seek(earlier, first, search=later is probes[0] or self.moving)
             if later is probes[0]:
-                if not self._settle(pose, patch, loss):
+                if loss.share > (0.15 if strict else 0.4) or not self._settle(pose, patch):
                     return False
             elif self._gone(loss):
                 self.start = self._boundary(later.frame, earlier.frame, first, loss)[0].time
@@ -100,6 +103,8 @@ class Track:
         """Go on to the latest probe. Gives the finished appearance if the line is no longer there."""
         probe, last = self._history.back(0), self._poses[-1]
         self._age += 1
+        if self._steady and self.rolling and self._age % _COASTING_PROBES and self._is_far_from_edges(probe):
+            return None
         pose, patch, loss = self._seek(probe, last, search=True)
         if self._gone(loss) or self._clock_gone(patch):
             return self._lose(probe, pose, loss)
@@ -109,11 +114,13 @@ class Track:
         if self._poses[-2][1:] == last[1:] == pose[1:]:
             self._poses.pop()  # a rest needs only its two ends
         self._poses.append(pose)
+        self._shown = probe.frame
         if not self.moving:
             self._pattern.accept(patch, loss)
             if self._pattern.kept_share < _MIN_KEPT_KEYS:
                 return self.finish(probe.frame.time, obscured=True)
-        if self._age % self._view_interval == 0 and self._running is None:
+        if self._age - self._viewed_age >= self._view_interval and self._running is None:
+            self._viewed_age = self._age
             self._remember(probe, patch)
         return None
 
@@ -130,7 +137,7 @@ class Track:
         motion = self._motion()
         rest = max(pairwise(self._poses), key=_seconds_at_rest, default=self._poses * 2)[0]
         shown = rest if motion is Motion.STILL else self._poses[len(self._poses) // 2]
-        first, last = self._box_at(self._poses[0]), self.box
+        first, last = self._box_at(self._poses[0]), self._box_at(self._poses[-1])
         traits = Traits(
             motion,
             self._pattern.contrast,
@@ -142,10 +149,12 @@ class Track:
         route = None if first == last else (first, last)
         return Appearance(self.start, end, self._box_at(shown), views, self._picture, traits, route)
 
-    def _settle(self, pose: Pose, patch: Image, loss: Loss) -> bool:
+    def _is_far_from_edges(self, probe: Probe) -> bool:
+        ahead = self._box_at(self._moved(self._poses[-1], probe.frame.time + 0.2))
+        return ahead.covered_by(probe.bounds) == 1
+
+    def _settle(self, pose: Pose, patch: Image) -> bool:
         """Keep the keys that the probe before had too, if that leaves enough."""
-        if loss.share > 0.4:
-            return False
         self._update_velocity(pose, self._poses[0])
         if not self.moving:
             self._pattern.forget_moved(patch)
@@ -156,10 +165,10 @@ class Track:
     def _sudden_change(self, probe: Probe, loss: Loss) -> float | None:
         """When a small loss came all in one frame, as a changed digit does and a moving background does not."""
         pose = self._poses[-1]
-        before, after, first_loss = self._boundary(self._history.back(1).frame, probe.frame, pose, loss)
-        if first_loss.count < 0.75 * loss.count or not first_loss.doubtful or backdrop.is_cut(before, after):
+        before, after, first_loss = self._boundary(self._shown, probe.frame, pose, loss)
+        if first_loss.keys < 0.75 * loss.keys or not first_loss.doubtful or backdrop.is_cut(before, after):
             return None
-        return after.time if self._pattern.compare(self._sample(before, pose)).count <= 0.25 * loss.count else None
+        return after.time if self._pattern.compare(self._sample(before, pose)).keys <= 0.25 * loss.keys else None
 
     def _learn(self, probe: Probe, patch: Image) -> None:
         self._pattern = Pattern(patch, self._inner)
@@ -197,7 +206,7 @@ class Track:
             if found is not None:
                 found_patch = self._sample(probe.frame, found)
                 found_loss = self._pattern.compare(found_patch)
-                if found_loss.count <= loss.count * (1 if self.moving else 0.6):
+                if found_loss.keys <= loss.keys * (1 if self.moving else 0.6):
                     return found, found_patch, found_loss
         return pose, patch, loss
 
@@ -213,10 +222,10 @@ class Track:
 
     def _update_velocity(self, earlier: Pose, later: Pose) -> None:
         if (seconds := later.time - earlier.time) > 0:
-            measured = np.array([later.x - earlier.x, later.y - earlier.y]) / seconds
-            steady = self.moving and math.dist(measured, self.velocity) < 0.2 * math.hypot(*self.velocity)
-            vx, vy = (0.3 * measured + 0.7 * np.array(self.velocity) if steady else measured).tolist()
-            self.velocity = vx, vy
+            vx, vy = (later.x - earlier.x) / seconds, (later.y - earlier.y) / seconds
+            self._steady = self.moving and math.dist((vx, vy), self.velocity) < 0.2 * math.hypot(*self.velocity)
+            kept = 0.7 if self._steady else 0
+            self.velocity = vx + kept * (self.velocity[0] - vx), vy + kept * (self.velocity[1] - vy)
 
     def _gone(self, loss: Loss) -> bool:
         return loss.share > _MOVING_LOSS if self.moving else loss.changed
@@ -229,9 +238,9 @@ class Track:
 
     def _lose(self, probe: Probe, pose: Pose, loss: Loss) -> Appearance:
         last = self._poses[-1]
-        shown, gone, first_loss = self._boundary(self._history.back(1).frame, probe.frame, last, loss)
+        shown, gone, _ = self._boundary(self._shown, probe.frame, last, loss)
         before, after = (self._sample(frame, self._moved(last, frame.time)) for frame in (shown, gone))
-        obscured = first_loss.spread < 0.6 or backdrop.margin_differs(before, after)
+        obscured = self._pattern.spread(after) < 0.6 or backdrop.margin_differs(before, after)
         return self.finish(gone.time + self._crossing_seconds(pose, probe.bounds), obscured=obscured)
 
     def _boundary(self, shown: Frame, gone: Frame, pose: Pose, loss: Loss) -> tuple[Frame, Frame, Loss]:
@@ -244,11 +253,11 @@ class Track:
         def is_gone(index: int) -> bool:
             patch = self._sample(frames[index], self._moved(pose, frames[index].time))
             losses[index] = self._pattern.compare(patch)
-            return losses[index].count > loss.count / 2 or (self._gone(losses[index]) and losses[index].share > 0.2)
+            return losses[index].keys > loss.keys / 2 or (self._gone(losses[index]) and losses[index].share > 0.2)
 
         index = bisect_left(range(len(frames)), True, 1, len(frames) - 1, key=is_gone)
         if losses[index].share > 0.2 and not self.moving and not backdrop.is_cut(frames[index - 1], frames[index]):
-            self._overlaid |= losses.get(index - 1, loss._replace(count=0)).count < losses[index].count / 4
+            self._overlaid |= losses.get(index - 1, loss._replace(keys=0)).keys < losses[index].keys / 4
         return frames[index - 1], frames[index], losses[index]
 
     def _crossing_seconds(self, pose: Pose, bounds: Box) -> float:

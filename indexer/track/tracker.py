@@ -7,12 +7,13 @@ from statistics import median
 from indexer.detect import Detector
 from indexer.errors import MediaError
 from indexer.model import Box
+from indexer.track.candidates import Candidate
 from indexer.track.crawl import Crawl
 from indexer.track.extent import with_loose_ends
-from indexer.track.finder import Finder
-from indexer.track.gate import Candidate, Gate
+from indexer.track.finder import Finder, plan_strips
+from indexer.track.gate import Gate
 from indexer.track.history import History, Probe
-from indexer.track.motion import Glide, find_glides, gliding_candidates
+from indexer.track.motion import Glide, find_glides, glides_along, gliding_candidates
 from indexer.track.records import Appearance, Ribbon
 from indexer.track.track import Track
 from indexer.video.frame import Frame
@@ -24,16 +25,17 @@ _SCOUT_PROBES = 6  # moving text is looked for this often
 _ROLL_PROBES = 3  # and new lines of rolling credits this often
 _GROWTH_SECONDS = 1.2  # a line that lengthens within this is being typed or wiped in
 _WHOLE_FRAME_PIXELS = 448 * 256
-_WHOLE_FRAME_SECONDS = 6.0
+_WHOLE_FRAME_SECONDS = 15.0
 _GLANCE_PIXELS = 256 * 128  # enough for letters that are too large for the gate
 _GLANCE_EDGES = 0.5  # heights of the picture
 _STILL = Glide((0, 0))
 
 
 class Tracker:
-    """For frames of one size."""
+    """For frames of one size, which are expected to stop at `end`."""
 
-    def __init__(self, detector: Detector, max_lines: int) -> None:
+    def __init__(self, detector: Detector, max_lines: int, end: float) -> None:
+        self._end = end
         self._history = History()
         self._gate = Gate(self._history)
         self._finder = Finder(detector)
@@ -52,7 +54,9 @@ class Tracker:
         self._history.frames.append(frame)
         slot = int(frame.time * _PROBES_A_SECOND + 0.01)
         lasting = frame.duration > 1.4 / _PROBES_A_SECOND
-        if slot != self._slot or lasting:
+        # A caption may reach into a segment by only a frame or two.
+        at_seam = self._count < 2 or 0 < self._end - frame.time < 2.5 * frame.duration
+        if slot != self._slot or lasting or at_seam:
             self._slot = slot
             yield from self._probe(Probe(frame, frame.time))
         if lasting:  # it holds still by itself
@@ -76,10 +80,11 @@ class Tracker:
         self._history.add_probe(probe)
         self._count += 1
         self._follow(probe)
-        if self._count > 1:
-            self._gate.advance(self._occupied(probe))
-            self._look_for_still(probe)
-            self._look_for_gliding(probe)
+        if self._count > 1 and self._gate.advance(self._occupied(probe)):
+            rolling = [track.velocity[1] for track in self._tracks if track.rolling]
+            roll = Glide((0, median(rolling))) if rolling else None
+            self._look_for_still(probe, roll)
+            self._look_for_gliding(probe, roll)
             if len(self._tracks) > self._max_lines:
                 raise MediaError(f"a frame has more than {self._max_lines} lines of text (max_lines_per_frame)")
         finished, self._finished = self._finished, []
@@ -113,47 +118,45 @@ class Tracker:
         boxes = [box.grown(0.15 * box.thickness, 0.1 * box.thickness) for box in boxes]
         return boxes + [crawl.window for crawl in self._crawls if crawl.covering]
 
-    def _look_for_still(self, probe: Probe) -> None:
+    def _look_for_still(self, probe: Probe, roll: Glide | None) -> None:
         for line in self._unsettled:
-            self._start_track(probe, line, _STILL)
+            self._start_track(probe, line, _STILL, is_stale=True)
         if self._unsettled:
             self._unsettled = []
             self._gate.mask(self._occupied(probe))
         for candidates in self._gate.candidates():
-            self._examine(probe, candidates, _STILL)
+            still = [each for each in candidates if not (roll and glides_along(self._history, each.box, roll.velocity))]
+            self._examine(probe, still, _STILL)
         if probe.time - self._looked > _WHOLE_FRAME_SECONDS:
             self._looked = probe.time
             self._adopt(probe, probe.bounds, self._finder.in_frame(probe, _WHOLE_FRAME_PIXELS), _STILL)
-        elif self._gate.unexplained > _GLANCE_EDGES:
+        elif self._gate.unexplained > _GLANCE_EDGES * max(probe.bounds.width / probe.bounds.height / 2, 1):
             self._adopt(probe, probe.bounds, self._finder.in_frame(probe, _GLANCE_PIXELS), _STILL)
 
-    def _look_for_gliding(self, probe: Probe) -> None:
-        glides = []
-        rolling = [track.velocity[1] for track in self._tracks if track.rolling]
-        if rolling and self._count % _ROLL_PROBES == 0:
-            glides.append(Glide((0, median(rolling))))
+    def _look_for_gliding(self, probe: Probe, roll: Glide | None) -> None:
+        edges = self._gate.edges
+        glides = [roll] if roll and self._count % _ROLL_PROBES == 0 else []
         if self._count % _SCOUT_PROBES == 3:
             self._barren = [(time, glide) for time, glide in self._barren if time > probe.time - 3]
             known = glides + [glide for _, glide in self._barren]
-            glides += [g for g in find_glides(self._history, self._gate) if not any(_alike(g, k) for k in known)]
+            glides += [g for g in find_glides(self._history, edges) if not any(_alike(g, k) for k in known)]
         for glide in glides:
-            candidates = gliding_candidates(self._history, self._gate, glide.velocity)
-            if candidates and not self._examine(probe, candidates, glide) and not rolling:
+            candidates = gliding_candidates(self._history, edges, glide.velocity)
+            if glide.velocity[1]:
+                candidates = [each for each in candidates if _is_whole(each.box.grown(0, each.letter_height), probe)]
+            if candidates and not self._examine(probe, candidates, glide) and not roll:
                 self._barren.append((probe.time, glide))
 
     def _examine(self, probe: Probe, candidates: list[Candidate], glide: Glide) -> bool:
         """Whether any of the candidates was text."""
         found = False
         examined: list[tuple[Box, float]] = []
-        for candidate in candidates:
-            strip, scale = self._finder.plan(probe, candidate)
-            if not any(candidate.box.covered_by(area) > 0.8 and scale < 2 * seen for area, seen in examined):
-                strip, lines = self._finder.in_strip(probe, strip, scale)
-                if not lines and candidate.compelling:
-                    strip, lines = self._finder.second_look(probe, strip, scale)
-                examined.append((strip, scale))
+        for strip in plan_strips(probe, candidates):
+            if not any(strip.area.covered_by(area) > 0.8 and strip.scale < 2 * seen for area, seen in examined):
+                area, lines = self._finder.in_strip(probe, strip, self._occupied(probe))
+                examined.append((area, strip.scale))
                 found |= bool(lines)
-                self._adopt(probe, strip, lines, glide)
+                self._adopt(probe, area, lines, glide)
         return found
 
     def _adopt(self, probe: Probe, area: Box, lines: list[Box], glide: Glide) -> None:
@@ -164,21 +167,22 @@ class Tracker:
                 crawl = Crawl(line, glide.velocity[0], self._history)
                 if crawl.covering and not any(crawl.window.shares_row(other.window) for other in self._crawls):
                     self._crawls.append(crawl)
-            elif not glide.velocity[1] or 1 < line.top < line.bottom < probe.bounds.bottom - 1:
-                if not self._start_track(probe, line, glide) and glide is _STILL:
-                    self._unsettled.append(line)
+            elif not self._start_track(probe, line, glide) and glide is _STILL:
+                self._unsettled.append(line)
         occupied = self._occupied(probe)
         self._gate.mask(occupied)
         if glide is _STILL:
             self._gate.mark_examined(area, [box for box in occupied + self._unsettled if box.intersection(area).area])
 
-    def _start_track(self, probe: Probe, line: Box, glide: Glide) -> bool:
-        """False if the line has only just come, or is still changing."""
+    def _start_track(self, probe: Probe, line: Box, glide: Glide, *, is_stale: bool = False) -> bool:
+        """False if the line has only just come, or is still changing. A stale one was found in the probe before."""
         slack = 0.45 * line.thickness
         outgrown = []
         for track in self._tracks:
             box = track.box
-            if line.intersection(box).area <= min(line.area, box.area) / 2:
+            if line.shares_row(box) and line.intersection(box).width > slack:
+                line = line._replace(left=min(line.left, box.left), right=max(line.right, box.right))
+            elif line.intersection(box).area <= min(line.area, box.area) / 2:
                 continue
             if 2 * line.thickness < box.thickness and _is_long(line) and not _is_long(box):
                 continue  # a caption over something large that only looked like a letter
@@ -197,14 +201,17 @@ class Tracker:
                 line = line._replace(right=box.left)
             else:
                 line = line._replace(left=box.right)
-        if line.width < slack / 2:
+        line = line.intersection(probe.bounds)
+        if line.width < max(slack / 2, 2):
             return True
         if glide is _STILL:
             line = with_loose_ends(line, probe.frame.gray, self._history.back(1).frame.gray)
         track = Track(line, self._history, glide.velocity)
         replaced = (end for end, box in self._ended if box.shares_row(line) and _overlap(box, line) > 0.6)
-        if not track.find_start(max(replaced, default=0) if glide is _STILL else 0):
+        if not track.find_start(max(replaced, default=0) if glide is _STILL else 0, strict=is_stale):
             return False
+        if track.rolling and not _is_whole(line, probe):
+            return True
         self._tracks = [older for older in self._tracks if older not in outgrown] + [track]
         self._finished += [old.finish(probe.frame.time, obscured=True) for old in outgrown if old.born < probe.time]
         return True
@@ -212,6 +219,10 @@ class Tracker:
 
 def _is_long(box: Box) -> bool:
     return max(box.width, box.height) > 2.5 * box.thickness
+
+
+def _is_whole(box: Box, probe: Probe) -> bool:
+    return 1 < box.top < box.bottom < probe.bounds.bottom - 1
 
 
 def _overlap(one: Box, other: Box) -> float:

@@ -23,7 +23,7 @@ class Geometry(NamedTuple):
     flip_y: bool = False
 
     def displayed_size(self, width: int, height: int) -> tuple[int, int]:
-        width = round(width * self.pixel_aspect)
+        width = round(width * self.pixel_aspect.numerator / self.pixel_aspect.denominator)
         return (height, width) if self.transpose else (width, height)
 
     def upright(self, stored: Image) -> Image:
@@ -75,7 +75,7 @@ class Frame:
 
     def _plane(self, index: int) -> Image:
         plane = self._planar.planes[index]
-        return np.frombuffer(plane, np.uint8).reshape(-1, plane.line_size)[: plane.height, : plane.width]
+        return np.frombuffer(plane, np.uint8).reshape(-1, plane.line_size)[: plane.height, : plane.width]  # type: ignore
 
     def _displayed(self, stored: Image) -> Image:
         width = self.height if self._geometry.transpose else self.width
