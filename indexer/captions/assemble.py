@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from indexer.captions.grouping import group_lines
 from indexer.captions.kinds import judge_kinds
-from indexer.captions.sifting import is_credible, is_writing, with_look_alikes_marked
+from indexer.captions.sifting import count_unreadable, is_credible, with_look_alikes_marked, without_slices
 from indexer.captions.stitching import stitch
 from indexer.model import Box, Caption, SegmentResult
 
@@ -21,10 +21,10 @@ def assemble(results: Sequence[SegmentResult], width: int, height: int) -> Assem
         return Assembled([], 0)
     frame = Box(0, 0, width, height)
     first, last = results[0].span.start, results[-1].span.end
-    found = with_look_alikes_marked([line for result in results for line in result.lines])
+    found = with_look_alikes_marked([line for result in results for line in without_slices(result.lines)])
     lines = [
         replace(line, start=max(line.start, first), end=min(line.end, last))
         for line in stitch([line for line in found if not line.foreign], frame)
     ]
     lines = [line for line in lines if line.duration > 0 and is_credible(line)]
-    return Assembled(group_lines(lines, judge_kinds(lines, frame, last - first)), sum(map(is_writing, found)))
+    return Assembled(group_lines(lines, judge_kinds(lines, frame, last - first)), count_unreadable(found))

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from difflib import Match, SequenceMatcher
 from itertools import permutations
 
 from rapidfuzz import fuzz
@@ -14,7 +15,6 @@ _TWINS = str.maketrans("il|0", "111o")
 _MAX_MISREAD_SHARE = 0.25
 _MAX_MISREAD_LETTERS = 3
 _FRAGMENT_SCORE = 75  # of 100
-_BLURRED_SECONDS = 0.3  # what shows for less is caught in a transition
 _TYPING_SECONDS = 0.45  # a centred line that grows faster than this is being typed
 
 
@@ -53,10 +53,23 @@ def same_text(one: Line, other: Line) -> bool:
 
 
 def is_other_view(one: Line, other: Line) -> bool:
-    """Whether two lines have most of the shorter one in common, as two glimpses of a sign have."""
+    """Whether two lines agree where they overlap, as two glimpses of a sign do."""
     a, b = letters_of(one.text), letters_of(other.text)
     same_numbers = any(x in y for x, y in permutations(re.sub(r"\D", "", text) for text in (a, b)))
-    return min(len(a), len(b)) > 3 and same_numbers and fuzz.partial_ratio(a, b) >= _FRAGMENT_SCORE
+    if not (same_numbers and is_similar(one, other)):
+        return False
+    in_a, in_b, size = shared_text(a, b)
+    return bool(one.doubts or other.doubts) or max(min(in_a, in_b), min(len(a) - in_a, len(b) - in_b) - size) <= 1
+
+
+def is_similar(one: Line, other: Line) -> bool:
+    a, b = letters_of(one.text), letters_of(other.text)
+    return min(len(a), len(b)) > 3 and fuzz.partial_ratio(a, b) >= _FRAGMENT_SCORE
+
+
+def shared_text(one: str, other: str) -> Match:
+    """Where two texts overlap: the start in each, and the length."""
+    return SequenceMatcher(None, one, other, autojunk=False).find_longest_match()
 
 
 def is_fragment(part: Line, whole: Line) -> bool:
@@ -65,7 +78,7 @@ def is_fragment(part: Line, whole: Line) -> bool:
     if len(piece) > len(text) or (len(piece) == len(text) and not part.doubts):
         return False
     # What is read with confidence differs only in the letters at its ends, which may be half there.
-    if not (part.doubts or whole.doubts or part.duration < _BLURRED_SECONDS or _plain(piece[1:-1]) in _plain(text)):
+    if not (part.doubts or whole.doubts or _plain(piece[1:-1]) in _plain(text)):
         return False
     match = fuzz.partial_ratio_alignment(piece, text)
     if match is None or match.score < (_FRAGMENT_SCORE if len(piece) > 2 else 50 if part.doubts else 100):

@@ -1,5 +1,6 @@
 """Tells text from scenery that reads like text, and from writing that the reader cannot read."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from indexer.model import Line, Motion
@@ -28,7 +29,28 @@ def is_writing(line: Line) -> bool:
     """Whether a line that could not be read is surely text."""
     traits = line.traits
     designed = traits.overlaid or traits.on_plate or traits.on_page
-    return line.foreign and designed and line.box.width > 2.5 * line.box.height and line.duration >= 0.5
+    return line.foreign and designed and line.box.width > 3 * line.box.height and line.duration >= 0.5
+
+
+def count_unreadable(lines: list[Line]) -> int:
+    """A stray line or two among many that were read is an emblem or a pattern, and no sign of another script."""
+    count = sum(map(is_writing, lines))
+    return count if count > 3 or count > 0.1 * sum(not line.foreign for line in lines) else 0
+
+
+def without_slices(lines: Sequence[Line]) -> list[Line]:
+    """A doubtful line that lies within one that was read well is a slice of it."""
+    sure = [line for line in lines if not (line.doubts or line.foreign or line.route) and len(line.text) > 2]
+
+    def is_slice(line: Line) -> bool:
+        return any(
+            min(whole.end, line.end) - max(whole.start, line.start) > line.duration / 2
+            and line.box.covered_by(whole.box) > 0.7
+            and line.box.thickness < 0.7 * whole.box.thickness
+            for whole in sure
+        )
+
+    return [line for line in lines if not ((line.doubts or line.foreign) and is_slice(line))]
 
 
 def with_look_alikes_marked(lines: list[Line]) -> list[Line]:

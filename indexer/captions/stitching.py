@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from dataclasses import replace
-from difflib import Match, SequenceMatcher
 from functools import reduce
+from itertools import pairwise
 
 from indexer.captions.clocks import is_tick
 from indexer.captions.kinds import in_corner
-from indexer.captions.likeness import box_at, is_fragment, is_other_view, same_place, same_text
+from indexer.captions.likeness import box_at, is_fragment, is_other_view, is_similar, same_place, same_text, shared_text
 from indexer.model import Box, Line, Motion
 from indexer.writing import letters_of
 
@@ -56,16 +56,20 @@ def _continues(chain: list[Line], line: Line, frame: Box) -> bool:
     last = chain[-1]
     if last.traits.motion is line.traits.motion is Motion.CRAWL:
         shared = box_at(last, line.start).intersection(box_at(line, line.start))
-        overlap = _shared_text(last.text, line.text)
+        overlap = shared_text(last.text, line.text)
         expected = len(line.text) * shared.width / max(box_at(line, line.start).width, 1)
         return shared.width > 0 and -3 < line.start - last.end < 1 and overlap.size >= min(0.6 * expected, 12)
-    if is_tick(last, line) or (len(chain) > 2 and is_tick(replace(last, start=last.end), line) and _is_running(chain)):
+    if is_tick(last, line) or (is_tick(replace(last, start=line.start, end=line.start), line) and _ticks(chain) > 1):
         return True
     moved = last.traits.motion is not Motion.STILL or line.traits.motion is not Motion.STILL
     faint = last.traits.contrast < _FAINT and not last.traits.on_page
     may_be_hidden = last.traits.obscured or moved or (faint and not last.traits.overlaid)
     if line.start - last.end > _BLINK_SECONDS and not may_be_hidden:
         return False
+    if last.traits.motion is line.traits.motion is Motion.ROLL:  # a rolling line never changes
+        (_, y), there = box_at(last, line.start).center, box_at(line, line.start)
+        if abs(y - there.center[1]) < 0.5 * min(last.box.height, there.height) and is_similar(last, line):
+            return True
     # Of a sign or a half-transparent logo, one part can be read now and another later.
     in_scene = Motion.WANDER in (last.traits.motion, line.traits.motion) or not any(map(_is_designed, (last, line)))
     watermark = in_corner(line.box, frame) and min(last.traits.contrast, line.traits.contrast) < _FAINT
@@ -77,8 +81,9 @@ def _is_designed(line: Line) -> bool:
     return line.traits.overlaid or line.traits.on_page or line.traits.contrast >= 1.3 * _FAINT
 
 
-def _is_running(chain: list[Line]) -> bool:
-    return len({line.text for line in chain[:4]}) > 2 and is_tick(chain[0], chain[1])
+def _ticks(chain: list[Line]) -> int:
+    """How often a clock moved on in the first pieces of a chain."""
+    return sum(is_tick(before, after) and before.text != after.text for before, after in pairwise(chain[:12]))
 
 
 def _replaces(line: Line, earlier: Line) -> bool:
@@ -97,7 +102,7 @@ def _joined(chain: list[Line]) -> Line:
         best = replace(
             max(chain, key=lambda line: len(line.text)), text=reduce(_spliced, (line.text for line in chain))
         )
-    elif is_tick(chain[0], chain[1]) and not same_text(chain[0], chain[1]):
+    elif _ticks(chain) > 1 or (_ticks(chain) and longest.duration < _FRAGMENT_SECONDS):
         best = first  # a running clock stands for all its values by its first
     else:
         support: dict[str, float] = defaultdict(float)
@@ -120,13 +125,8 @@ def _joined(chain: list[Line]) -> Line:
     )
 
 
-def _shared_text(one: str, other: str) -> Match:
-    """Where two views of a ticker item overlap: the start in each, and the length."""
-    return SequenceMatcher(None, one, other, autojunk=False).find_longest_match()
-
-
 def _spliced(one: str, other: str) -> str:
-    a, b, size = _shared_text(one, other)
+    a, b, size = shared_text(one, other)
     return max(one[:a], other[:b], key=len) + one[a : a + size] + max(one[a + size :], other[b + size :], key=len)
 
 
@@ -136,6 +136,8 @@ def _without_fragments(lines: list[Line]) -> list[Line]:
     by_second: dict[int, set[int]] = {}
     # Longest first, so that a typed line reaches back step by step to its first letter.
     for line in sorted(lines, key=lambda line: (-len(letters_of(line.text)), -line.duration)):
+        if line.duration < _GLIMPSE_SECONDS:  # caught in a transition, and blurred
+            line = replace(line, doubts=letters_of(line.text))
         nearby = sorted({index for second in _seconds(line) for index in by_second.get(second, ())})
         host = next((index for index in nearby if _takes_in(kept[index], line)), len(kept))
         if host == len(kept):

@@ -17,7 +17,7 @@ _QUICK_HEIGHT = 32  # of the first reading, which is nearly always enough
 _STEP = 8  # columns of input for each step of output
 _STEPS_PER_STROKE = 1.3  # time goes with width, and a letter of two strokes needs about three steps
 _STRETCH_RANGE = (0.42, 1.4)
-_SURE = 0.85  # a line with a letter below this is read again, larger
+_SURE = 0.92  # a line with a letter below this is read again, larger
 _MIN_CONTRAST = 128  # grey levels; fainter lines are stretched to this
 _MAX_STEPS = 1000
 

@@ -53,9 +53,20 @@ class Finder:
     def __init__(self, detector: Detector) -> None:
         self._detector = detector
 
-    def in_frame(self, probe: Probe, pixels: float) -> list[Box]:
-        """The lines of a whole frame, seen at about this many pixels."""
-        return self._detect(probe, probe.bounds, min(math.sqrt(pixels / probe.bounds.area), 1))
+    def in_frame(self, probe: Probe, pixels: float, tracked: list[Box]) -> list[Box]:
+        """The lines of a whole frame that are not `tracked`, seen at about this many pixels."""
+        scale = min(math.sqrt(pixels / probe.bounds.area), 1)
+        lines, small = [], []
+        for line in self._detect(probe, probe.bounds, scale):
+            if _is_new(line, tracked):
+                letters = min(line.thickness / 2, line.thickness - 4 / scale)
+                if letters * scale < _LETTER_PIXELS:  # its box is only rough
+                    small.append(Candidate(line, max(letters, line.thickness / 3), line.area, False))
+                else:
+                    lines.append(line)
+        for strip in plan_strips(probe, small):
+            lines += self.in_strip(probe, strip, tracked + lines)[1]
+        return lines
 
     def in_strip(self, probe: Probe, strip: Strip, tracked: list[Box]) -> tuple[Box, list[Box]]:
         """The area that was examined, and its lines. It is widened while it cuts one that is not `tracked`."""
@@ -69,8 +80,7 @@ class Finder:
             examined = area = _filling_blocks(area, scale, probe.bounds)
             lines = self._detect(probe, area, scale)
             for line in lines:
-                is_new = all(line.covered_by(box) < 0.8 for box in tracked)
-                if is_new and (room := _room_needed(line, examined, probe)).covered_by(examined) < 1:
+                if _is_new(line, tracked) and (room := _room_needed(line, examined, probe)).covered_by(examined) < 1:
                     area, scale = area.union(room), min(scale, 3 * _LETTER_PIXELS / line.thickness)
             if area == examined:
                 break
@@ -80,6 +90,11 @@ class Finder:
         found = self._detector.detect(resized(probe.frame.color(area), scale))
         boxes = (box.scaled(1 / scale).shifted(area.left, area.top).intersection(area) for box in found)
         return [box for box in boxes if min(box.width, box.height) >= _MIN_THICKNESS]
+
+
+def _is_new(line: Box, tracked: list[Box]) -> bool:
+    slack = line.thickness / 2
+    return all(line.covered_by(box) < 0.5 or line.covered_by(box.grown(slack, slack)) < 1 for box in tracked)
 
 
 def _strip_around(probe: Probe, candidate: Candidate) -> Strip:
@@ -98,7 +113,7 @@ def _room_needed(line: Box, strip: Box, probe: Probe) -> Box:
         return distance < near and _busyness(probe, beyond) > _GOES_ON * _busyness(probe, line)
 
     size = line.thickness
-    along, across = (0.7 * size, size, 6 * size), (1, max(size // 6, probe.factor), size)
+    along, across = (0.7 * size, size, 6 * size), (max(0.15 * size, 3), max(size // 6, probe.factor), 3 * size // 2)
     (near_x, x, far_x), (near_y, y, far_y) = (along, across) if size == line.height else (across, along)
     left, top, right, bottom = line
     return Box(

@@ -26,6 +26,7 @@ class Gate:
         self._history = history
         self._examined: Image | None = None  # each part of the picture as it was when it was last examined
         self._vacated: list[tuple[int, Box]] = []
+        self._replaced: list[Box] = []
         self._count = 0
         self._last_change: tuple[int, Image] | None = None
 
@@ -53,13 +54,18 @@ class Gate:
         self._arrived = cv2.compare(new, _LEVELS[0].contrast, cv2.CMP_GT)
         return True
 
-    def mask(self, boxes: Iterable[Box]) -> None:
-        for box in boxes:
+    def mask(self, tracked: list[Box], unsettled: list[Box]) -> None:
+        """Neither is a candidate for still text now. What is unsettled may yet be found to glide."""
+        for box in tracked + unsettled:
             part = self._probe.small_box(box).slices
-            self.edges.strength[part] = self.edges.new[part] = self._arrived[part] = 0
+            self.edges.new[part] = self._arrived[part] = 0
+            if box in tracked:
+                self.edges.strength[part] = 0
 
-    def vacate(self, box: Box) -> None:
-        """A track has ended in `box`. What stands there now may differ from it by only a letter."""
+    def vacate(self, box: Box, *, changed: bool = False) -> None:
+        """A track has ended in `box`. What stands there now is new, even if it differs by only a letter."""
+        if changed:
+            self._replaced.append(box)
         self._vacated.append((self._count, self._history.back(0).small_box(box)))
 
     def mark_examined(self, area: Box, text: Iterable[Box]) -> None:
@@ -91,4 +97,7 @@ class Gate:
         self._vacated = [(count, box) for count, box in self._vacated if count > self._count - _SUDDEN_PROBES[1]]
         for _, box in self._vacated:
             sudden[box.slices] = 255
+        while self._replaced:  # what stands there now has had no time to hold still
+            box = self._replaced.pop()
+            sudden[self._probe.small_box(box.grown(box.width, 0)).slices] = 0
         return sudden

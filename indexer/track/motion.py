@@ -9,6 +9,7 @@ from indexer.model import Box
 from indexer.pixels import Image
 from indexer.track.candidates import CELL, Candidate, Edges, Level, density, find_candidates
 from indexer.track.history import History, Probe, shrunk
+from indexer.track.pattern import subpixel_peak
 from indexer.track.track import Velocity
 
 _GLIDING = Level(50, 0.14, 0.55, 4, 0.4)
@@ -17,6 +18,7 @@ _MAX_POINTS = 100
 _MIN_POINTS = 3
 _NEAR_SECONDS = 0.06  # over this, text moves by less than a letter, so the flow cannot lock on to the next one
 _MIN_SPEED = 4  # pixels of the small picture a second
+_MATCH = 0.55  # correlation
 _FLOW_WINDOW = (17, 9)
 _CRITERIA = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.03)
 
@@ -56,6 +58,30 @@ def find_glides(history: History, edges: Edges) -> list[Glide]:
     return glides
 
 
+def glide_of(history: History, line: Box) -> Glide | None:
+    """How a line that was found in the probe before has moved, if it has moved as it did until then."""
+    probe, found, before = (history.back(steps) for steps in range(3))
+    box = found.small_box(line)
+    spare = max(box.width - 8 * box.height, 0) // 2
+    box = box._replace(left=box.left + spare, right=box.right - spare)
+    around = box.grown(3 * box.height, 2 * box.height).intersection(found.small_box(found.bounds))
+    if min(box.width, box.height) < 3 or not before.frame.time < found.frame.time < probe.frame.time:
+        return None
+    velocities = []
+    for other in (probe, before):
+        scores = cv2.matchTemplate(other.small[around.slices], found.small[box.slices], cv2.TM_CCOEFF_NORMED)
+        if scores.max() < _MATCH:
+            return None
+        shift = np.array(subpixel_peak(scores)) + around[:2] - box[:2]
+        velocities.append(shift / (other.frame.time - found.frame.time))
+    vx, vy = np.mean(velocities, axis=0).tolist()
+    across, along = sorted((abs(vx), abs(vy)))
+    if along < _MIN_SPEED or max(across, np.ptp(velocities, axis=0).max() / 2) > 0.15 * along:
+        return None
+    velocity = (vx * probe.factor, 0) if abs(vx) > abs(vy) else (0, vy * probe.factor)
+    return Glide(velocity, is_pan(history, velocity))
+
+
 def gliding_candidates(history: History, edges: Edges, velocity: Velocity) -> list[Candidate]:
     """Dense edges that have moved at `velocity` since the last probe."""
     probe = history.back(0)
@@ -69,6 +95,12 @@ def glides_along(history: History, box: Box, velocity: Velocity) -> bool:
     """Whether `box` has more likely moved at `velocity` than stood still. Upright strokes look still in a roll."""
     part = history.back(0).small_box(box)
     return part.area > 0 and _misfit(history, part, velocity).mean() < _misfit(history, part, (0, 0)).mean()
+
+
+def is_pan(history: History, velocity: Velocity) -> bool:
+    """Whether the whole picture moves at `velocity`."""
+    whole = history.back(0).small_box(history.back(0).bounds)
+    return bool(_misfit(history, whole, velocity).mean() < 0.6 * _misfit(history, whole, (0, 0)).mean())
 
 
 def _misfit(history: History, part: Box, velocity: Velocity) -> Image:

@@ -2,6 +2,7 @@
 
 import math
 from bisect import bisect_left
+from enum import Enum, auto
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -28,6 +29,12 @@ _MOVING_LOSS = 0.35  # share of keys; moving text is resampled and blurred, and 
 _SEARCH_HEIGHTS = 0.4
 _MAX_ZOOM = 0.06  # from one probe to the next
 _COASTING_PROBES = 3  # a line that rolls steadily is looked at only this often
+
+
+class Ending(Enum):
+    VANISHED = auto()  # most of its strokes went
+    ALTERED = auto()  # some of them went
+    DOUBTED = auto()  # what is behind it changed too, so it may well be there still
 
 
 class Pose(NamedTuple):
@@ -57,6 +64,7 @@ class Track:
         self._shown = probe.frame  # the latest frame that is known to have the line
         self._steady = False
         self.velocity = velocity
+        self.ending = Ending.DOUBTED
         self.start = self.born = probe.time
         self._learn(probe, self._sample(probe.frame, self._poses[0]))
 
@@ -72,6 +80,10 @@ class Track:
     @property
     def rolling(self) -> bool:
         return self.moving and abs(self.velocity[0]) < 0.1 * abs(self.velocity[1])
+
+    @property
+    def crawling(self) -> bool:
+        return abs(self.velocity[0]) > max(self._size, 10 * abs(self.velocity[1]))
 
     @property
     def running(self) -> bool:
@@ -109,13 +121,14 @@ class Track:
         if self._gone(loss) or self._clock_gone(patch):
             return self._lose(probe, pose, loss)
         if loss.doubtful and pose[1:] == last[1:] and (end := self._sudden_change(probe, loss)) is not None:
+            self.ending = Ending.ALTERED
             return self.finish(end, obscured=True)
         self._update_velocity(last, pose)
         if self._poses[-2][1:] == last[1:] == pose[1:]:
             self._poses.pop()  # a rest needs only its two ends
         self._poses.append(pose)
         self._shown = probe.frame
-        if not self.moving:
+        if not self.moving and not self.running:
             self._pattern.accept(patch, loss)
             if self._pattern.kept_share < _MIN_KEPT_KEYS:
                 return self.finish(probe.frame.time, obscured=True)
@@ -240,7 +253,9 @@ class Track:
         last = self._poses[-1]
         shown, gone, _ = self._boundary(self._shown, probe.frame, last, loss)
         before, after = (self._sample(frame, self._moved(last, frame.time)) for frame in (shown, gone))
-        obscured = self._pattern.spread(after) < 0.6 or backdrop.margin_differs(before, after)
+        is_upstaged = backdrop.margin_differs(before, after)
+        self.ending = Ending.VANISHED if loss.share > 0.4 else Ending.DOUBTED if is_upstaged else Ending.ALTERED
+        obscured = is_upstaged or self._pattern.spread(after) < 0.6
         return self.finish(gone.time + self._crossing_seconds(pose, probe.bounds), obscured=obscured)
 
     def _boundary(self, shown: Frame, gone: Frame, pose: Pose, loss: Loss) -> tuple[Frame, Frame, Loss]:

@@ -13,9 +13,10 @@ from indexer.track.extent import with_loose_ends
 from indexer.track.finder import Finder, plan_strips
 from indexer.track.gate import Gate
 from indexer.track.history import History, Probe
-from indexer.track.motion import Glide, find_glides, glides_along, gliding_candidates
+from indexer.track.motion import Glide, find_glides, glide_of, glides_along, gliding_candidates, is_pan
+from indexer.track.overlaps import claim, is_long, with_pieces_joined
 from indexer.track.records import Appearance, Ribbon
-from indexer.track.track import Track
+from indexer.track.track import Ending, Track
 from indexer.video.frame import Frame
 
 Finished = Appearance | Ribbon
@@ -23,11 +24,11 @@ Finished = Appearance | Ribbon
 _PROBES_A_SECOND = 6  # two of them fall within any caption of 0.4 s
 _SCOUT_PROBES = 6  # moving text is looked for this often
 _ROLL_PROBES = 3  # and new lines of rolling credits this often
-_GROWTH_SECONDS = 1.2  # a line that lengthens within this is being typed or wiped in
 _WHOLE_FRAME_PIXELS = 448 * 256
 _WHOLE_FRAME_SECONDS = 15.0
 _GLANCE_PIXELS = 256 * 128  # enough for letters that are too large for the gate
 _GLANCE_EDGES = 0.5  # heights of the picture
+_CRISP = 170  # grey levels of contrast, which scenery seldom has
 _STILL = Glide((0, 0))
 
 
@@ -79,7 +80,9 @@ class Tracker:
     def _probe(self, probe: Probe) -> Iterator[Finished]:
         self._history.add_probe(probe)
         self._count += 1
+        stale, self._unsettled = self._unsettled, []
         self._follow(probe)
+        self._try_again(probe, stale)
         if self._count > 1 and self._gate.advance(self._occupied(probe)):
             rolling = [track.velocity[1] for track in self._tracks if track.rolling]
             roll = Glide((0, median(rolling))) if rolling else None
@@ -100,7 +103,10 @@ class Tracker:
             if appearance := track.follow():
                 self._tracks.remove(track)
                 self._clocks = [clock for clock in self._clocks if not (track.running and clock.covered_by(track.box))]
-                self._gate.vacate(track.box)
+                self._gate.vacate(track.box, changed=track.ending is not Ending.DOUBTED)
+                is_crisp = appearance.traits.overlaid or appearance.traits.contrast >= _CRISP
+                if is_crisp and track.ending is not Ending.VANISHED and not track.moving:
+                    self._unsettled.append(track.box.intersection(probe.bounds))
                 self._ended.append((min(appearance.end, probe.frame.time), track.box))
                 self._finished.append(appearance)
         for crawl in list(self._crawls):
@@ -111,27 +117,34 @@ class Tracker:
                 if ribbon := crawl.finish(probe.frame.time):
                     self._finished.append(ribbon)
 
+    def _try_again(self, probe: Probe, lines: list[Box]) -> None:
+        """Lines of the probe before may have settled since, or turn out to glide. That takes no detector."""
+        for line in lines:
+            if not self._start_track(probe, line, _STILL, is_stale=True) and (glide := glide_of(self._history, line)):
+                seconds = probe.frame.time - self._history.back(1).frame.time
+                moved = line.shifted(*(round(speed * seconds) for speed in glide.velocity))
+                self._start(probe, moved.intersection(probe.bounds), glide)
+
     def _occupied(self, probe: Probe) -> list[Box]:
         # A large, squat box may be scenery, and must not hide a caption that appears over it.
         boxes = [track.box for track in self._tracks]
-        boxes = [box for box in boxes if _is_long(box) or box.thickness < 0.1 * probe.bounds.height]
+        boxes = [box for box in boxes if is_long(box) or box.thickness < 0.1 * probe.bounds.height]
         boxes = [box.grown(0.15 * box.thickness, 0.1 * box.thickness) for box in boxes]
         return boxes + [crawl.window for crawl in self._crawls if crawl.covering]
 
     def _look_for_still(self, probe: Probe, roll: Glide | None) -> None:
-        for line in self._unsettled:
-            self._start_track(probe, line, _STILL, is_stale=True)
-        if self._unsettled:
-            self._unsettled = []
-            self._gate.mask(self._occupied(probe))
         for candidates in self._gate.candidates():
             still = [each for each in candidates if not (roll and glides_along(self._history, each.box, roll.velocity))]
             self._examine(probe, still, _STILL)
         if probe.time - self._looked > _WHOLE_FRAME_SECONDS:
             self._looked = probe.time
-            self._adopt(probe, probe.bounds, self._finder.in_frame(probe, _WHOLE_FRAME_PIXELS), _STILL)
+            pixels = _WHOLE_FRAME_PIXELS
         elif self._gate.unexplained > _GLANCE_EDGES * max(probe.bounds.width / probe.bounds.height / 2, 1):
-            self._adopt(probe, probe.bounds, self._finder.in_frame(probe, _GLANCE_PIXELS), _STILL)
+            pixels = _GLANCE_PIXELS
+        else:
+            return
+        lines = self._finder.in_frame(probe, pixels, self._occupied(probe) + self._unsettled)
+        self._adopt(probe, probe.bounds, lines, _STILL)
 
     def _look_for_gliding(self, probe: Probe, roll: Glide | None) -> None:
         edges = self._gate.edges
@@ -160,50 +173,34 @@ class Tracker:
         return found
 
     def _adopt(self, probe: Probe, area: Box, lines: list[Box], glide: Glide) -> None:
-        for line in lines:
-            if any(line.covered_by(crawl.window) > 0.5 for crawl in self._crawls if crawl.covering):
-                continue
-            if glide.velocity[0] and not glide.is_pan:
-                crawl = Crawl(line, glide.velocity[0], self._history)
-                if crawl.covering and not any(crawl.window.shares_row(other.window) for other in self._crawls):
-                    self._crawls.append(crawl)
-            elif not self._start_track(probe, line, glide) and glide is _STILL:
-                self._unsettled.append(line)
+        for line in with_pieces_joined(lines):
+            self._start(probe, line, glide)
         occupied = self._occupied(probe)
-        self._gate.mask(occupied)
+        self._gate.mask(occupied, self._unsettled)
         if glide is _STILL:
             self._gate.mark_examined(area, [box for box in occupied + self._unsettled if box.intersection(area).area])
 
+    def _start(self, probe: Probe, line: Box, glide: Glide) -> None:
+        if not line.area or any(line.covered_by(crawl.window) > 0.5 for crawl in self._crawls if crawl.covering):
+            return
+        if glide.velocity[0] and not glide.is_pan:
+            self._start_crawl(line, glide.velocity[0])
+        elif not self._start_track(probe, line, glide) and glide is _STILL:
+            self._unsettled.append(line)
+
+    def _start_crawl(self, line: Box, speed: float) -> bool:
+        """Whether the line is part of a ticker."""
+        crawl = Crawl(line, speed, self._history)
+        if crawl.covering and not any(crawl.window.shares_row(other.window) for other in self._crawls):
+            self._crawls.append(crawl)
+        return crawl.covering
+
     def _start_track(self, probe: Probe, line: Box, glide: Glide, *, is_stale: bool = False) -> bool:
         """False if the line has only just come, or is still changing. A stale one was found in the probe before."""
-        slack = 0.45 * line.thickness
-        outgrown = []
-        for track in self._tracks:
-            box = track.box
-            if line.shares_row(box) and line.intersection(box).width > slack:
-                line = line._replace(left=min(line.left, box.left), right=max(line.right, box.right))
-            elif line.intersection(box).area <= min(line.area, box.area) / 2:
-                continue
-            if 2 * line.thickness < box.thickness and _is_long(line) and not _is_long(box):
-                continue  # a caption over something large that only looked like a letter
-            if 2 * box.thickness < line.thickness:
-                if _is_long(box) and not _is_long(line):
-                    return True
-            elif line.covered_by(box.grown(slack, slack)) == 1:
-                return True
-            elif not line.shares_row(box) and box.thickness == box.height == min(box.height, line.thickness):
-                if box.width > 0.8 * line.width:
-                    return True
-                outgrown.append(track)
-            elif probe.time - track.born < _GROWTH_SECONDS or line.width - box.width < 2 * line.height:
-                outgrown.append(track)
-            elif box.left - line.left > line.right - box.right:
-                line = line._replace(right=box.left)
-            else:
-                line = line._replace(left=box.right)
-        line = line.intersection(probe.bounds)
-        if line.width < max(slack / 2, 2):
+        claimed = claim(line, self._tracks, probe.time)
+        if claimed is None:
             return True
+        line, outgrown = claimed.line.intersection(probe.bounds), claimed.outgrown
         if glide is _STILL:
             line = with_loose_ends(line, probe.frame.gray, self._history.back(1).frame.gray)
         track = Track(line, self._history, glide.velocity)
@@ -212,13 +209,12 @@ class Tracker:
             return False
         if track.rolling and not _is_whole(line, probe):
             return True
+        may_be_ticker = track.crawling and not (glide.is_pan or is_pan(self._history, track.velocity))
+        if may_be_ticker and self._start_crawl(line, track.velocity[0]):
+            return True
         self._tracks = [older for older in self._tracks if older not in outgrown] + [track]
         self._finished += [old.finish(probe.frame.time, obscured=True) for old in outgrown if old.born < probe.time]
         return True
-
-
-def _is_long(box: Box) -> bool:
-    return max(box.width, box.height) > 2.5 * box.thickness
 
 
 def _is_whole(box: Box, probe: Probe) -> bool:
