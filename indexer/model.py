@@ -168,6 +168,7 @@ class Traits:
     on_plate: bool = False  # on a plain bar that is light or coloured
     on_page: bool = False  # most of the frame is its plain background
     obscured: bool = False  # it was lost piecemeal or with its surroundings, so it may only be covered
+    remnant: bool = False  # some of it stayed when it was lost
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import reduce
 from itertools import pairwise
 
+from indexer.captions.kinds import SUBTITLE_SECONDS
 from indexer.captions.thumbnails import stacked
 from indexer.model import Box, Caption, Kind, Line, Motion
 from indexer.writing import is_right_to_left, is_unspaced
@@ -41,17 +42,16 @@ def _with_repeated_lines(members: list[_Member]) -> list[_Member]:
     starts = [line.start for line, _ in members]
     result = []
     for line, kind in members:
-        during = (
-            members[bisect_left(starts, line.start - 0.05) : bisect_left(starts, line.end)]
-            if kind is Kind.SUBTITLE
-            else []
-        )
-        others = [
-            other for other, its in during if other is not line and its is kind and _stand_together(line.box, other.box)
+        nearby = members[bisect_left(starts, line.start - SUBTITLE_SECONDS) : bisect_left(starts, line.end)]
+        spans = [
+            (max(other.start, line.start), min(other.end, line.end))
+            for other, its in (nearby if kind is Kind.SUBTITLE else [])
+            if other is not line and its is kind and _stand_together(line.box, other.box)
         ]
-        edges = [line.start, *(time for other in others for time in (other.start, other.end)), line.end]
-        if len(others) > 1 and all(abs(a - b) < 0.05 for a, b in zip(edges[::2], edges[1::2], strict=True)):
-            result += [(replace(line, start=other.start, end=other.end), kind) for other in others]
+        spans = [(start, end) for start, end in spans if end - start > 0.3]
+        edges = [line.start, *(time for span in spans for time in span), line.end]
+        if len(spans) > 1 and all(abs(a - b) < 0.05 for a, b in zip(edges[::2], edges[1::2], strict=True)):
+            result += [(replace(line, start=start, end=end), kind) for start, end in spans]
         else:
             result.append((line, kind))
     return sorted(result, key=lambda member: member[0].start)

@@ -8,7 +8,7 @@ from indexer.model import Box, Kind, Line, Motion
 _OFF_CENTER = 0.04  # of the frame's width
 _LOWER_PART = 0.62  # of the frame's height
 _LOGO_SECONDS = 10.0  # or most of a shorter video
-_SUBTITLE_SECONDS = 12.0  # no subtitle stays longer
+SUBTITLE_SECONDS = 12.0  # no subtitle stays longer
 _SERIES = 3  # centred captions in one row, one after another, that make them subtitles wherever they stand
 _CRISP = 170  # grey levels of contrast, which text in the scene seldom has
 _STRIP_ASPECT = 5  # a video this wide has been cropped to its subtitles
@@ -23,7 +23,7 @@ def in_corner(box: Box, frame: Box) -> bool:
 def judge_kinds(lines: list[Line], frame: Box, seconds: float) -> list[Kind]:
     """`seconds` is the video's length."""
     rows = Counter(
-        _row(line, frame) for line in lines if _is_centered(line.box, frame) and line.duration < _SUBTITLE_SECONDS
+        _row(line, frame) for line in lines if _is_centered(line.box, frame) and line.duration < SUBTITLE_SECONDS
     )
     pages = _PageTimes(lines, frame)
     kinds = []
@@ -54,7 +54,7 @@ def _kind(line: Line, frame: Box, seconds: float, in_series: bool, in_layout: bo
         return Kind.LOGO
     if not (traits.overlaid or traits.on_page or traits.contrast >= _CRISP or (centered and low and in_series)):
         return Kind.LOWER_THIRD if low and traits.on_plate and box.width > 0.25 * frame.width else Kind.SCENE
-    if centered and line.duration < _SUBTITLE_SECONDS and (low or (in_series and not traits.on_page)):
+    if centered and line.duration < SUBTITLE_SECONDS and (low or (in_series and not traits.on_page)):
         return Kind.SUBTITLE
     return Kind.LOWER_THIRD if low else Kind.TITLE
 

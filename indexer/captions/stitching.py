@@ -161,6 +161,6 @@ def _takes_in(whole: Line, part: Line) -> bool:
     if outside > _FRAGMENT_SECONDS or not (gap < 0 or same_place(*sorted((whole, part), key=lambda line: line.start))):
         return False
     earlier = min(whole, part, key=lambda line: line.start)
-    if gap >= 0 and part.duration > 0.35 and not earlier.traits.obscured and part.traits.motion is Motion.STILL:
+    if gap >= 0 and part.duration > 0.35 and not earlier.traits.remnant and part.traits.motion is Motion.STILL:
         return False  # one left cleanly before the other came
     return is_fragment(part, whole) or (gap < 0 and same_text(part, whole) and same_place(whole, part))

@@ -48,10 +48,9 @@ class Crawl:
         idle = _MAX_IDLE_SECONDS if self._moving_seconds >= _MIN_SECONDS else 0.3
         return now - self._matched.time > idle or now - self._times[0] > _MAX_SECONDS
 
-    @property
-    def covering(self) -> bool:
-        """Whether the window shows this ticker now, and not something that has taken its place."""
-        return self._matched is self._history.back(0)
+    def seen_within(self, probes: int) -> bool:
+        """Whether the window showed this ticker so lately, and not something that has taken its place."""
+        return self._matched.time >= self._history.back(probes).time
 
     def follow(self) -> None:
         self._step(self._history.back(1), self._history.back(0))
@@ -62,7 +61,7 @@ class Crawl:
         times, offsets = self._times[: self._matched_count], self._offsets[: self._matched_count]
         views = [view for view in self._views if abs(view[0]) < abs(offsets[-1])]
         views.append((offsets[-1], self._view(self._matched.frame)))
-        if self.covering and end > times[-1]:
+        if self.seen_within(0) and end > times[-1]:
             times, offsets = [*times, end], [*offsets, offsets[-1]]
         furthest = max(offsets)
         placed = sorted(((round(furthest - offset), view) for offset, view in views), key=lambda view: view[0])

@@ -78,9 +78,14 @@ class Finder:
     def _widening(self, probe: Probe, tracked: list[Box], area: Box, scale: float) -> tuple[Box, list[Box]]:
         for _ in range(_MAX_WIDENINGS + 1):
             examined = area = _filling_blocks(area, scale, probe.bounds)
-            lines = self._detect(probe, area, scale)
-            for line in lines:
-                if _is_new(line, tracked) and (room := _room_needed(line, examined, probe)).covered_by(examined) < 1:
+            lines = []
+            for line in self._detect(probe, area, scale):
+                room = _room_needed(line, examined, probe)
+                is_slice = room.thickness > line.thickness and room.covered_by(examined) < 1
+                if is_slice and any(line.covered_by(box) > 0.3 for box in tracked):
+                    continue
+                lines.append(line)
+                if _is_new(line, tracked) and room.covered_by(examined) < 1:
                     area, scale = area.union(room), min(scale, 3 * _LETTER_PIXELS / line.thickness)
             if area == examined:
                 break

@@ -62,9 +62,9 @@ class Gate:
             if box in tracked:
                 self.edges.strength[part] = 0
 
-    def vacate(self, box: Box, *, changed: bool = False) -> None:
+    def vacate(self, box: Box, *, just_now: bool = False) -> None:
         """A track has ended in `box`. What stands there now is new, even if it differs by only a letter."""
-        if changed:
+        if just_now:
             self._replaced.append(box)
         self._vacated.append((self._count, self._history.back(0).small_box(box)))
 

@@ -2,7 +2,6 @@
 
 import math
 from bisect import bisect_left
-from enum import Enum, auto
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -26,15 +25,16 @@ _MAX_VIEWS = 8
 _MIN_KEPT_KEYS = 0.6
 _MOVING_SPEED = 0.4  # line heights a second
 _MOVING_LOSS = 0.35  # share of keys; moving text is resampled and blurred, and does not change its letters
+_VANISHED = 0.25
 _SEARCH_HEIGHTS = 0.4
 _MAX_ZOOM = 0.06  # from one probe to the next
 _COASTING_PROBES = 3  # a line that rolls steadily is looked at only this often
 
 
-class Ending(Enum):
-    VANISHED = auto()  # most of its strokes went
-    ALTERED = auto()  # some of them went
-    DOUBTED = auto()  # what is behind it changed too, so it may well be there still
+class End(NamedTuple):
+    time: float
+    partly: bool = False  # some of the line stayed
+    upstaged: bool = False  # its surroundings changed with it
 
 
 class Pose(NamedTuple):
@@ -64,7 +64,8 @@ class Track:
         self._shown = probe.frame  # the latest frame that is known to have the line
         self._steady = False
         self.velocity = velocity
-        self.ending = Ending.DOUBTED
+        self.vanished = False  # it ended with the loss of most of its strokes
+        self._suspected: End | None = None
         self.start = self.born = probe.time
         self._learn(probe, self._sample(probe.frame, self._poses[0]))
 
@@ -118,11 +119,16 @@ class Track:
         if self._steady and self.rolling and self._age % _COASTING_PROBES and self._is_far_from_edges(probe):
             return None
         pose, patch, loss = self._seek(probe, last, search=True)
-        if self._gone(loss) or self._clock_gone(patch):
-            return self._lose(probe, pose, loss)
-        if loss.doubtful and pose[1:] == last[1:] and (end := self._sudden_change(probe, loss)) is not None:
-            self.ending = Ending.ALTERED
-            return self.finish(end, obscured=True)
+        if loss.share > (_MOVING_LOSS if self.moving else _VANISHED) or self._clock_gone(patch):
+            self.vanished = True
+            return self.finish(self._find_end(probe, pose, loss))
+        if self._suspected and loss.doubtful:
+            return self.finish(self._suspected)
+        # A small change must outlast a probe: it may be noise, something passing, or the start of the end.
+        self._suspected = self._small_change(probe, pose, loss)
+        if self._suspected:
+            self._shown = probe.frame
+            return None
         self._update_velocity(last, pose)
         if self._poses[-2][1:] == last[1:] == pose[1:]:
             self._poses.pop()  # a rest needs only its two ends
@@ -131,7 +137,7 @@ class Track:
         if not self.moving and not self.running:
             self._pattern.accept(patch, loss)
             if self._pattern.kept_share < _MIN_KEPT_KEYS:
-                return self.finish(probe.frame.time, obscured=True)
+                return self.finish(End(probe.frame.time, partly=True))
         if self._age - self._viewed_age >= self._view_interval and self._running is None:
             self._viewed_age = self._age
             self._remember(probe, patch)
@@ -144,23 +150,27 @@ class Track:
             left = self._poses[-1].x - self._extent[0] / 2
             self._pattern.forget_columns((clock.left - left) / self._step, (clock.right - left) / self._step)
 
-    def finish(self, end: float, *, obscured: bool = False) -> Appearance:
+    def finish(self, end: End) -> Appearance:
         strongest = max(strength for strength, _ in self._views)
         views = tuple(view for strength, view in self._views if strength >= 0.8 * strongest or strength == strongest)
         motion = self._motion()
         rest = max(pairwise(self._poses), key=_seconds_at_rest, default=self._poses * 2)[0]
         shown = rest if motion is Motion.STILL else self._poses[len(self._poses) // 2]
-        first, last = self._box_at(self._poses[0]), self._box_at(self._poses[-1])
+        first, last = (
+            self._box_at(self._moved(pose, time) if motion is Motion.ROLL else pose)
+            for pose, time in ((self._poses[0], self.start), (self._poses[-1], end.time))
+        )
         traits = Traits(
             motion,
             self._pattern.contrast,
             self._overlaid,
             backdrop.is_plate(self._picture),
             self._on_page,
-            obscured,
+            end.partly or end.upstaged,
+            end.partly,
         )
         route = None if first == last else (first, last)
-        return Appearance(self.start, end, self._box_at(shown), views, self._picture, traits, route)
+        return Appearance(self.start, end.time, self._box_at(shown), views, self._picture, traits, route)
 
     def _is_far_from_edges(self, probe: Probe) -> bool:
         ahead = self._box_at(self._moved(self._poses[-1], probe.frame.time + 0.2))
@@ -175,13 +185,17 @@ class Track:
         self._pattern.settle()
         return enough
 
-    def _sudden_change(self, probe: Probe, loss: Loss) -> float | None:
-        """When a small loss came all in one frame, as a changed digit does and a moving background does not."""
-        pose = self._poses[-1]
+    def _small_change(self, probe: Probe, pose: Pose, loss: Loss) -> End | None:
+        """The least loss counts if it came all in one frame, as a changed digit does and a moving background not."""
+        if self._gone(loss):
+            return self._find_end(probe, pose, loss)
+        if self.moving or not loss.doubtful or pose[1:] != self._poses[-1][1:]:
+            return None
         before, after, first_loss = self._boundary(self._shown, probe.frame, pose, loss)
         if first_loss.keys < 0.75 * loss.keys or not first_loss.doubtful or backdrop.is_cut(before, after):
             return None
-        return after.time if self._pattern.compare(self._sample(before, pose)).keys <= 0.25 * loss.keys else None
+        was_whole = self._pattern.compare(self._sample(before, pose)).keys <= 0.25 * loss.keys
+        return End(after.time, partly=True) if was_whole else None
 
     def _learn(self, probe: Probe, patch: Image) -> None:
         self._pattern = Pattern(patch, self._inner)
@@ -249,14 +263,12 @@ class Track:
         before, self._patch = self._patch, patch
         return bool(cv2.matchTemplate(patch, before, cv2.TM_CCOEFF_NORMED)[0, 0] < 0.3)
 
-    def _lose(self, probe: Probe, pose: Pose, loss: Loss) -> Appearance:
+    def _find_end(self, probe: Probe, pose: Pose, loss: Loss) -> End:
         last = self._poses[-1]
         shown, gone, _ = self._boundary(self._shown, probe.frame, last, loss)
         before, after = (self._sample(frame, self._moved(last, frame.time)) for frame in (shown, gone))
-        is_upstaged = backdrop.margin_differs(before, after)
-        self.ending = Ending.VANISHED if loss.share > 0.4 else Ending.DOUBTED if is_upstaged else Ending.ALTERED
-        obscured = is_upstaged or self._pattern.spread(after) < 0.6
-        return self.finish(gone.time + self._crossing_seconds(pose, probe.bounds), obscured=obscured)
+        time = gone.time + self._crossing_seconds(pose, probe.bounds)
+        return End(time, self._pattern.spread(after) < 0.6, backdrop.margin_differs(before, after))
 
     def _boundary(self, shown: Frame, gone: Frame, pose: Pose, loss: Loss) -> tuple[Frame, Frame, Loss]:
         """The neighbouring frames, between these two, with and without the line; and what the second has lost."""
@@ -268,7 +280,7 @@ class Track:
         def is_gone(index: int) -> bool:
             patch = self._sample(frames[index], self._moved(pose, frames[index].time))
             losses[index] = self._pattern.compare(patch)
-            return losses[index].keys > loss.keys / 2 or (self._gone(losses[index]) and losses[index].share > 0.2)
+            return losses[index].keys > loss.keys / 2 or (self._gone(losses[index]) and losses[index].share > _VANISHED)
 
         index = bisect_left(range(len(frames)), True, 1, len(frames) - 1, key=is_gone)
         if losses[index].share > 0.2 and not self.moving and not backdrop.is_cut(frames[index - 1], frames[index]):

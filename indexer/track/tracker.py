@@ -16,7 +16,7 @@ from indexer.track.history import History, Probe
 from indexer.track.motion import Glide, find_glides, glide_of, glides_along, gliding_candidates, is_pan
 from indexer.track.overlaps import claim, is_long, with_pieces_joined
 from indexer.track.records import Appearance, Ribbon
-from indexer.track.track import Ending, Track
+from indexer.track.track import End, Track
 from indexer.video.frame import Frame
 
 Finished = Appearance | Ribbon
@@ -70,7 +70,7 @@ class Tracker:
         if self._count == 1:
             yield from self._probe(Probe(frame, frame.time))
         end = frame.time + frame.duration
-        yield from (track.finish(end) for track in self._tracks)
+        yield from (track.finish(End(end)) for track in self._tracks)
         yield from filter(None, (crawl.finish(end) for crawl in self._crawls))
 
     def let_run(self, clock: Box) -> None:
@@ -80,9 +80,8 @@ class Tracker:
     def _probe(self, probe: Probe) -> Iterator[Finished]:
         self._history.add_probe(probe)
         self._count += 1
-        stale, self._unsettled = self._unsettled, []
-        self._follow(probe)
-        self._try_again(probe, stale)
+        unsettled, self._unsettled = self._unsettled, []
+        self._try_again(probe, unsettled + self._follow(probe))
         if self._count > 1 and self._gate.advance(self._occupied(probe)):
             rolling = [track.velocity[1] for track in self._tracks if track.rolling]
             roll = Glide((0, median(rolling))) if rolling else None
@@ -93,7 +92,9 @@ class Tracker:
         finished, self._finished = self._finished, []
         yield from finished
 
-    def _follow(self, probe: Probe) -> None:
+    def _follow(self, probe: Probe) -> list[Box]:
+        """Gives the places where a line has changed a little, so that another stands there."""
+        altered = []
         while self._ended and self._ended[0][0] < self._history.probes[0].time:
             self._ended.popleft()
         for track in list(self._tracks):
@@ -103,10 +104,10 @@ class Tracker:
             if appearance := track.follow():
                 self._tracks.remove(track)
                 self._clocks = [clock for clock in self._clocks if not (track.running and clock.covered_by(track.box))]
-                self._gate.vacate(track.box, changed=track.ending is not Ending.DOUBTED)
+                self._gate.vacate(track.box, just_now=track.vanished)
                 is_crisp = appearance.traits.overlaid or appearance.traits.contrast >= _CRISP
-                if is_crisp and track.ending is not Ending.VANISHED and not track.moving:
-                    self._unsettled.append(track.box.intersection(probe.bounds))
+                if is_crisp and not (track.vanished or track.moving):
+                    altered.append(track.box)
                 self._ended.append((min(appearance.end, probe.frame.time), track.box))
                 self._finished.append(appearance)
         for crawl in list(self._crawls):
@@ -116,6 +117,7 @@ class Tracker:
                 self._gate.vacate(crawl.window)
                 if ribbon := crawl.finish(probe.frame.time):
                     self._finished.append(ribbon)
+        return altered
 
     def _try_again(self, probe: Probe, lines: list[Box]) -> None:
         """Lines of the probe before may have settled since, or turn out to glide. That takes no detector."""
@@ -130,7 +132,7 @@ class Tracker:
         boxes = [track.box for track in self._tracks]
         boxes = [box for box in boxes if is_long(box) or box.thickness < 0.1 * probe.bounds.height]
         boxes = [box.grown(0.15 * box.thickness, 0.1 * box.thickness) for box in boxes]
-        return boxes + [crawl.window for crawl in self._crawls if crawl.covering]
+        return boxes + [crawl.window for crawl in self._crawls if crawl.seen_within(2)]
 
     def _look_for_still(self, probe: Probe, roll: Glide | None) -> None:
         for candidates in self._gate.candidates():
@@ -181,7 +183,7 @@ class Tracker:
             self._gate.mark_examined(area, [box for box in occupied + self._unsettled if box.intersection(area).area])
 
     def _start(self, probe: Probe, line: Box, glide: Glide) -> None:
-        if not line.area or any(line.covered_by(crawl.window) > 0.5 for crawl in self._crawls if crawl.covering):
+        if not line.area or any(line.covered_by(crawl.window) > 0.5 for crawl in self._crawls if crawl.seen_within(2)):
             return
         if glide.velocity[0] and not glide.is_pan:
             self._start_crawl(line, glide.velocity[0])
@@ -191,9 +193,11 @@ class Tracker:
     def _start_crawl(self, line: Box, speed: float) -> bool:
         """Whether the line is part of a ticker."""
         crawl = Crawl(line, speed, self._history)
-        if crawl.covering and not any(crawl.window.shares_row(other.window) for other in self._crawls):
+        if not crawl.seen_within(0):
+            return False
+        if not any(crawl.window.shares_row(other.window) for other in self._crawls):
             self._crawls.append(crawl)
-        return crawl.covering
+        return True
 
     def _start_track(self, probe: Probe, line: Box, glide: Glide, *, is_stale: bool = False) -> bool:
         """False if the line has only just come, or is still changing. A stale one was found in the probe before."""
@@ -201,6 +205,8 @@ class Tracker:
         if claimed is None:
             return True
         line, outgrown = claimed.line.intersection(probe.bounds), claimed.outgrown
+        if min(line.width, line.height) < 2:
+            return True
         if glide is _STILL:
             line = with_loose_ends(line, probe.frame.gray, self._history.back(1).frame.gray)
         track = Track(line, self._history, glide.velocity)
@@ -213,7 +219,7 @@ class Tracker:
         if may_be_ticker and self._start_crawl(line, track.velocity[0]):
             return True
         self._tracks = [older for older in self._tracks if older not in outgrown] + [track]
-        self._finished += [old.finish(probe.frame.time, obscured=True) for old in outgrown if old.born < probe.time]
+        self._finished += [old.finish(End(probe.frame.time, partly=True)) for old in outgrown if old.born < probe.time]
         return True
 
 
