@@ -68,7 +68,7 @@ def _continues(chain: list[Line], line: Line, frame: Box) -> bool:
         return False
     if last.traits.motion is line.traits.motion is Motion.ROLL:  # a rolling line never changes
         (_, y), there = box_at(last, line.start).center, box_at(line, line.start)
-        if abs(y - there.center[1]) < 0.5 * min(last.box.height, there.height) and is_similar(last, line):
+        if abs(y - there.center[1]) < 0.5 * max(last.box.height, there.height) and is_similar(last, line):
             return True
     # Of a sign or a half-transparent logo, one part can be read now and another later.
     in_scene = Motion.WANDER in (last.traits.motion, line.traits.motion) or not any(map(_is_designed, (last, line)))

@@ -8,8 +8,8 @@ from indexer.network import load_network
 from indexer.pixels import Image
 
 STRIDE = 32  # the network takes sizes that are multiples of this
-_CORE_PROBABILITY = 0.2
-_MIN_SCORE = 0.4  # mean probability over a core
+_CORE_PROBABILITY = 0.3
+_MIN_SCORE = 0.45  # mean probability over a core
 _UNSHRINK = 1.1  # a core grows by this times its area over its perimeter, which undoes the shrinking of training
 
 

@@ -71,8 +71,9 @@ class Finder:
     def in_strip(self, probe: Probe, strip: Strip, tracked: list[Box]) -> tuple[Box, list[Box]]:
         """The area that was examined, and its lines. It is widened while it cuts one that is not `tracked`."""
         area, lines = self._widening(probe, tracked, strip.area, strip.scale)
-        if not lines and strip.compelling:  # now and then a detector is blind to plain text in a tight strip
-            return self._widening(probe, tracked, area.grown(0, 0.2 * area.height), 1.4 * strip.scale)
+        if not lines and strip.compelling:  # clutter around the letters may have made them seem larger than they are
+            is_short = strip.area.width < 3 * strip.area.height
+            return self._widening(probe, tracked, strip.area, strip.scale * (2 if is_short else 1.4))
         return area, lines
 
     def _widening(self, probe: Probe, tracked: list[Box], area: Box, scale: float) -> tuple[Box, list[Box]]:
@@ -108,7 +109,9 @@ def _strip_around(probe: Probe, candidate: Candidate) -> Strip:
     if box.width < 4 * letters:  # one letter, a column of them, or a patch of scenery with text on it
         scale = min(max(scale, 3 * _LETTER_PIXELS / box.width, 0.6 / probe.factor), _MAX_SCALE)
     letters = _LETTER_PIXELS / scale
-    return Strip(box.grown(1.5 * letters, 0.9 * letters).intersection(probe.bounds), scale, candidate.compelling)
+    # A detector needs to see more around a short word to tell where it ends.
+    above = 1.6 if candidate.compelling and box.width < 8 * letters else 0.9
+    return Strip(box.grown(1.5 * letters, above * letters).intersection(probe.bounds), scale, candidate.compelling)
 
 
 def _room_needed(line: Box, strip: Box, probe: Probe) -> Box:

@@ -84,7 +84,7 @@ class Track:
 
     @property
     def crawling(self) -> bool:
-        return abs(self.velocity[0]) > max(self._size, 10 * abs(self.velocity[1]))
+        return abs(self.velocity[0]) > max(self._size, 10 * abs(self.velocity[1])) and self.box.width > 3 * self._size
 
     @property
     def running(self) -> bool:
@@ -93,9 +93,9 @@ class Track:
     def find_start(self, earliest: float, *, strict: bool) -> bool:
         """Walk back to the first frame. False if the probe before did not show the line: then it is not settled."""
         probes = list(self._history.probes)[::-1]
-        first = self._poses[0]
+        first, was_free = self._poses[0], earliest <= probes[1].frame.time
         for later, earlier in pairwise(probes):
-            pose, patch, loss = self._seek(earlier, first, search=later is probes[0] or self.moving)
+            pose, patch, loss = self._seek(earlier, first, search=self.moving or (later is probes[0] and was_free))
             if later is probes[0]:
                 if loss.share > (0.15 if strict else 0.4) or not self._settle(pose, patch):
                     return False
