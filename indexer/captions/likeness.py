@@ -87,6 +87,7 @@ def is_fragment(part: Line, whole: Line) -> bool:
     inner, outer = box_at(part, time), box_at(whole, time)
     if whole.traits.motion is Motion.CRAWL:
         return inner.covered_by(whole.box) > 0.5
+    inner = inner.grown(0, min(outer.height - inner.height, 0) / 2)  # a box may be loose
     if inner.covered_by(outer.grown(outer.thickness / 2, outer.thickness / 4)) < 0.8:
         return False
     if part.traits.motion is not Motion.STILL or part.duration <= _TYPING_SECONDS or outer.height > outer.width:

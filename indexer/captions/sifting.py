@@ -7,8 +7,8 @@ from indexer.model import Line, Motion
 from indexer.writing import could_be_cyrillic, letters_of
 
 # The confidence that a line needs, by its number of letters: scenery seldom spells more than one or two.
-_OVERLAY_CONFIDENCE = {1: 0.8, 2: 0.8, 3: 0.75}
-_SCENE_CONFIDENCE = {1: 0.99, 2: 0.95, 3: 0.9}
+_OVERLAY_CONFIDENCE = {1: 0.88, 2: 0.85, 3: 0.75}
+_SCENE_CONFIDENCE = {1: 0.997, 2: 0.995, 3: 0.93}
 _LONG_CONFIDENCE = 0.72
 _GLIMPSE_SECONDS = 0.3
 _GLIMPSE_CONFIDENCE = 0.93
@@ -18,6 +18,8 @@ _CRISP = 120  # grey levels of contrast
 def is_credible(line: Line) -> bool:
     traits, letters = line.traits, len(letters_of(line.text))
     designed = (traits.overlaid or traits.on_page) and traits.motion is not Motion.WANDER
+    if letters < 3 and traits.obscured:  # scenery goes piecemeal, or with its surroundings
+        designed &= line.confidence > 0.96 and (traits.contrast >= 1.5 * _CRISP or traits.on_plate)
     if letters == 1 and (traits.contrast < _CRISP or line.duration < _GLIMPSE_SECONDS):
         return False
     if line.duration < _GLIMPSE_SECONDS and (line.confidence < _GLIMPSE_CONFIDENCE or (letters < 4 and not designed)):

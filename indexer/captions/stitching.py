@@ -63,7 +63,9 @@ def _continues(chain: list[Line], line: Line, frame: Box) -> bool:
         return True
     moved = last.traits.motion is not Motion.STILL or line.traits.motion is not Motion.STILL
     faint = last.traits.contrast < _FAINT and not last.traits.on_page
-    may_be_hidden = last.traits.obscured or moved or (faint and not last.traits.overlaid)
+    may_be_hidden = (
+        last.traits.obscured or moved or (faint and (in_corner(last.box, frame) or not last.traits.overlaid))
+    )
     if line.start - last.end > _BLINK_SECONDS and not may_be_hidden:
         return False
     if last.traits.motion is line.traits.motion is Motion.ROLL:  # a rolling line never changes

@@ -8,8 +8,9 @@ from indexer.network import load_network
 from indexer.pixels import Image
 
 STRIDE = 32  # the network takes sizes that are multiples of this
+_MEANS, _SPREAD = (123.7, 116.3, 103.5), 57.6  # ImageNet's, in grey levels
 _CORE_PROBABILITY = 0.3
-_MIN_SCORE = 0.45  # mean probability over a core
+_MIN_SCORE = 0.5  # mean probability over a core
 _UNSHRINK = 1.1  # a core grows by this times its area over its perimeter, which undoes the shrinking of training
 
 
@@ -20,7 +21,7 @@ class NeuralDetector:
     def detect(self, picture: Image) -> list[Box]:
         height, width = picture.shape[:2]
         padded = cv2.copyMakeBorder(picture, 0, -height % STRIDE, 0, -width % STRIDE, cv2.BORDER_REPLICATE)
-        blob = cv2.dnn.blobFromImage(padded, 1 / 127.5, mean=(127.5, 127.5, 127.5))
+        blob = cv2.dnn.blobFromImage(padded, 1 / _SPREAD, mean=_MEANS)
         probability = self._network.run(None, {"x": blob})[0][0, 0, :height, :width]
         cores = (probability > _CORE_PROBABILITY).view(np.uint8)
         boxes = []

@@ -39,7 +39,7 @@ class PPOCRReader:
         natural = picture.shape[1] / _STEP
         steps = np.clip(_STEPS_PER_STROKE * ink.strokes + 4, *(natural * limit for limit in _STRETCH_RANGE))
         letters = self._letters(picture, ink, steps, _QUICK_HEIGHT)
-        if _weakest(letters) < _SURE and _evidence(letters) > 0:
+        if _weakest(letters) < _SURE and (_evidence(letters) > 0 or 0 < len(letters) < 4):
             letters = max(letters, self._letters(picture, ink, max(1.3 * steps, natural), _HEIGHT), key=_evidence)
         words = split_words(letters, ink, _HEIGHT)
         words = tuple(replace(word, left=word.left / scale, right=word.right / scale) for word in words)

@@ -77,20 +77,20 @@ class Finder:
         return area, lines
 
     def _widening(self, probe: Probe, tracked: list[Box], area: Box, scale: float) -> tuple[Box, list[Box]]:
+        lines: list[Box] = []
         for _ in range(_MAX_WIDENINGS + 1):
             examined = area = _filling_blocks(area, scale, probe.bounds)
-            lines = []
+            lines, narrower = [], lines
             for line in self._detect(probe, area, scale):
                 room = _room_needed(line, examined, probe)
-                is_slice = room.thickness > line.thickness and room.covered_by(examined) < 1
-                if is_slice and any(line.covered_by(box) > 0.3 for box in tracked):
+                if room.height > line.height and any(_is_slice(line, box) for box in tracked):
                     continue
                 lines.append(line)
                 if _is_new(line, tracked) and room.covered_by(examined) < 1:
                     area, scale = area.union(room), min(scale, 3 * _LETTER_PIXELS / line.thickness)
             if area == examined:
                 break
-        return examined, lines
+        return examined, lines or narrower
 
     def _detect(self, probe: Probe, area: Box, scale: float) -> list[Box]:
         found = self._detector.detect(resized(probe.frame.color(area), scale))
@@ -101,6 +101,10 @@ class Finder:
 def _is_new(line: Box, tracked: list[Box]) -> bool:
     slack = line.thickness / 2
     return all(line.covered_by(box) < 0.5 or line.covered_by(box.grown(slack, slack)) < 1 for box in tracked)
+
+
+def _is_slice(line: Box, tracked: Box) -> bool:
+    return line.covered_by(tracked) > 0.3 and line.height < 0.8 * tracked.height
 
 
 def _strip_around(probe: Probe, candidate: Candidate) -> Strip:
