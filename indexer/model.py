@@ -169,6 +169,8 @@ class Traits:
     on_page: bool = False  # most of the frame is its plain background
     obscured: bool = False  # it was lost piecemeal or with its surroundings, so it may only be covered
     remnant: bool = False  # some of it stayed when it was lost
+    interrupted: bool = False  # it lost little, as the picture behind it changed
+    sampled: bool = False  # its frames were too far apart to show movement
 
 
 @dataclass(frozen=True, slots=True)

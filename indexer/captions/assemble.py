@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from indexer.captions.grouping import group_lines
 from indexer.captions.kinds import judge_kinds
+from indexer.captions.sampled import with_motion_inferred
 from indexer.captions.sifting import count_unreadable, is_credible, with_look_alikes_marked, without_slices
 from indexer.captions.stitching import stitch
 from indexer.model import Box, Caption, SegmentResult
@@ -24,7 +25,7 @@ def assemble(results: Sequence[SegmentResult], width: int, height: int) -> Assem
     found = with_look_alikes_marked([line for result in results for line in without_slices(result.lines)])
     lines = [
         replace(line, start=max(line.start, first), end=min(line.end, last))
-        for line in stitch([line for line in found if not line.foreign], frame)
+        for line in stitch(with_motion_inferred([line for line in found if not line.foreign]), frame)
     ]
     lines = [line for line in lines if line.duration > 0 and is_credible(line)]
     return Assembled(group_lines(lines, judge_kinds(lines, frame, last - first)), count_unreadable(found))

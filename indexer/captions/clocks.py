@@ -22,13 +22,13 @@ def is_tick(before: Line, after: Line) -> bool:
     if after.start - before.end > _TICK_SECONDS or before.box.covered_by(after.box) < 0.5:
         return False
     if _RUNNING_TIME.search(before.text) and _RUNNING_TIME.search(after.text):
-        pattern, longest = _RUNNING_TIME, _TICK_SECONDS
+        pattern, is_brief = _RUNNING_TIME, before.duration <= _TICK_SECONDS
     elif _NUMBER.search(before.text) and _NUMBER.search(after.text):
-        pattern, longest = _NUMBER, _COUNTER_SECONDS
+        pattern, is_brief = _NUMBER, before.duration == 0 or max(before.duration, after.duration) <= _COUNTER_SECONDS
     else:
         return False
     rest_before, rest_after = (letters_of(pattern.sub("", line.text)) for line in (before, after))
-    return before.duration <= longest and rest_before == rest_after
+    return is_brief and rest_before == rest_after
 
 
 class ClockWatch:

@@ -44,9 +44,11 @@ def same_text(one: Line, other: Line) -> bool:
     if len(a) > 2 and _plain(a) == _plain(b):
         return True
     numbers = [re.findall(r"\d", text) for text in (a, b)]
-    if not (one.doubts or other.doubts) or (numbers[0] != numbers[1] and all(numbers)):
+    if numbers[0] != numbers[1] and all(numbers):
         return False
     edits = Levenshtein.editops(a, b)
+    if not (one.doubts or other.doubts):
+        return one.traits.interrupted and len(edits) == 1 and len(a) > 12
     return len(edits) <= min(_MAX_MISREAD_SHARE * max(len(a), len(b)), _MAX_MISREAD_LETTERS) and all(
         edit.tag != "replace" or a[edit.src_pos] in one.doubts or b[edit.dest_pos] in other.doubts for edit in edits
     )
@@ -70,6 +72,12 @@ def is_similar(one: Line, other: Line) -> bool:
 def shared_text(one: str, other: str) -> Match:
     """Where two texts overlap: the start in each, and the length."""
     return SequenceMatcher(None, one, other, autojunk=False).find_longest_match()
+
+
+def spliced(one: str, other: str) -> str:
+    """All that two overlapping views of a text show."""
+    a, b, size = shared_text(one, other)
+    return max(one[:a], other[:b], key=len) + one[a : a + size] + max(one[a + size :], other[b + size :], key=len)
 
 
 def is_fragment(part: Line, whole: Line) -> bool:

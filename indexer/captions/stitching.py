@@ -7,7 +7,16 @@ from itertools import pairwise
 
 from indexer.captions.clocks import is_tick
 from indexer.captions.kinds import in_corner
-from indexer.captions.likeness import box_at, is_fragment, is_other_view, is_similar, same_place, same_text, shared_text
+from indexer.captions.likeness import (
+    box_at,
+    is_fragment,
+    is_other_view,
+    is_similar,
+    same_place,
+    same_text,
+    shared_text,
+    spliced,
+)
 from indexer.model import Box, Line, Motion
 from indexer.writing import letters_of
 
@@ -17,6 +26,7 @@ _LOGO_GAP_SECONDS = 30.0  # a half-transparent logo is invisible for whole shots
 _FRAGMENT_SECONDS = 1.2  # part of a line that stays longer is a caption of its own
 _ANIMATION_GAP_SECONDS = 0.7
 _GLIMPSE_SECONDS = 0.3
+_BRIEF_SECONDS = 0.37  # no caption is meant to show for less
 _FAINT = 128  # grey levels of contrast
 
 
@@ -31,11 +41,11 @@ def stitch(lines: list[Line], frame: Box) -> list[Line]:
             continued = []
             chains.append(continued)
             open_chains.append(continued)
-            for chain in here:
-                if _replaces(line, chain[-1]):
-                    open_chains = [other for other in open_chains if other is not chain]
-                    if line.start < chain[-1].end < line.end - _GLIMPSE_SECONDS:
-                        line = replace(line, start=chain[-1].end)
+        for chain in here:
+            if chain is not continued and _replaces(line, chain[-1]):
+                open_chains = [other for other in open_chains if other is not chain]
+                if line.start < chain[-1].end < line.end - _GLIMPSE_SECONDS:
+                    line = replace(line, start=chain[-1].end)
         # The piece that ends last stays last.
         continued.insert(len(continued) - bool(continued and line.end < continued[-1].end), line)
     return _without_fragments([_joined(chain) for chain in chains])
@@ -75,7 +85,9 @@ def _continues(chain: list[Line], line: Line, frame: Box) -> bool:
     # Of a sign or a half-transparent logo, one part can be read now and another later.
     in_scene = Motion.WANDER in (last.traits.motion, line.traits.motion) or not any(map(_is_designed, (last, line)))
     watermark = in_corner(line.box, frame) and min(last.traits.contrast, line.traits.contrast) < _FAINT
-    alike = is_other_view if in_scene or (watermark and not line.traits.on_page) else same_text
+    if watermark and not line.traits.on_page:
+        in_scene, line = True, replace(line, doubts=letters_of(line.text))
+    alike = is_other_view if in_scene else same_text
     return any(same_text(each, line) or alike(each, line) for each in (last, chain[0]))
 
 
@@ -101,9 +113,7 @@ def _joined(chain: list[Line]) -> Line:
     first, last = min(chain, key=lambda line: line.start), chain[-1]
     longest = max(chain, key=lambda line: line.duration)
     if all(line.traits.motion is Motion.CRAWL for line in chain):
-        best = replace(
-            max(chain, key=lambda line: len(line.text)), text=reduce(_spliced, (line.text for line in chain))
-        )
+        best = replace(max(chain, key=lambda line: len(line.text)), text=reduce(spliced, (line.text for line in chain)))
     elif _ticks(chain) > 1 or (_ticks(chain) and longest.duration < _FRAGMENT_SECONDS):
         best = first  # a running clock stands for all its values by its first
     else:
@@ -127,18 +137,13 @@ def _joined(chain: list[Line]) -> Line:
     )
 
 
-def _spliced(one: str, other: str) -> str:
-    a, b, size = shared_text(one, other)
-    return max(one[:a], other[:b], key=len) + one[a : a + size] + max(one[a + size :], other[b + size :], key=len)
-
-
 def _without_fragments(lines: list[Line]) -> list[Line]:
     """Longer lines take in the parts of them that showed during their time, or just before or after it."""
     kept: list[Line] = []
     by_second: dict[int, set[int]] = {}
     # Longest first, so that a typed line reaches back step by step to its first letter.
     for line in sorted(lines, key=lambda line: (-len(letters_of(line.text)), -line.duration)):
-        if line.duration < _GLIMPSE_SECONDS:  # caught in a transition, and blurred
+        if line.duration < _BRIEF_SECONDS:  # caught in a transition, and blurred
             line = replace(line, doubts=letters_of(line.text))
         nearby = sorted({index for second in _seconds(line) for index in by_second.get(second, ())})
         host = next((index for index in nearby if _takes_in(kept[index], line)), len(kept))
@@ -163,6 +168,8 @@ def _takes_in(whole: Line, part: Line) -> bool:
     if outside > _FRAGMENT_SECONDS or not (gap < 0 or same_place(*sorted((whole, part), key=lambda line: line.start))):
         return False
     earlier = min(whole, part, key=lambda line: line.start)
-    if gap >= 0 and part.duration > 0.35 and not earlier.traits.remnant and part.traits.motion is Motion.STILL:
-        return False  # one left cleanly before the other came
+    is_contained = part.doubts or letters_of(part.text) in letters_of(whole.text)
+    stands_alone = gap >= 0 and part.duration > _BRIEF_SECONDS and part.traits.motion is Motion.STILL
+    if stands_alone and not (earlier.traits.remnant and is_contained):
+        return False  # one left before the other came
     return is_fragment(part, whole) or (gap < 0 and same_text(part, whole) and same_place(whole, part))

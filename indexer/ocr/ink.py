@@ -44,7 +44,7 @@ class Ink:
     @cached_property
     def _inked(self) -> bytes:
         """1 for each column of the letters themselves: without their outline, the background or their slant."""
-        letters = enclosed(self._line > self._tone(0.55))[self._core]
+        letters = enclosed(self._line > self._tone(0.65))[self._core]
         if _strokes(letters) < _FILLED * _strokes(dark := self._line[self._core] < self._tone(0.4)):
             letters = dark if self._light_ground else self._mask
         height, width = letters.shape

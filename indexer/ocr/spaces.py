@@ -13,7 +13,7 @@ _WIDE_GAP = 0.55  # line heights: a space, whatever the reader thinks
 _SPACE_GAP = 0.1  # line heights by which a space is wider than the usual gap between letters, at the least
 # A reader that drops a space still gives it some odds. A gap as wide as the line's other spaces multiplies them.
 _GAP_ODDS = 90
-_DIGIT_ODDS = 0.35  # a 1 brings its own blank
+_DIGIT_ODDS, _ONE_ODDS = 0.6, 0.03  # digits are of one width, so a 1 brings its own blank
 _DOUBTFUL = 0.8
 
 
@@ -67,5 +67,5 @@ def _is_space(before: Letter, after: Letter, gap: int, space: float, usual: floa
         return True
     odds = after.space_before / (1 - after.space_before) * _GAP_ODDS ** min(max(gap - usual, 0) / (space - usual), 1.2)
     if after.text.isdigit() and not before.text.isalpha():
-        odds *= _DIGIT_ODDS
+        odds *= _ONE_ODDS if "1" in before.text + after.text else _DIGIT_ODDS
     return odds > 0.8 and after.text.isalnum() and before.text not in "'’(-/"

@@ -45,13 +45,13 @@ class Gate:
         tolerance = cv2.convertScaleAbs(strength, alpha=0.25, beta=0.25)
         change = cv2.absdiff(small, self._history.back(1).small)
         still = cv2.compare(change, tolerance, cv2.CMP_LT)
-        new = cv2.bitwise_and(strength, still)
+        new: Image = cv2.bitwise_and(strength, still)
         if self._count > _SUDDEN_PROBES[0]:
             new &= self._sudden(small, change, tolerance)
         if self._examined is not None:
             new &= cv2.compare(cv2.absdiff(small, self._examined), tolerance, cv2.CMP_GE)
         self.edges = Edges(strength, still, new)
-        self._arrived = cv2.compare(new, _LEVELS[0].contrast, cv2.CMP_GT)
+        self._arrived = cv2.threshold(new, _LEVELS[0].contrast, 255, cv2.THRESH_BINARY)[1]
         return True
 
     def mask(self, tracked: list[Box], unsettled: list[Box]) -> None:

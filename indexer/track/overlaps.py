@@ -41,7 +41,7 @@ def claim(line: Box, tracks: Iterable[Track], now: float) -> Claim | None:
             line = _lengthened(line, box)
         elif line.intersection(box).area <= min(line.area, box.area) / 2:
             continue
-        if 2 * line.thickness < box.thickness and is_long(line) and not is_long(box):
+        if 2 * line.thickness < box.thickness and not is_long(box):
             continue  # a caption over something large that only looked like a letter
         if 2 * box.thickness < line.thickness:
             if is_long(box) and not is_long(line):

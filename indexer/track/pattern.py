@@ -20,6 +20,8 @@ _MOVED = 0.3  # of the line's contrast
 _MIN_MOVED = 10  # grey levels; compression alone moves pixels by less
 _FLATTENED = 0.4  # of a key's own relief
 _LETTER_AREA = 0.013  # lost keys within half a line height that mean a changed letter, in line heights squared
+_FLIPPED = 0.4  # of the line's contrast
+_FLIPPED_AREA = 0.006  # line heights squared
 _LINE_SHARE = 0.2  # of all keys: lost at once, they mean a changed line
 _FAINTEST = 0.15  # opacity
 _PIECE_HEIGHTS = 3  # the ends of a line that are searched for when it has moved
@@ -29,15 +31,11 @@ class Loss(NamedTuple):
     keys: int
     share: float
     score: float  # 1 or more: the text is gone or changed
+    stirred: bool = False  # the background is moving where most was lost
 
     @property
     def changed(self) -> bool:
         return self.score >= 1
-
-    @property
-    def doubtful(self) -> bool:
-        """As much as 5 loses in becoming 6, or as a busy background may take."""
-        return self.score >= 0.2 and self.keys >= 3
 
 
 _NO_LOSS = Loss(0, 0, 0)
@@ -46,7 +44,7 @@ _NO_LOSS = Loss(0, 0, 0)
 class Pattern:
     def __init__(self, patch: Image, inner: Box) -> None:
         """`patch` is a picture of the line with a margin; `inner` is the line within it."""
-        self._shape = patch.shape
+        self._shape, self._inner, self._ignored = patch.shape, inner, slice(0)
         self._size = inner.thickness
         self._vertical = inner.thickness != inner.height
         self._blur = (self._size // 2 | 1,) * 2
@@ -105,8 +103,20 @@ class Pattern:
         limits = limit * (1 + _STIRRED_ALLOWANCE * stirred) + 2 * np.sort(local)[len(local) // 4]
         enclosed = ~self._grounded
         share = max(np.count_nonzero(lost & enclosed) / (np.count_nonzero(enclosed) + limit), count / len(lost) / 1.5)
-        score = max(share / _LINE_SHARE, (local / limits).max())
-        return Loss(count, float(share), float(score))
+        worst = (local / limits).argmax()
+        score = max(share / _LINE_SHARE, local[worst] / limits[worst])
+        return Loss(count, float(share), float(score), bool(stirred[worst]))
+
+    def flipped(self, before: Image, after: Image) -> tuple[int, float]:
+        """The most pixels within one letter that turned to the opposite tone, and their share of all that did."""
+        flipped = cv2.threshold(cv2.absdiff(before, after), max(_FLIPPED * self.contrast, 40), 1, cv2.THRESH_BINARY)[1]
+        flipped[:, self._ignored] = 0
+        inside = flipped[self._inner.grown(0, -0.1 * self._size).slices]
+        total, least = cv2.countNonZero(inside), max(_FLIPPED_AREA * self._size**2, 4)
+        if total < least:
+            return 0, 0
+        most = int(np.convolve(inside.sum(axis=int(self._vertical)), np.ones(self._size, int)).max())
+        return (most, most / total) if most >= least else (0, 0)
 
     def spread(self, patch: Image) -> float:
         """The share of the line's length that has lost keys."""
@@ -134,7 +144,7 @@ class Pattern:
         self._keep(np.abs(self._tones - patch.ravel()[self._keys]) <= max(_MOVED * self.contrast, _MIN_MOVED))
 
     def forget_columns(self, left: float, right: float) -> None:
-        columns = self._keys % self._shape[1]
+        columns, self._ignored = self._keys % self._shape[1], slice(max(int(left), 0), max(int(right), 0))
         self._keep((columns < left) | (columns > right))
         self.settle()
 

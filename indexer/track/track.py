@@ -25,7 +25,9 @@ _MAX_VIEWS = 8
 _MIN_KEPT_KEYS = 0.6
 _MOVING_SPEED = 0.4  # line heights a second
 _MOVING_LOSS = 0.35  # share of keys; moving text is resampled and blurred, and does not change its letters
-_VANISHED = 0.25
+_VANISHED = 0.25  # share of keys
+_SHOWING_THROUGH = 0.08  # share of keys that a background may take from one probe to the next
+_SAMPLED_SECONDS = 0.4
 _SEARCH_HEIGHTS = 0.4
 _MAX_ZOOM = 0.06  # from one probe to the next
 _COASTING_PROBES = 3  # a line that rolls steadily is looked at only this often
@@ -35,6 +37,12 @@ class End(NamedTuple):
     time: float
     partly: bool = False  # some of the line stayed
     upstaged: bool = False  # its surroundings changed with it
+
+
+class _Doubt(NamedTuple):
+    end: End
+    keys: int  # lost at the time
+    is_flip: bool
 
 
 class Pose(NamedTuple):
@@ -65,7 +73,7 @@ class Track:
         self._steady = False
         self.velocity = velocity
         self.vanished = False  # it ended with the loss of most of its strokes
-        self._suspected: End | None = None
+        self._doubt: _Doubt | None = None
         self.start = self.born = probe.time
         self._learn(probe, self._sample(probe.frame, self._poses[0]))
 
@@ -122,23 +130,28 @@ class Track:
         if loss.share > (_MOVING_LOSS if self.moving else _VANISHED) or self._clock_gone(patch):
             self.vanished = True
             return self.finish(self._find_end(probe, pose, loss))
-        if self._suspected and loss.doubtful:
-            return self.finish(self._suspected)
-        # A small change must outlast a probe: it may be noise, something passing, or the start of the end.
-        self._suspected = self._small_change(probe, pose, loss)
-        if self._suspected:
+        # A small change ends the track one probe later, when what has taken its place has held still.
+        earlier, self._doubt = self._doubt, None
+        if earlier and (earlier.is_flip or loss.changed) and not (loss.changed and loss.keys > 1.8 * earlier.keys):
+            return self.finish(earlier.end)
+        if not self.moving:
+            flip = self._flip(probe, pose, patch)
+            if end := flip or self._suspicion(probe, pose, loss) or (earlier and loss.changed and earlier.end):
+                self._doubt = _Doubt(end, loss.keys, is_flip=bool(flip))
+        self._patch = patch
+        if self._doubt:
             self._shown = probe.frame
             return None
         self._update_velocity(last, pose)
         if self._poses[-2][1:] == last[1:] == pose[1:]:
             self._poses.pop()  # a rest needs only its two ends
         self._poses.append(pose)
-        self._shown = probe.frame
+        is_new_frame, self._shown = probe.frame is not self._shown, probe.frame
         if not self.moving and not self.running:
             self._pattern.accept(patch, loss)
             if self._pattern.kept_share < _MIN_KEPT_KEYS:
                 return self.finish(End(probe.frame.time, partly=True))
-        if self._age - self._viewed_age >= self._view_interval and self._running is None:
+        if is_new_frame and self._age - self._viewed_age >= self._view_interval and self._running is None:
             self._viewed_age = self._age
             self._remember(probe, patch)
         return None
@@ -163,11 +176,13 @@ class Track:
         traits = Traits(
             motion,
             self._pattern.contrast,
-            self._overlaid,
-            backdrop.is_plate(self._picture),
-            self._on_page,
-            end.partly or end.upstaged,
-            end.partly,
+            overlaid=self._overlaid,
+            on_plate=backdrop.is_plate(self._picture),
+            on_page=self._on_page,
+            obscured=end.partly or end.upstaged,
+            remnant=end.partly,
+            interrupted=end.upstaged and not self.vanished,
+            sampled=self._shown.duration > _SAMPLED_SECONDS,
         )
         route = None if first == last else (first, last)
         return Appearance(self.start, end.time, self._box_at(shown), views, self._picture, traits, route)
@@ -185,17 +200,27 @@ class Track:
         self._pattern.settle()
         return enough
 
-    def _small_change(self, probe: Probe, pose: Pose, loss: Loss) -> End | None:
-        """The least loss counts if it came all in one frame, as a changed digit does and a moving background not."""
-        if self._gone(loss):
-            return self._find_end(probe, pose, loss)
-        if self.moving or not loss.doubtful or pose[1:] != self._poses[-1][1:]:
+    def _flip(self, probe: Probe, pose: Pose, patch: Image) -> End | None:
+        """A changed letter comes all in one frame. A background that moves behind the letters does not."""
+        flipped, share = self._pattern.flipped(self._patch, patch)
+        if share < 0.1 or pose[1:] != self._poses[-1][1:]:
             return None
-        before, after, first_loss = self._boundary(self._shown, probe.frame, pose, loss)
-        if first_loss.keys < 0.75 * loss.keys or not first_loss.doubtful or backdrop.is_cut(before, after):
+        frames = self._history.between(self._shown, probe.frame)
+        for frame, pair in zip(frames[1:], pairwise(self._sample(each, pose) for each in frames), strict=True):
+            at_once, share = self._pattern.flipped(*pair)
+            if at_once > 0.6 * flipped and share > 0.8:
+                return End(frame.time, partly=True)
+        return None
+
+    def _suspicion(self, probe: Probe, pose: Pose, loss: Loss) -> End | None:
+        """Any other small loss must outlast a probe: it may be noise, something passing, or the start of the end."""
+        if not loss.changed:
             return None
-        was_whole = self._pattern.compare(self._sample(before, pose)).keys <= 0.25 * loss.keys
-        return End(after.time, partly=True) if was_whole else None
+        if loss.stirred and loss.share < _SHOWING_THROUGH:
+            first_loss = self._boundary(self._shown, probe.frame, pose, loss)[2]
+            if first_loss.keys < 0.8 * loss.keys:
+                return None
+        return self._find_end(probe, pose, loss)
 
     def _learn(self, probe: Probe, patch: Image) -> None:
         self._pattern = Pattern(patch, self._inner)
@@ -258,10 +283,7 @@ class Track:
         return loss.share > _MOVING_LOSS if self.moving else loss.changed
 
     def _clock_gone(self, patch: Image) -> bool:
-        if self._running is None:
-            return False
-        before, self._patch = self._patch, patch
-        return bool(cv2.matchTemplate(patch, before, cv2.TM_CCOEFF_NORMED)[0, 0] < 0.3)
+        return self.running and bool(cv2.matchTemplate(patch, self._patch, cv2.TM_CCOEFF_NORMED)[0, 0] < 0.3)
 
     def _find_end(self, probe: Probe, pose: Pose, loss: Loss) -> End:
         last = self._poses[-1]
