@@ -1,6 +1,6 @@
 """Times whole `capdex index` processes on long videos, many files and a cold start, beside their targets.
 
-    python scripts/bench_archive.py [--keep FOLDER] [--only cores,memory,unchanged,cold,clips]
+    python -m scripts.bench_archive [--keep FOLDER] [--only cores,memory,unchanged,cold,clips]
 
 It draws one subtitled minute and repeats its packets to make long videos. `--keep` reuses them between runs.
 """
@@ -139,7 +139,7 @@ def unchanged(folder: Path, db: Path) -> None:
 def cold(folder: Path, db: Path) -> None:
     clip = draw(folder / "five-seconds.mp4", 5, 1280, 720)
     seconds = statistics.median(index(clip, db).seconds for _ in range(3))
-    report("A 5 s clip at 720p, new archive", f"{seconds:.2f} s", "")
+    report("A 5 s clip at 720p, new archive", f"{seconds:.2f} s", "under 1.5 s")
 
 
 def clips(folder: Path, db: Path) -> None:

@@ -2,22 +2,18 @@
 
     python -m scripts.bench_detectors [--pictures FOLDER] [--videos VIDEO...]
 
-FOLDER has word boxes in ICDAR's format; only its held-out part is used. Each VIDEO has NAME.truth.json beside it:
-{"seconds": 60, "captions": [{"text": "...", "start": 1.5, "end": 4.0, "edges": "cut"}]}; a ticker's are "moving".
+FOLDER has word boxes in ICDAR's format; only its held-out part is used. Each VIDEO has a truth file, as in scoring.py.
 """
 
 import argparse
 import json
 import os
-import re
 import resource
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-import unicodedata
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -37,10 +33,10 @@ from pipelines.pictures import picture_detector, score_pictures
 from pipelines.training.ghoshal import accuracy, labelled_components
 from pipelines.training.run import percents
 from pipelines.training.validation import stack
+from scripts.scoring import score
 
 DETECTORS = "neural", "tehsin", "ghoshal"
 TIMED_SIZE = 640, 360
-EARLY_SECONDS, EARLY_SECONDS_MOVING = 1, 2  # by which a caption may start before its words show
 
 Captions = Sequence[dict[str, Any]]
 
@@ -52,9 +48,9 @@ def picture_rows(folder: Path) -> Iterator[list[str]]:
     for label in "neural", *sorted((path.stem for path in TRAINED.glob("*-*.*")), reverse=True):
         name, _, variant = label.partition("-")
         detector = picture_detector(name, variant=variant or None)
-        score = pool(score_pictures(detector, samples))
+        total = pool(score_pictures(detector, samples))
         times = [milliseconds(detector, picture) for picture in timed]
-        yield [label, *percents(score), f"{statistics.median(times):.0f}", f"{max(times):.0f}"]
+        yield [label, *percents(total), f"{statistics.median(times):.0f}", f"{max(times):.0f}"]
 
 
 def component_rows(folder: Path) -> Iterator[list[str]]:
@@ -79,7 +75,7 @@ def video_rows(videos: Sequence[Path]) -> Iterator[list[str]]:
         for name in DETECTORS:
             captions, *seconds = index(video, name)
             speeds = [f"{truth['seconds'] / spent:.1f}" for spent in seconds]
-            yield [video.stem, name, f"{word_f1(truth['captions'], captions):.3f}", *speeds]
+            yield [video.stem, name, f"{score(truth, captions).f1:.3f}", *speeds]
 
 
 def index(video: Path, detector: str) -> tuple[Captions, float, float]:
@@ -97,34 +93,6 @@ def index(video: Path, detector: str) -> tuple[Captions, float, float]:
 def children_seconds() -> float:
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return usage.ru_utime + usage.ru_stime
-
-
-def word_f1(shown: Captions, reported: Captions) -> float:
-    """A word is found, once, by a caption that holds it and that starts while it shows or just before."""
-    unfound, unused = ([words(caption["text"]) for caption in captions] for captions in (shown, reported))
-    total = sum(own.total() for own in unfound + unused)
-    pairs = [
-        (wanted, offered)
-        for true, wanted in zip(shown, unfound, strict=True)
-        for caption, offered in zip(reported, unused, strict=True)
-        if leads_to(caption, true)
-    ]
-    found = 0
-    for wanted, offered in sorted(pairs, key=lambda pair: -(pair[0] & pair[1]).total()):
-        common = wanted & offered
-        wanted.subtract(common)
-        offered.subtract(common)
-        found += common.total()
-    return 2 * found / total if total else 1
-
-
-def leads_to(caption: dict[str, Any], true: dict[str, Any]) -> bool:
-    early = EARLY_SECONDS_MOVING if true["edges"] == "moving" else EARLY_SECONDS
-    return bool(true["start"] - early <= caption["start"] < true["end"] and caption["end"] > true["start"])
-
-
-def words(text: str) -> Counter[str]:
-    return Counter(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text).casefold()))
 
 
 def main() -> None:

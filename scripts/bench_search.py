@@ -1,7 +1,6 @@
-#!/usr/bin/env python3
 """Time searching on a made-up archive with natural word frequencies.
 
-usage: bench_search.py [--captions 1000000] [--keep FOLDER] [--cpu]
+    python -m scripts.bench_search [--captions 1000000] [--keep FOLDER] [--cpu]
 
 `--keep` holds the archive and its index for the next run. `--cpu` reports CPU time, for a machine that is busy.
 """

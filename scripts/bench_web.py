@@ -1,7 +1,6 @@
-#!/usr/bin/env python3
 """Time each route of `capdex serve` over HTTP, and the wait for a converted video's first picture.
 
-usage: bench_web.py [--captions 1000000] [--keep FOLDER] [--cpu]
+    python -m scripts.bench_web [--captions 1000000] [--keep FOLDER] [--cpu]
 
 `--keep` holds the made-up archives and videos for the next run; it may be the folder that bench_search.py keeps.
 `--cpu` reports CPU time, for a machine that is busy.

@@ -24,8 +24,6 @@ WORDS = [
     "dawn",
     "jury",
     "river",
-    "market",
-    "storm",
 ]
 BLUE = (120, 50, 20)
 
