@@ -9,8 +9,13 @@ from indexer.model import SegmentResult, TimeRange
 from indexer.settings import Settings
 from indexer.track.tracker import Tracker
 from indexer.video.decode import FrameStream
+from indexer.video.decoder import LoopFilterSkip
 from indexer.video.records import Segment, VideoInfo
 from pipelines.engines import load_detector, load_reader
+
+# Deblocking is a quarter of decoding. Without it, blocks build up until the next keyframe: too small to harm the
+# letters of a picture with this many rows, but enough to spoil moving text in a smaller one.
+_LARGE_PICTURE = 1000
 
 
 def extract_segment(
@@ -24,9 +29,9 @@ def extract_segment(
     detector, transcriber = load_detector(settings), Transcriber(load_reader(settings))
     report = on_progress or (lambda _: None)
     start = None
-    with FrameStream(
-        path, info, segment, settings, keyframes_only=settings.sampling == "keyframes", skip_loop_filter="nonref"
-    ) as stream:
+    keyframes_only = settings.sampling == "keyframes"
+    skipped: LoopFilterSkip = "all" if min(info.width, info.height) >= _LARGE_PICTURE else "nonref"
+    with FrameStream(path, info, segment, settings, keyframes_only=keyframes_only, skip_loop_filter=skipped) as stream:
         for _, frames in groupby(stream, key=lambda frame: (frame.width, frame.height)):
             tracker = Tracker(detector, settings.max_lines_per_frame, segment.end)
             for frame in frames:

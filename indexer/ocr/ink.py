@@ -16,13 +16,18 @@ class Ink:
         height = len(line)
         self._line, self._core = line, slice(height // 6, height - height // 6)
         core = line[self._core]
-        self._darkest = percentile(core, 0.03)
-        self.contrast = percentile(core, 0.97) - self._darkest
+        # Tones are taken beside upright edges, so that those of a neighbouring bar do not count.
+        slopes = cv2.absdiff(core[:, 2:], core[:, :-2]) if core.shape[1] > 2 else core
+        near = cv2.dilate((slopes >= percentile(slopes, 0.9)).view(np.uint8), np.ones((1, 5), np.uint8)).view(bool)
+        tones = core[:, : near.shape[1]][near]
+        self._darkest = percentile(tones, 0.03)
+        self.contrast = percentile(tones, 0.97) - self._darkest
         self._light_ground = percentile(line[[0, min(1, height - 1), -1]], 0.5) > self._tone(0.7)
-        self._mask = core < self._tone(0.4) if self._light_ground else core > self._tone(0.6)
+        dark, light = core < self._tone(0.4), core > self._tone(0.6)
+        self._mask, ground = (dark, light) if self._light_ground else (light, dark)
         self.profile = np.count_nonzero(self._mask, axis=0)
         self._columns = self.profile > height // 40
-        self.strokes = _strokes(self._mask)
+        self.strokes = max(_strokes(self._mask), 0.5 * _strokes(ground))
 
     def widest_gap(self, left: float, right: float) -> int:
         """The longest run of blank columns between two columns."""

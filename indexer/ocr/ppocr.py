@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from math import sqrt
 
 import cv2
 import numpy as np
@@ -18,6 +19,7 @@ _STEP = 8  # columns of input for each step of output
 _STEPS_PER_STROKE = 1.3  # time goes with width, and a letter of two strokes needs about three steps
 _STRETCH_RANGE = (0.42, 1.4)
 _SURE = 0.92  # a line with a letter below this is read again, larger
+_HINT_OF_SPACE = 0.015  # and so is one that may lack a space, by this chance
 _MIN_CONTRAST = 128  # grey levels; fainter lines are stretched to this
 _MAX_STEPS = 1000
 
@@ -39,8 +41,10 @@ class PPOCRReader:
         natural = picture.shape[1] / _STEP
         steps = np.clip(_STEPS_PER_STROKE * ink.strokes + 4, *(natural * limit for limit in _STRETCH_RANGE))
         letters = self._letters(picture, ink, steps, _QUICK_HEIGHT)
-        if _weakest(letters) < _SURE and (_evidence(letters) > 0 or 0 < len(letters) < 4):
-            letters = max(letters, self._letters(picture, ink, max(1.3 * steps, natural), _HEIGHT), key=_evidence)
+        is_promising = _evidence(letters) > 0 or (ink.contrast > _MIN_CONTRAST if len(letters) < 4 else steps < natural)
+        is_unsure = _weakest(letters) < _SURE or any(_HINT_OF_SPACE < letter.space_before < 0.5 for letter in letters)
+        if letters and is_unsure and is_promising:
+            letters = _better(letters, self._letters(picture, ink, max(1.3 * steps, natural), _HEIGHT))
         words = split_words(letters, ink, _HEIGHT)
         words = tuple(replace(word, left=word.left / scale, right=word.right / scale) for word in words)
         return Reading(words, foreign=_is_foreign(letters, ink))
@@ -67,6 +71,16 @@ class PPOCRReader:
                 space = spaces[step]
             previous = chosen
         return letters
+
+
+def _better(first: list[Letter], second: list[Letter]) -> list[Letter]:
+    """Two readings that agree on the letters pool what they know of the spaces."""
+    if [letter.text for letter in first] != [letter.text for letter in second]:
+        return max(first, second, key=_evidence)
+    return [
+        b._replace(confidence=max(a.confidence, b.confidence), space_before=sqrt(a.space_before * b.space_before))
+        for a, b in zip(first, second, strict=True)
+    ]
 
 
 def _weakest(letters: list[Letter]) -> float:

@@ -22,6 +22,7 @@ class Level(NamedTuple):
     steadiness: float  # share of a group's edges that hold still
     crossings: float  # new edges that a row through the group crosses
     strokes: float  # share of those that have an opposite edge close by, as the sides of a stroke do
+    clutter: float  # edges just above it or just below it, whichever has less, for each of its own
 
 
 class Candidate(NamedTuple):
@@ -76,6 +77,9 @@ def _candidate(probe: Probe, edges: Edges, fresh: Image, box: Box, level: Level)
     crossings = _crossings(picture, marked)
     if crossings < level.crossings or _stroke_share(picture, strength, marked) < level.strokes:
         return None
+    is_strip = core.height < 8 or core.width > 20 * core.height  # foliage seldom makes one
+    if not is_strip and _clutter(edges.strength, core) > level.clutter:
+        return None
     strong = strength > level.contrast
     if np.count_nonzero(edges.steady[core.slices][strong]) < level.steadiness * np.count_nonzero(strong):
         return None
@@ -95,6 +99,13 @@ def _stroke_share(picture: Image, strength: Image, marked: Image) -> float:
     reach = np.ones((1, len(picture) // 2 * 2 + 3), np.uint8)
     ridges = cv2.morphologyEx(picture, cv2.MORPH_CLOSE, reach) - cv2.morphologyEx(picture, cv2.MORPH_OPEN, reach)
     return float(np.mean(ridges[marked] > 0.7 * strength[marked]))
+
+
+def _clutter(strength: Image, core: Box) -> float:
+    gap, depth = core.height // 4, core.height // 2
+    bands = (core.top - gap - depth, core.top - gap), (core.bottom + gap, core.bottom + gap + depth)
+    sides = (strength[max(top, 0) : max(bottom, 0), core.left : core.right] for top, bottom in bands)
+    return min(cv2.mean(side)[0] if side.size else 0 for side in sides) / cv2.mean(strength[core.slices])[0]
 
 
 def _whole_row(edges: Edges, core: Box, contrast: float) -> tuple[int, int]:

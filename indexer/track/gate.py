@@ -15,7 +15,11 @@ from indexer.track.candidates import Candidate, Edges, Level, find_candidates
 from indexer.track.history import History
 
 # The fainter a group is, the more it must look like writing: scenery is full of faint edges.
-_LEVELS = (Level(90, 0.10, 0.3, 1.8, 0.4), Level(45, 0.10, 0.3, 4.2, 0.55), Level(16, 0.16, 0.4, 8, 0.6))
+_LEVELS = (
+    Level(contrast=90, density=0.10, steadiness=0.3, crossings=1.8, strokes=0.5, clutter=0.8),
+    Level(contrast=45, density=0.10, steadiness=0.3, crossings=4.2, strokes=0.58, clutter=0.5),
+    Level(contrast=16, density=0.16, steadiness=0.4, crossings=8, strokes=0.6, clutter=0.5),
+)
 _SUDDEN_PROBES = (2, 5)  # how far back a change is looked for: a cut, and a fade
 _UNCHANGED = 12  # grey levels; compression alone moves pixels by less
 _ACROSS = np.ones((1, 3), np.uint8)

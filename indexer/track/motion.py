@@ -12,7 +12,7 @@ from indexer.track.history import History, Probe, shrunk
 from indexer.track.pattern import subpixel_peak
 from indexer.track.track import Velocity
 
-_GLIDING = Level(50, 0.14, 0.55, 4, 0.4)
+_GLIDING = Level(contrast=50, density=0.14, steadiness=0.55, crossings=4, strokes=0.4, clutter=0.8)
 _BLOCK = (3, 8)  # cells, down and across, that give one point to follow
 _MAX_POINTS = 100
 _MIN_POINTS = 3

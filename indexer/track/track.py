@@ -27,6 +27,7 @@ _MOVING_SPEED = 0.4  # line heights a second
 _MOVING_LOSS = 0.35  # share of keys; moving text is resampled and blurred, and does not change its letters
 _VANISHED = 0.25  # share of keys
 _SHOWING_THROUGH = 0.08  # share of keys that a background may take from one probe to the next
+_UNTOUCHED = 10  # grey levels
 _SAMPLED_SECONDS = 0.4
 _SEARCH_HEIGHTS = 0.4
 _MAX_ZOOM = 0.06  # from one probe to the next
@@ -126,6 +127,9 @@ class Track:
         self._age += 1
         if self._steady and self.rolling and self._age % _COASTING_PROBES and self._is_far_from_edges(probe):
             return None
+        if self._is_untouched(probe):
+            self._extend(probe, last._replace(time=probe.frame.time))
+            return None
         pose, patch, loss = self._seek(probe, last, search=True)
         if loss.share > (_MOVING_LOSS if self.moving else _VANISHED) or self._clock_gone(patch):
             self.vanished = True
@@ -143,10 +147,8 @@ class Track:
             self._shown = probe.frame
             return None
         self._update_velocity(last, pose)
-        if self._poses[-2][1:] == last[1:] == pose[1:]:
-            self._poses.pop()  # a rest needs only its two ends
-        self._poses.append(pose)
-        is_new_frame, self._shown = probe.frame is not self._shown, probe.frame
+        is_new_frame = probe.frame is not self._shown
+        self._extend(probe, pose)
         if not self.moving and not self.running:
             self._pattern.accept(patch, loss)
             if self._pattern.kept_share < _MIN_KEPT_KEYS:
@@ -186,6 +188,18 @@ class Track:
         )
         route = None if first == last else (first, last)
         return Appearance(self.start, end.time, self._box_at(shown), views, self._picture, traits, route)
+
+    def _is_untouched(self, probe: Probe) -> bool:
+        """On a bar or a page, a line's pixels stay as they were. It is still looked at now and then, for its views."""
+        if self.moving or self._doubt or self._age - self._viewed_age >= max(self._view_interval, 3):
+            return False
+        return cv2.norm(self._sample(probe.frame, self._poses[-1]), self._patch, cv2.NORM_INF) < _UNTOUCHED
+
+    def _extend(self, probe: Probe, pose: Pose) -> None:
+        if self._poses[-2][1:] == self._poses[-1][1:] == pose[1:]:
+            self._poses.pop()  # a rest needs only its two ends
+        self._poses.append(pose)
+        self._shown = probe.frame
 
     def _is_far_from_edges(self, probe: Probe) -> bool:
         ahead = self._box_at(self._moved(self._poses[-1], probe.frame.time + 0.2))
