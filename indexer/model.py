@@ -170,6 +170,7 @@ class Traits:
     obscured: bool = False  # it was lost piecemeal or with its surroundings, so it may only be covered
     remnant: bool = False  # some of it stayed when it was lost
     interrupted: bool = False  # it lost little, as the picture behind it changed
+    running: bool = False  # its digits kept changing
     sampled: bool = False  # its frames were too far apart to show movement
 
 

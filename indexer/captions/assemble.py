@@ -17,6 +17,11 @@ class Assembled(NamedTuple):
     unreadable: int  # lines in a script that the reader does not know
 
 
+def _within(box: Box, frame: Box) -> Box:
+    """A line may have moved partly out of the picture. One of a later, larger picture may lie wholly outside."""
+    return box.intersection(frame) if box.covered_by(frame) > 0.5 else box
+
+
 def assemble(results: Sequence[SegmentResult], width: int, height: int) -> Assembled:
     if not results:
         return Assembled([], 0)
@@ -24,7 +29,7 @@ def assemble(results: Sequence[SegmentResult], width: int, height: int) -> Assem
     first, last = results[0].span.start, results[-1].span.end
     found = with_look_alikes_marked([line for result in results for line in without_slices(result.lines)])
     lines = [
-        replace(line, start=max(line.start, first), end=min(line.end, last))
+        replace(line, start=max(line.start, first), end=min(line.end, last), box=_within(line.box, frame))
         for line in stitch(with_motion_inferred([line for line in found if not line.foreign]), frame)
     ]
     lines = [line for line in lines if line.duration > 0 and is_credible(line)]

@@ -24,11 +24,18 @@ def is_tick(before: Line, after: Line) -> bool:
     if _RUNNING_TIME.search(before.text) and _RUNNING_TIME.search(after.text):
         pattern, is_brief = _RUNNING_TIME, before.duration <= _TICK_SECONDS
     elif _NUMBER.search(before.text) and _NUMBER.search(after.text):
-        pattern, is_brief = _NUMBER, before.duration == 0 or max(before.duration, after.duration) <= _COUNTER_SECONDS
+        # A counter that is followed for several of its values has skipped some.
+        skipped = 1 < _value(after.text) - _value(before.text) < 50
+        longest = _COUNTER_SECONDS * (2 if skipped else 1)
+        pattern, is_brief = _NUMBER, before.duration == 0 or max(before.duration, after.duration) <= longest
     else:
         return False
     rest_before, rest_after = (letters_of(pattern.sub("", line.text)) for line in (before, after))
     return is_brief and rest_before == rest_after
+
+
+def _value(text: str) -> int:
+    return int("".join(_NUMBER.findall(text))[-9:])
 
 
 class ClockWatch:

@@ -1,5 +1,6 @@
 """Judges what kind of text each line is, from its place, time, look and movement."""
 
+import math
 from collections import Counter
 
 from indexer.captions.clocks import is_clock
@@ -11,6 +12,8 @@ _LOGO_SECONDS = 10.0  # or most of a shorter video
 SUBTITLE_SECONDS = 12.0  # no subtitle stays longer
 _SERIES = 3  # centred captions in one row, one after another, that make them subtitles wherever they stand
 _CRISP = 170  # grey levels of contrast, which text in the scene seldom has
+_CARD_LINES = 5  # centred on a plain page, they are credits
+_COUNTER_CHARACTERS = 16  # a longer line with a running number says more than that
 _STRIP_ASPECT = 5  # a video this wide has been cropped to its subtitles
 
 
@@ -30,11 +33,11 @@ def judge_kinds(lines: list[Line], frame: Box, seconds: float) -> list[Kind]:
     for line in lines:
         row = _row(line, frame)
         in_series = sum(rows[near] for near in (row - 1, row, row + 1)) >= _SERIES
-        kinds.append(_kind(line, frame, seconds, in_series, pages.has_layout(line)))
+        kinds.append(_kind(line, frame, seconds, in_series, pages))
     return kinds
 
 
-def _kind(line: Line, frame: Box, seconds: float, in_series: bool, in_layout: bool) -> Kind:
+def _kind(line: Line, frame: Box, seconds: float, in_series: bool, pages: "_PageTimes") -> Kind:
     traits, box = line.traits, line.box
     centered, low = _is_centered(box, frame), box.center[1] > _LOWER_PART * frame.height
     if traits.motion is Motion.CRAWL:
@@ -43,10 +46,14 @@ def _kind(line: Line, frame: Box, seconds: float, in_series: bool, in_layout: bo
         return Kind.CREDITS if traits.contrast >= 90 or traits.on_page else Kind.SCENE
     if is_clock(line.text) and traits.motion is Motion.STILL and not (centered and low and line.duration < 5):
         return Kind.CLOCK
+    if traits.running and len(line.text) < _COUNTER_CHARACTERS:
+        return Kind.CLOCK
     if frame.width > _STRIP_ASPECT * frame.height:
         return Kind.SUBTITLE
-    if traits.on_page and in_layout:
+    if traits.on_page and pages.has_layout(line):
         return Kind.SLIDE
+    if traits.on_page and centered and pages.is_crowded(line):
+        return Kind.CREDITS
     if traits.motion is Motion.WANDER and not (traits.on_page or (traits.overlaid and traits.contrast >= _CRISP)):
         return Kind.SCENE
     lasting = line.duration >= min(_LOGO_SECONDS, 0.6 * seconds)
@@ -73,7 +80,10 @@ class _PageTimes:
     def __init__(self, lines: list[Line], frame: Box) -> None:
         self._frame = frame
         self._laid_out: Counter[int] = Counter()
+        self._centered: Counter[int] = Counter()
         for line in lines:
+            if line.traits.on_page and _is_centered(line.box, frame):
+                self._centered.update(range(math.ceil(line.start * 2), math.ceil(line.end * 2)))
             upper = line.box.center[1] < _LOWER_PART * frame.height
             if line.traits.on_page and upper and not _is_centered(line.box, frame) and not self._is_badge(line):
                 self._laid_out.update(range(int(line.start * 2), int(line.end * 2) + 1))
@@ -82,6 +92,9 @@ class _PageTimes:
         low_and_centered = _is_centered(line.box, self._frame) and line.box.center[1] > 0.8 * self._frame.height
         is_subtitle = low_and_centered and line.duration < 6
         return self._laid_out[int(line.start + line.end)] > 0 and not is_subtitle
+
+    def is_crowded(self, line: Line) -> bool:
+        return self._centered[int(line.start + line.end)] >= _CARD_LINES
 
     def _is_badge(self, line: Line) -> bool:
         return in_corner(line.box, self._frame) and line.box.width < 0.2 * self._frame.width

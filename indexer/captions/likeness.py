@@ -28,6 +28,8 @@ def box_at(line: Line, time: float) -> Box:
 
 def same_place(earlier: Line, later: Line) -> bool:
     one, other = box_at(earlier, later.start), box_at(later, later.start)
+    if max(one.thickness, other.thickness) > 3 * min(one.thickness, other.thickness):
+        return False
     if Motion.ROLL in (earlier.traits.motion, later.traits.motion):
         one = one.grown(0, 0.4 * one.height)
     elif Motion.WANDER in (earlier.traits.motion, later.traits.motion):

@@ -29,9 +29,11 @@ def is_credible(line: Line) -> bool:
 
 def is_writing(line: Line) -> bool:
     """Whether a line that could not be read is surely text."""
-    traits = line.traits
-    designed = traits.overlaid or traits.on_plate or traits.on_page
-    return line.foreign and designed and line.box.width > 3 * line.box.height and line.duration >= 0.5
+    return _may_be_writing(line) and (line.traits.overlaid or line.traits.on_plate or line.traits.on_page)
+
+
+def _may_be_writing(line: Line) -> bool:
+    return line.foreign and line.box.width > 3 * line.box.height and line.duration >= 0.5
 
 
 def count_unreadable(lines: list[Line]) -> int:
@@ -57,7 +59,7 @@ def without_slices(lines: Sequence[Line]) -> list[Line]:
 
 def with_look_alikes_marked(lines: list[Line]) -> list[Line]:
     """Short words of Cyrillic pass for Latin ones. Among unreadable lines, they are unreadable too."""
-    places = {line.box.top // 8: line.box for line in lines if is_writing(line)}.values()
+    places = {line.box.top // 8: line.box for line in lines if _may_be_writing(line)}.values()
     marked = list(lines)
     for place in places:
         row = [
@@ -66,7 +68,8 @@ def with_look_alikes_marked(lines: list[Line]) -> list[Line]:
             if line.box.shares_row(place) and line.box.intersection(place).area
         ]
         suspects = [i for i in row if lines[i].foreign or lines[i].doubts or could_be_cyrillic(lines[i].text)]
-        if sum(lines[index].foreign for index in row) >= 0.25 * len(row):
+        unread = [lines[index] for index in row if lines[index].foreign]
+        if len(unread) >= 0.25 * len(row) and (len(unread) > 2 or any(map(is_writing, unread))):
             for index in suspects:
-                marked[index] = replace(lines[index], foreign=True)
+                marked[index] = replace(lines[index], foreign=True, traits=replace(lines[index].traits, overlaid=True))
     return marked

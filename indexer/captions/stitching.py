@@ -129,6 +129,7 @@ def _joined(chain: list[Line]) -> Line:
         longest.traits,
         motion=Motion.ROLL if rolled else longest.traits.motion,
         overlaid=any(line.traits.overlaid for line in chain),
+        running=_ticks(chain) > 1 or any(line.traits.running for line in chain),
     )
     route = box_at(first, first.start), box_at(last, last.end)
     moved = any(line.route for line in chain)

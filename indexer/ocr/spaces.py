@@ -29,10 +29,12 @@ def split_words(letters: Sequence[Letter], ink: Ink, height: int) -> tuple[Word,
         return ()
     pairs = list(pairwise(letters))
     gaps = [ink.widest_gap(before.center, after.center) for before, after in pairs]
-    inner = [gap for gap, (_, after) in zip(gaps, pairs, strict=True) if after.space_before < 0.5]
-    spaces = [gap for gap, (_, after) in zip(gaps, pairs, strict=True) if after.space_before >= 0.5]
+    inner = [gap for gap, (_, after) in zip(gaps, pairs, strict=True) if after.space_before < 1]
+    spaces = [gap for gap, (_, after) in zip(gaps, pairs, strict=True) if after.space_before == 1]
     usual = median(inner) if len(inner) > 1 else 0.1 * height
     space = max(usual + _SPACE_GAP * height, median(spaces or [0]))
+    # Where the spaces that the reader saw are all plain in the picture, one that it was unsure of must be too.
+    narrowest = min(spaces) / 2 if len(spaces) > 2 and min(spaces) > usual + _SPACE_GAP * height else 0
     pitch = median([after.center - before.center for before, after in pairs] or [height / 2])
     groups = [[letters[0]]]
     for gap, (before, after) in zip(gaps, pairs, strict=True):
@@ -40,7 +42,9 @@ def split_words(letters: Sequence[Letter], ink: Ink, height: int) -> tuple[Word,
             apart = after.center - before.center > 1.2 * pitch and before.text.isalnum() and after.text.isalnum()
             is_space = apart and (after.space_before >= 0.5 or gap > usual + _WIDE_GAP * height / 2)
         else:
-            is_space = _is_space(before, after, gap, space, usual, height)
+            is_space = after.space_before == 1 or (
+                gap > narrowest and _is_space(before, after, gap, space, usual, height)
+            )
         if is_space:
             groups.append([])
         groups[-1].append(after)

@@ -79,7 +79,8 @@ class Crawl:
         shift = self._measure(before, after)
         self._times.append(after.frame.time)
         self._offsets.append(self._offsets[-1] + (self._speed * seconds if shift is None else shift))
-        if shift is None or (shift == 0 and self._moving_seconds < _MIN_SECONDS):
+        # Text that stands still is a pause only if it was seen to crawl there.
+        if shift is None or (shift == 0 and (self._moving_seconds < _MIN_SECONDS or self._matched is not before)):
             return
         self._matched, self._matched_count = after, len(self._times)
         if shift:

@@ -8,9 +8,9 @@ import numpy as np
 from indexer.model import Box
 from indexer.pixels import Image
 from indexer.track.candidates import CELL, Candidate, Edges, Level, density, find_candidates
+from indexer.track.course import Velocity
 from indexer.track.history import History, Probe, shrunk
 from indexer.track.pattern import subpixel_peak
-from indexer.track.track import Velocity
 
 _GLIDING = Level(contrast=50, density=0.14, steadiness=0.55, crossings=4, strokes=0.4, clutter=0.8)
 _BLOCK = (3, 8)  # cells, down and across, that give one point to follow

@@ -83,7 +83,7 @@ class Tracker:
         unsettled, self._unsettled = self._unsettled, []
         self._try_again(probe, unsettled + self._follow(probe))
         if self._count > 1 and self._gate.advance(self._occupied(probe)):
-            rolling = [track.velocity[1] for track in self._tracks if track.rolling]
+            rolling = [track.course.velocity[1] for track in self._tracks if track.course.rolling]
             roll = Glide((0, median(rolling))) if rolling else None
             self._look_for_still(probe, roll)
             self._look_for_gliding(probe, roll)
@@ -106,7 +106,7 @@ class Tracker:
                 self._clocks = [clock for clock in self._clocks if not (track.running and clock.covered_by(track.box))]
                 self._gate.vacate(track.box, just_now=track.vanished)
                 is_crisp = appearance.traits.overlaid or appearance.traits.contrast >= _CRISP
-                if is_crisp and not (track.vanished or track.moving):
+                if is_crisp and not (track.vanished or track.course.moving):
                     altered.append(track.box)
                 self._ended.append((min(appearance.end, probe.frame.time), track.box))
                 self._finished.append(appearance)
@@ -213,10 +213,11 @@ class Tracker:
         replaced = (end for end, box in self._ended if box.shares_row(line) and _overlap(box, line) > 0.6)
         if not track.find_start(max(replaced, default=0) if glide is _STILL else 0, strict=is_stale):
             return False
-        if track.rolling and not _is_whole(line, probe):
+        if track.course.rolling and not _is_whole(line, probe):
             return True
-        may_be_ticker = track.crawling and not (glide.is_pan or is_pan(self._history, track.velocity))
-        if may_be_ticker and self._start_crawl(line, track.velocity[0]):
+        may_be_ticker = track.course.crawling and line.width > 3 * line.height
+        may_be_ticker = may_be_ticker and not (glide.is_pan or is_pan(self._history, track.course.velocity))
+        if may_be_ticker and self._start_crawl(line, track.course.velocity[0]):
             return True
         self._tracks = [older for older in self._tracks if older not in outgrown] + [track]
         self._finished += [old.finish(End(probe.frame.time, partly=True)) for old in outgrown if old.born < probe.time]

@@ -27,6 +27,8 @@ _ONE_THREAD = dict.fromkeys(
     ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS", "OPENCV_FOR_THREADS_NUM"],
     "1",
 )
+# Or else glibc hands each freed picture back to the system, and has its pages cleared again for the next.
+_KEEP_FREED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(64 << 20)}
 
 
 class Worker:
@@ -83,7 +85,7 @@ class _Process:
                 [sys.executable, "-P", "-m", "pipelines.batch.child"],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                env=os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
+                env=os.environ | _ONE_THREAD | _KEEP_FREED_MEMORY | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
                 start_new_session=True,  # Ctrl-C reaches the parent only, and `kill` reaches Tesseract too
             )
         except OSError as error:

@@ -40,6 +40,17 @@ def test_a_ticker_gives_whole_items_with_their_times(read, speed, segment_second
         assert (caption.start, caption.end) == pytest.approx(on_screen(text), abs=0.6)
 
 
+def test_a_headline_that_takes_a_ticker_s_place_is_read(read):
+    crawling = Text(ITEMS[1], 0, 2.4, at=(560, 322), size=22, outline=0, velocity=(-200, 0))
+    headline = Text("BREAKING NEWS FROM THE COAST", 2.4, 6, at=(150, 322), size=22, outline=0)
+    captions = read([crawling, headline], seconds=6.4, background=with_bar)
+    assert [(caption.text, caption.kind is Kind.TICKER) for caption in captions] == [
+        (crawling.text, True),
+        (headline.text, False),
+    ]
+    assert (captions[1].start, captions[1].end) == pytest.approx((2.4, 6))
+
+
 def roll(start=0.0, end=float("inf"), top=360, speed=-90):
     return [
         Text(name, start, end, at=(320 - 6 * len(name), top + 50 * index), size=24, velocity=(0, speed))
