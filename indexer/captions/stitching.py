@@ -123,7 +123,8 @@ def _joined(chain: list[Line]) -> Line:
         # A reading that is sure of itself also has the support of those that are part of it.
         sure = {letters_of(line.text) for line in chain if not line.doubts and line.duration > _GLIMPSE_SECONDS}
         support |= {text: sum(support[part] for part in support if part in text) for text in sure}
-        best = max(chain, key=lambda line: (support[letters_of(line.text)], line.duration))
+        # A reader drops spaces more often than it adds them.
+        best = max(chain, key=lambda line: (support[letters_of(line.text)], line.text.count(" "), line.duration))
     rolled = any(line.traits.motion is Motion.ROLL for line in chain)
     traits = replace(
         longest.traits,
