@@ -151,6 +151,10 @@ class Reading:
         return letters_of("".join(doubts))
 
 
+CRISP = 170  # grey levels of contrast, which text in the scene seldom has
+FAINT = 128  # and that which a solid overlay seldom falls below
+
+
 class Motion(StrEnum):
     STILL = "still"
     CRAWL = "crawl"  # steadily sideways, as a ticker

@@ -4,14 +4,13 @@ import math
 from collections import Counter
 
 from indexer.captions.clocks import is_clock
-from indexer.model import Box, Kind, Line, Motion
+from indexer.model import CRISP, Box, Kind, Line, Motion
 
 _OFF_CENTER = 0.04  # of the frame's width
 _LOWER_PART = 0.62  # of the frame's height
 _LOGO_SECONDS = 10.0  # or most of a shorter video
 SUBTITLE_SECONDS = 12.0  # no subtitle stays longer
 _SERIES = 3  # centred captions in one row, one after another, that make them subtitles wherever they stand
-_CRISP = 170  # grey levels of contrast, which text in the scene seldom has
 _CARD_LINES = 5  # centred on a plain page, they are credits
 _COUNTER_CHARACTERS = 16  # a longer line with a running number says more than that
 _STRIP_ASPECT = 5  # a video this wide has been cropped to its subtitles
@@ -54,12 +53,12 @@ def _kind(line: Line, frame: Box, seconds: float, in_series: bool, pages: "_Page
         return Kind.SLIDE
     if traits.on_page and centered and pages.is_crowded(line):
         return Kind.CREDITS
-    if traits.motion is Motion.WANDER and not (traits.on_page or (traits.overlaid and traits.contrast >= _CRISP)):
+    if traits.motion is Motion.WANDER and not (traits.on_page or (traits.overlaid and traits.contrast >= CRISP)):
         return Kind.SCENE
     lasting = line.duration >= min(_LOGO_SECONDS, 0.6 * seconds)
     if in_corner(box, frame) and lasting and not (low and traits.on_plate and line.duration < _LOGO_SECONDS):
         return Kind.LOGO
-    if not (traits.overlaid or traits.on_page or traits.contrast >= _CRISP or (centered and low and in_series)):
+    if not (traits.overlaid or traits.on_page or traits.contrast >= CRISP or (centered and low and in_series)):
         return Kind.LOWER_THIRD if low and traits.on_plate and box.width > 0.25 * frame.width else Kind.SCENE
     if centered and line.duration < SUBTITLE_SECONDS and (low or (in_series and not traits.on_page)):
         return Kind.SUBTITLE

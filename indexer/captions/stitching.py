@@ -17,7 +17,7 @@ from indexer.captions.likeness import (
     shared_text,
     spliced,
 )
-from indexer.model import Box, Line, Motion
+from indexer.model import CRISP, FAINT, Box, Line, Motion
 from indexer.writing import letters_of
 
 _BLINK_SECONDS = 0.2  # a caption that is gone for no longer has not left
@@ -27,7 +27,6 @@ _FRAGMENT_SECONDS = 1.2  # part of a line that stays longer is a caption of its 
 _ANIMATION_GAP_SECONDS = 0.7
 _GLIMPSE_SECONDS = 0.3
 _BRIEF_SECONDS = 0.37  # no caption is meant to show for less
-_FAINT = 128  # grey levels of contrast
 
 
 def stitch(lines: list[Line], frame: Box) -> list[Line]:
@@ -56,7 +55,7 @@ def _patience(line: Line, frame: Box) -> float:
     if (
         in_corner(line.box, frame)
         and line.traits.motion is Motion.STILL
-        and (line.traits.obscured or line.traits.contrast < _FAINT)
+        and (line.traits.obscured or line.traits.contrast < FAINT)
     ):
         return _LOGO_GAP_SECONDS
     return _COVER_SECONDS
@@ -72,7 +71,7 @@ def _continues(chain: list[Line], line: Line, frame: Box) -> bool:
     if is_tick(last, line) or (is_tick(replace(last, start=line.start, end=line.start), line) and _ticks(chain) > 1):
         return True
     moved = last.traits.motion is not Motion.STILL or line.traits.motion is not Motion.STILL
-    faint = last.traits.contrast < _FAINT and not last.traits.on_page
+    faint = last.traits.contrast < FAINT and not last.traits.on_page
     may_be_hidden = (
         last.traits.obscured or moved or (faint and (in_corner(last.box, frame) or not last.traits.overlaid))
     )
@@ -84,7 +83,7 @@ def _continues(chain: list[Line], line: Line, frame: Box) -> bool:
             return True
     # Of a sign or a half-transparent logo, one part can be read now and another later.
     in_scene = Motion.WANDER in (last.traits.motion, line.traits.motion) or not any(map(_is_designed, (last, line)))
-    watermark = in_corner(line.box, frame) and min(last.traits.contrast, line.traits.contrast) < _FAINT
+    watermark = in_corner(line.box, frame) and min(last.traits.contrast, line.traits.contrast) < FAINT
     if watermark and not line.traits.on_page:
         in_scene, line = True, replace(line, doubts=letters_of(line.text))
     alike = is_other_view if in_scene else same_text
@@ -92,7 +91,7 @@ def _continues(chain: list[Line], line: Line, frame: Box) -> bool:
 
 
 def _is_designed(line: Line) -> bool:
-    return line.traits.overlaid or line.traits.on_page or line.traits.contrast >= 1.3 * _FAINT
+    return line.traits.overlaid or line.traits.on_page or line.traits.contrast >= CRISP
 
 
 def _ticks(chain: list[Line]) -> int:
@@ -170,7 +169,7 @@ def _takes_in(whole: Line, part: Line) -> bool:
     if outside > _FRAGMENT_SECONDS or not (gap < 0 or same_place(*sorted((whole, part), key=lambda line: line.start))):
         return False
     earlier = min(whole, part, key=lambda line: line.start)
-    is_contained = part.doubts or letters_of(part.text) in letters_of(whole.text)
+    is_contained = (part.doubts and len(part.text) > 3) or letters_of(part.text) in letters_of(whole.text)
     stands_alone = gap >= 0 and part.duration > _BRIEF_SECONDS and part.traits.motion is Motion.STILL
     if stands_alone and not (earlier.traits.remnant and is_contained):
         return False  # one left before the other came

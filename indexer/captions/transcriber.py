@@ -6,14 +6,14 @@ from indexer.captions.clocks import ClockWatch
 from indexer.captions.thumbnails import thumbnail
 from indexer.captions.tickers import read_ribbon
 from indexer.captions.votes import vote
-from indexer.model import Box, Line, Reading
+from indexer.model import FAINT, Box, Line, Reading
 from indexer.ocr import Reader
 from indexer.ocr.columns import as_row
 from indexer.pixels import Image, median_picture
 from indexer.track.records import Appearance, Ribbon
 from indexer.writing import letters_of
 
-_HOPELESS = 0.5  # of the whole line: other frames will not help
+_HOPELESS = 0.62  # of the whole line: other frames will not help
 _EXTRA_VIEWS = 2
 _SMALL_PRINT = 15  # pixels
 _MIN_CONFIDENCE = 0.6
@@ -82,9 +82,11 @@ class Transcriber:
 
 
 def _is_speck(appearance: Appearance) -> bool:
-    """Small print in the scene, glimpsed. It is seldom legible, and a shaky shot has hundreds of these."""
-    traits, brief = appearance.traits, appearance.end - appearance.start < 1.5
-    return appearance.box.thickness < _SMALL_PRINT and brief and traits.contrast < 128 and not traits.overlaid
+    """Small print or a lone shape in the scene. It is seldom legible, and a shaky shot has hundreds of these."""
+    box, traits, seconds = appearance.box, appearance.traits, appearance.end - appearance.start
+    if max(box.width, box.height) < 1.6 * min(box.width, box.height) and not (traits.on_page or traits.on_plate):
+        return traits.contrast < 100 or (seconds < 0.3 and not traits.overlaid)
+    return box.thickness < _SMALL_PRINT and seconds < 1.5 and traits.contrast < FAINT and not traits.overlaid
 
 
 def _orientations(picture: Image) -> list[Image]:

@@ -41,7 +41,8 @@ class PPOCRReader:
         natural = picture.shape[1] / _STEP
         steps = np.clip(_STEPS_PER_STROKE * ink.strokes + 4, *(natural * limit for limit in _STRETCH_RANGE))
         letters = self._letters(picture, ink, steps, _QUICK_HEIGHT)
-        is_promising = _evidence(letters) > 0 or (ink.contrast > _MIN_CONTRAST if len(letters) < 4 else steps < natural)
+        may_be_squeezed = steps < 0.7 * natural and (len(letters) > 3 or ink.contrast > _MIN_CONTRAST)
+        is_promising = _evidence(letters) > 0.05 * len(letters) or may_be_squeezed
         is_unsure = _weakest(letters) < _SURE or any(_HINT_OF_SPACE < letter.space_before < 0.5 for letter in letters)
         if letters and is_unsure and is_promising:
             letters = _better(letters, self._letters(picture, ink, max(1.3 * steps, natural), _HEIGHT))

@@ -55,7 +55,8 @@ class Finder:
 
     def in_frame(self, probe: Probe, pixels: float, tracked: list[Box]) -> list[Box]:
         """The lines of a whole frame that are not `tracked`, seen at about this many pixels."""
-        scale = min(math.sqrt(pixels / probe.bounds.area), 1)
+        # A video that is cropped to a band has letters as large as those of the whole picture.
+        scale = min(math.sqrt(pixels / max(probe.bounds.area, probe.bounds.width**2 / 2.5)), 1)
         lines, small = [], []
         for line in self._detect(probe, probe.bounds, scale):
             if _is_new(line, tracked):

@@ -92,8 +92,8 @@ class Gate:
 
     @property
     def unexplained(self) -> float:
-        """The length of the strong new edges outside tracks, in heights of the picture. Huge letters are not dense."""
-        return cv2.countNonZero(self._arrived) / 2 / len(self._arrived)
+        """The length of the strong new edges outside tracks, for the picture's size. Huge letters are not dense."""
+        return cv2.countNonZero(self._arrived) / 2 / self._arrived.size**0.5
 
     def _sudden(self, small: Image, change: Image, tolerance: Image) -> Image:
         cut, fade = (cv2.absdiff(small, self._history.back(steps).small) for steps in _SUDDEN_PROBES)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import cv2
 
-from indexer.model import Box, Motion, Traits
+from indexer.model import CRISP, Box, Motion, Traits
 from indexer.pixels import Image
 from indexer.track import backdrop
 from indexer.track.course import Course, Pose, Velocity
@@ -63,6 +63,11 @@ class Track:
     def box(self) -> Box:
         """Where the line is now."""
         return self._window.line(self.course.moved(self.course.last, self._history.back(0).frame.time))
+
+    @property
+    def crisp(self) -> bool:
+        """Whether it is more likely an overlay than scenery."""
+        return self._overlaid or self._pattern.contrast >= CRISP
 
     @property
     def running(self) -> bool:

@@ -27,8 +27,8 @@ _ROLL_PROBES = 3  # and new lines of rolling credits this often
 _WHOLE_FRAME_PIXELS = 448 * 256
 _WHOLE_FRAME_SECONDS = 15.0
 _GLANCE_PIXELS = 256 * 128  # enough for letters that are too large for the gate
-_GLANCE_EDGES = 0.5  # heights of the picture
-_CRISP = 170  # grey levels of contrast, which scenery seldom has
+_GLANCE_EDGES = 0.4  # times the side of a square as large as the picture
+_GLANCE_SECONDS = 0.6  # between two, at the least; the gate keeps edges new for longer
 _STILL = Glide((0, 0))
 
 
@@ -47,7 +47,7 @@ class Tracker:
         self._finished: list[Finished] = []
         self._ended: deque[tuple[float, Box]] = deque()
         self._slot, self._count = -1, 0
-        self._looked = -1e9
+        self._looked = self._glanced = -1e9
         self._unsettled: list[Box] = []
         self._barren: list[tuple[float, Glide]] = []
 
@@ -105,8 +105,7 @@ class Tracker:
                 self._tracks.remove(track)
                 self._clocks = [clock for clock in self._clocks if not (track.running and clock.covered_by(track.box))]
                 self._gate.vacate(track.box, just_now=track.vanished)
-                is_crisp = appearance.traits.overlaid or appearance.traits.contrast >= _CRISP
-                if is_crisp and not (track.vanished or track.course.moving):
+                if track.crisp and not (track.vanished or track.course.moving):
                     altered.append(track.box)
                 self._ended.append((min(appearance.end, probe.frame.time), track.box))
                 self._finished.append(appearance)
@@ -141,10 +140,11 @@ class Tracker:
         if probe.time - self._looked > _WHOLE_FRAME_SECONDS:
             self._looked = probe.time
             pixels = _WHOLE_FRAME_PIXELS
-        elif self._gate.unexplained > _GLANCE_EDGES * max(probe.bounds.width / probe.bounds.height / 2, 1):
+        elif probe.time - self._glanced > _GLANCE_SECONDS and self._gate.unexplained > _GLANCE_EDGES:
             pixels = _GLANCE_PIXELS
         else:
             return
+        self._glanced = probe.time
         lines = self._finder.in_frame(probe, pixels, self._occupied(probe) + self._unsettled)
         self._adopt(probe, probe.bounds, lines, _STILL)
 
@@ -180,7 +180,8 @@ class Tracker:
         occupied = self._occupied(probe)
         self._gate.mask(occupied, self._unsettled)
         if glide is _STILL:
-            self._gate.mark_examined(area, [box for box in occupied + self._unsettled if box.intersection(area).area])
+            text = occupied + self._unsettled + [track.box for track in self._tracks if track.crisp]
+            self._gate.mark_examined(area, [box for box in text if box.intersection(area).area])
 
     def _start(self, probe: Probe, line: Box, glide: Glide) -> None:
         if not line.area or any(line.covered_by(crawl.window) > 0.5 for crawl in self._crawls if crawl.seen_within(2)):

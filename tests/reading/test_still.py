@@ -86,6 +86,11 @@ def test_one_changed_digit_makes_a_new_caption(read, bar):
     assert {caption.kind for caption in captions} == {Kind.LOWER_THIRD}
 
 
+def test_a_large_word_that_returns_is_found_again(read):
+    texts = [Text("GO", start, start + 1, at=(240, 140), size=90, outline=4) for start in (0, 2)]
+    assert timeline(read(texts, seconds=3.4, background="plain")) == drawn(texts)
+
+
 def test_a_line_that_stays_belongs_to_each_subtitle(read):
     pairs = ["North wind\nover the harbour", "South wind\nover the harbour", "South wind\nunder a bridge"]
     texts = [Text(pair, (10 + 25 * index) / 25, (35 + 25 * index) / 25) for index, pair in enumerate(pairs)]
