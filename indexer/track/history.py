@@ -11,7 +11,7 @@ from indexer.video.frame import Frame
 
 _FRAME_SECONDS = 0.75  # a caption is nearly always found within this, and then its first frame is exact
 _PROBE_SECONDS = 2.5  # slow fades and moving text are found later
-_MAX_PIXELS = 100e6  # of kept frames: at 4K and above, the past is shorter
+_MAX_BYTES = 150e6  # of kept frames: at 4K or 10 bits, the past is shorter
 _MIN_PROBES = 3
 _SHRINK_AT_PIXELS = ((20e6, 8), (5e6, 4), (0.4e6, 2))  # 8K; 4K; wide standard definition to 1440p
 
@@ -45,7 +45,7 @@ class History:
 
     def add_probe(self, probe: Probe) -> None:
         self.probes.append(probe)
-        most = _MAX_PIXELS / probe.bounds.area
+        most = _MAX_BYTES / probe.frame.size_in_memory
         while len(self.probes) > _MIN_PROBES and (
             self.probes[0].time < probe.time - _PROBE_SECONDS or len(self.probes) > most / 2
         ):

@@ -38,12 +38,13 @@ class Frame:
         self.time = time
         self.duration = duration
         self.width, self.height = geometry.displayed_size(decoded.width, decoded.height)
+        self.interlaced = bool(decoded.interlaced_frame)
         self._decoded = decoded
         self._geometry = geometry
 
     @property
-    def interlaced(self) -> bool:
-        return bool(self._decoded.interlaced_frame)
+    def size_in_memory(self) -> int:
+        return sum(plane.buffer_size for plane in self._decoded.planes)
 
     @cached_property
     def gray(self) -> Image:
@@ -64,17 +65,13 @@ class Frame:
         return cv2.cvtColor(cv2.merge(planes), cv2.COLOR_YCrCb2BGR)
 
     @cached_property
-    def _planar(self) -> av.VideoFrame:
-        if self._decoded.format.name in _PLANAR_8_BIT:
-            return self._decoded
-        return self._decoded.reformat(format="yuv420p", interpolation="POINT")
-
-    @cached_property
     def _chroma(self) -> list[Image]:
         return [self._geometry.upright(self._plane(index)) for index in (2, 1)]
 
     def _plane(self, index: int) -> Image:
-        plane = self._planar.planes[index]
+        if self._decoded.format.name not in _PLANAR_8_BIT:  # the copy takes its place, to spare memory
+            self._decoded = self._decoded.reformat(format="yuv420p", interpolation="POINT")
+        plane = self._decoded.planes[index]
         return np.frombuffer(plane, np.uint8).reshape(-1, plane.line_size)[: plane.height, : plane.width]  # type: ignore
 
     def _displayed(self, stored: Image) -> Image:
