@@ -153,6 +153,7 @@ class Reading:
 
 CRISP = 170  # grey levels of contrast, which text in the scene seldom has
 FAINT = 128  # and that which a solid overlay seldom falls below
+GLIMPSE_SECONDS = 0.3  # text that shows for less was caught in passing
 
 
 class Motion(StrEnum):

@@ -55,7 +55,7 @@ def _simplified(graph: onnx.GraphProto, weights: _Weights) -> list[NodeProto]:
 
 
 def _for_any_height(nodes: list[NodeProto]) -> list[NodeProto]:
-    """The reader was trained on several heights, but exported with a pooling that suits only one."""
+    """The reader reads lower lines about as well, but was exported with a pooling that suits only 48 rows."""
     result = []
     for node in nodes:
         if node.op_type == "AveragePool":

@@ -13,7 +13,7 @@ from indexer.video.decoder import LoopFilterSkip
 from indexer.video.records import Segment, VideoInfo
 from pipelines.engines import load_detector, load_reader
 
-# Deblocking is a quarter of decoding. Without it, blocks build up until the next keyframe: too small to harm the
+# Deblocking is a fifth of decoding. Without it, blocks build up until the next keyframe: too small to harm the
 # letters of a picture with this many rows, but enough to spoil moving text in a smaller one.
 _LARGE_PICTURE = 1000
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from indexer.captions.kinds import SUBTITLE_SECONDS
 from indexer.captions.thumbnails import stacked
-from indexer.model import Box, Caption, Kind, Line, Motion
+from indexer.model import GLIMPSE_SECONDS, Box, Caption, Kind, Line, Motion
 from indexer.writing import is_right_to_left, is_unspaced
 
 _TOGETHER_SECONDS = 0.45  # the lines of one caption fade in and out within this of each other
@@ -40,15 +40,18 @@ def group_lines(lines: list[Line], kinds: list[Kind]) -> list[Caption]:
 def _with_repeated_lines(members: list[_Member]) -> list[_Member]:
     """When only one line of a subtitle changes, the other belongs to both subtitles, so it is cut in two."""
     starts = [line.start for line, _ in members]
-    result = []
+    result: list[_Member] = []
     for line, kind in members:
+        if kind is not Kind.SUBTITLE:
+            result.append((line, kind))
+            continue
         nearby = members[bisect_left(starts, line.start - SUBTITLE_SECONDS) : bisect_left(starts, line.end)]
         spans = [
             (max(other.start, line.start), min(other.end, line.end))
-            for other, its in (nearby if kind is Kind.SUBTITLE else [])
+            for other, its in nearby
             if other is not line and its is kind and _stand_together(line.box, other.box)
         ]
-        spans = [(start, end) for start, end in spans if end - start > 0.3]
+        spans = [(start, end) for start, end in spans if end - start > GLIMPSE_SECONDS]
         edges = [line.start, *(time for span in spans for time in span), line.end]
         if len(spans) > 1 and all(abs(a - b) < 0.05 for a, b in zip(edges[::2], edges[1::2], strict=True)):
             result += [(replace(line, start=start, end=end), kind) for start, end in spans]

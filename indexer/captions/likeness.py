@@ -8,7 +8,7 @@ from itertools import permutations
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
-from indexer.model import Box, Line, Motion
+from indexer.model import GLIMPSE_SECONDS, Box, Line, Motion
 from indexer.writing import letters_of
 
 _TWINS = str.maketrans("il|0", "111o")
@@ -91,7 +91,8 @@ def is_fragment(part: Line, whole: Line) -> bool:
     if not (part.doubts or whole.doubts or _plain(piece[1:-1]) in _plain(text)):
         return False
     match = fuzz.partial_ratio_alignment(piece, text)
-    if match is None or match.score < (_FRAGMENT_SCORE if len(piece) > 2 else 50 if part.duration < 0.3 else 100):
+    needed = _FRAGMENT_SCORE if len(piece) > 2 else 50 if part.duration < GLIMPSE_SECONDS else 100
+    if match is None or match.score < needed:
         return False
     time = min(max(part.start, whole.start), part.end)
     inner, outer = box_at(part, time), box_at(whole, time)

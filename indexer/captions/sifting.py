@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from indexer.model import CRISP, Line, Motion
+from indexer.model import CRISP, GLIMPSE_SECONDS, Line, Motion
 from indexer.writing import could_be_cyrillic, letters_of
 
 # The confidence that a line needs, by its number of letters: scenery seldom spells more than one or two.
 _OVERLAY_CONFIDENCE = {1: 0.88, 2: 0.85, 3: 0.75}
 _SCENE_CONFIDENCE = {1: 0.997, 2: 0.995, 3: 0.93}
 _LONG_CONFIDENCE = 0.72
-_GLIMPSE_SECONDS = 0.3
 _GLIMPSE_CONFIDENCE = 0.93
 _LONE_CONTRAST = 120  # grey levels that a letter needs to stand alone
 
@@ -20,9 +19,9 @@ def is_credible(line: Line) -> bool:
     designed = (traits.overlaid or traits.on_page) and traits.motion is not Motion.WANDER
     if letters < 3 and traits.obscured:  # scenery goes piecemeal, or with its surroundings
         designed &= line.confidence > 0.96 and (traits.contrast >= CRISP or traits.on_plate)
-    if letters == 1 and (traits.contrast < _LONE_CONTRAST or line.duration < _GLIMPSE_SECONDS):
+    if letters == 1 and (traits.contrast < _LONE_CONTRAST or line.duration < GLIMPSE_SECONDS):
         return False
-    if line.duration < _GLIMPSE_SECONDS and (line.confidence < _GLIMPSE_CONFIDENCE or (letters < 4 and not designed)):
+    if line.duration < GLIMPSE_SECONDS and (line.confidence < _GLIMPSE_CONFIDENCE or (letters < 4 and not designed)):
         return False
     return line.confidence >= (_OVERLAY_CONFIDENCE if designed else _SCENE_CONFIDENCE).get(letters, _LONG_CONFIDENCE)
 

@@ -17,7 +17,7 @@ from indexer.captions.likeness import (
     shared_text,
     spliced,
 )
-from indexer.model import CRISP, FAINT, Box, Line, Motion
+from indexer.model import CRISP, FAINT, GLIMPSE_SECONDS, Box, Line, Motion
 from indexer.writing import letters_of
 
 _BLINK_SECONDS = 0.2  # a caption that is gone for no longer has not left
@@ -25,7 +25,6 @@ _COVER_SECONDS = 2.0
 _LOGO_GAP_SECONDS = 30.0  # a half-transparent logo is invisible for whole shots
 _FRAGMENT_SECONDS = 1.2  # part of a line that stays longer is a caption of its own
 _ANIMATION_GAP_SECONDS = 0.7
-_GLIMPSE_SECONDS = 0.3
 _BRIEF_SECONDS = 0.37  # no caption is meant to show for less
 
 
@@ -43,7 +42,7 @@ def stitch(lines: list[Line], frame: Box) -> list[Line]:
         for chain in here:
             if chain is not continued and _replaces(line, chain[-1]):
                 open_chains = [other for other in open_chains if other is not chain]
-                if line.start < chain[-1].end < line.end - _GLIMPSE_SECONDS:
+                if line.start < chain[-1].end < line.end - GLIMPSE_SECONDS:
                     line = replace(line, start=chain[-1].end)
         # The piece that ends last stays last.
         continued.insert(len(continued) - bool(continued and line.end < continued[-1].end), line)
@@ -86,8 +85,7 @@ def _continues(chain: list[Line], line: Line, frame: Box) -> bool:
     watermark = in_corner(line.box, frame) and min(last.traits.contrast, line.traits.contrast) < FAINT
     if watermark and not line.traits.on_page:
         in_scene, line = True, replace(line, doubts=letters_of(line.text))
-    alike = is_other_view if in_scene else same_text
-    return any(same_text(each, line) or alike(each, line) for each in (last, chain[0]))
+    return any(same_text(each, line) or (in_scene and is_other_view(each, line)) for each in (last, chain[0]))
 
 
 def _is_designed(line: Line) -> bool:
@@ -103,24 +101,24 @@ def _replaces(line: Line, earlier: Line) -> bool:
     """Whether other text has taken the place of `earlier`, so that its return would be a new appearance."""
     both_still = line.traits.motion is earlier.traits.motion is Motion.STILL
     related = is_fragment(line, earlier) or is_fragment(earlier, line) or same_text(line, earlier)
-    return both_still and not related and not line.doubts and line.duration > _GLIMPSE_SECONDS
+    return both_still and not related and not line.doubts and line.duration > GLIMPSE_SECONDS
 
 
 def _joined(chain: list[Line]) -> Line:
     if len(chain) == 1:
         return chain[0]
     first, last = min(chain, key=lambda line: line.start), chain[-1]
-    longest = max(chain, key=lambda line: line.duration)
+    longest, ticks = max(chain, key=lambda line: line.duration), _ticks(chain)
     if all(line.traits.motion is Motion.CRAWL for line in chain):
         best = replace(max(chain, key=lambda line: len(line.text)), text=reduce(spliced, (line.text for line in chain)))
-    elif _ticks(chain) > 1 or (_ticks(chain) and longest.duration < _FRAGMENT_SECONDS):
+    elif ticks > 1 or (ticks and longest.duration < _FRAGMENT_SECONDS):
         best = first  # a running clock stands for all its values by its first
     else:
         support: dict[str, float] = defaultdict(float)
         for line in chain:
             support[letters_of(line.text)] += line.duration**0.5 * line.confidence**8
         # A reading that is sure of itself also has the support of those that are part of it.
-        sure = {letters_of(line.text) for line in chain if not line.doubts and line.duration > _GLIMPSE_SECONDS}
+        sure = {letters_of(line.text) for line in chain if not line.doubts and line.duration > GLIMPSE_SECONDS}
         support |= {text: sum(support[part] for part in support if part in text) for text in sure}
         # A reader drops spaces more often than it adds them.
         best = max(chain, key=lambda line: (support[letters_of(line.text)], line.text.count(" "), line.duration))
@@ -129,7 +127,7 @@ def _joined(chain: list[Line]) -> Line:
         longest.traits,
         motion=Motion.ROLL if rolled else longest.traits.motion,
         overlaid=any(line.traits.overlaid for line in chain),
-        running=_ticks(chain) > 1 or any(line.traits.running for line in chain),
+        running=ticks > 1 or any(line.traits.running for line in chain),
     )
     route = box_at(first, first.start), box_at(last, last.end)
     moved = any(line.route for line in chain)

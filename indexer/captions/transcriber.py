@@ -6,7 +6,7 @@ from indexer.captions.clocks import ClockWatch
 from indexer.captions.thumbnails import thumbnail
 from indexer.captions.tickers import read_ribbon
 from indexer.captions.votes import vote
-from indexer.model import FAINT, Box, Line, Reading
+from indexer.model import FAINT, GLIMPSE_SECONDS, Box, Line, Reading
 from indexer.ocr import Reader
 from indexer.ocr.columns import as_row
 from indexer.pixels import Image, median_picture
@@ -85,7 +85,7 @@ def _is_speck(appearance: Appearance) -> bool:
     """Small print or a lone shape in the scene. It is seldom legible, and a shaky shot has hundreds of these."""
     box, traits, seconds = appearance.box, appearance.traits, appearance.end - appearance.start
     if max(box.width, box.height) < 1.6 * min(box.width, box.height) and not (traits.on_page or traits.on_plate):
-        return traits.contrast < 100 or (seconds < 0.3 and not traits.overlaid)
+        return traits.contrast < 100 or (seconds < GLIMPSE_SECONDS and not traits.overlaid)
     return box.thickness < _SMALL_PRINT and seconds < 1.5 and traits.contrast < FAINT and not traits.overlaid
 
 

@@ -22,9 +22,9 @@ class Ink:
         tones = core[:, : near.shape[1]][near]
         self._darkest = percentile(tones, 0.03)
         self.contrast = percentile(tones, 0.97) - self._darkest
-        self._light_ground = percentile(line[[0, min(1, height - 1), -1]], 0.5) > self._tone(0.7)
-        dark, light = core < self._tone(0.4), core > self._tone(0.6)
-        self._mask, ground = (dark, light) if self._light_ground else (light, dark)
+        on_light_ground = percentile(line[[0, min(1, height - 1), -1]], 0.5) > self._tone(0.7)
+        self._dark, light = core < self._tone(0.4), core > self._tone(0.6)
+        self._mask, ground = (self._dark, light) if on_light_ground else (light, self._dark)
         self.profile = np.count_nonzero(self._mask, axis=0)
         self._columns = self.profile > height // 40
         self.strokes = max(_strokes(self._mask), 0.5 * _strokes(ground))
@@ -50,8 +50,8 @@ class Ink:
     def _inked(self) -> bytes:
         """1 for each column of the letters themselves: without their outline, the background or their slant."""
         letters = enclosed(self._line > self._tone(0.65))[self._core]
-        if _strokes(letters) < _FILLED * _strokes(dark := self._line[self._core] < self._tone(0.4)):
-            letters = dark if self._light_ground else self._mask
+        if _strokes(letters) < _FILLED * _strokes(self._dark):
+            letters = self._mask
         height, width = letters.shape
         shear = np.array([[1, _ITALIC_SLOPE, -_ITALIC_SLOPE * height / 2], [0, 1, 0]])
         upright = cv2.warpAffine(letters.view(np.uint8), shear, (width, height), flags=cv2.INTER_NEAREST)

@@ -95,10 +95,8 @@ def _evidence(letters: list[Letter]) -> float:
 
 def _is_foreign(letters: list[Letter], ink: Ink) -> bool:
     """Given a script that it does not know, the reader skips letters, or guesses at them without conviction."""
-    if not ink.is_print:
+    if (len(letters) > 3 and _weakest(letters) > _SURE) or not ink.is_print:
         return False
     doubted = sum(letter.confidence < 0.75 for letter in letters if letter.text.isalnum())
-    if len(letters) > 3 and _weakest(letters) > _SURE:
-        return False
     unread, marks = ink.unread_strokes([letter.center for letter in letters], 0.22 * _HEIGHT)
     return unread + doubted >= max(0.25 * max(marks, len(letters)), 2) and (doubted > 0 or unread > marks / 2)

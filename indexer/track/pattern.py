@@ -74,8 +74,8 @@ class Pattern:
 
     @property
     def kept_share(self) -> float:
-        enclosed = int(np.count_nonzero(~self._grounded) + 1) / int(self._initial_count + 1)
-        return min(enclosed, 2 * len(self._keys) / max(self._all_count, 1))
+        inner = int(np.count_nonzero(~self._grounded) + 1) / (self._initial_count + 1)
+        return min(inner, 2 * len(self._keys) / max(self._all_count, 1))
 
     def strength(self, patch: Image) -> float:
         """Grey levels between the light and the dark keys in `patch`."""
@@ -101,8 +101,8 @@ class Pattern:
         limit = max(_LETTER_AREA * self._size**2, 4)
         # Noise loses keys all along the line, and a changing background shows through the eyes of letters.
         limits = limit * (1 + _STIRRED_ALLOWANCE * stirred) + 2 * np.sort(local)[len(local) // 4]
-        enclosed = ~self._grounded
-        share = max(np.count_nonzero(lost & enclosed) / (np.count_nonzero(enclosed) + limit), count / len(lost) / 1.5)
+        inner = ~self._grounded
+        share = max(np.count_nonzero(lost & inner) / (np.count_nonzero(inner) + limit), count / len(lost) / 1.5)
         worst = (local / limits).argmax()
         score = max(share / _LINE_SHARE, local[worst] / limits[worst])
         return Loss(count, float(share), float(score), bool(stirred[worst]))

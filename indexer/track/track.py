@@ -51,7 +51,7 @@ class Track:
         self.course = Course(self._window.origin, box.thickness, velocity)
         self._age, self._viewed_age = 0, 0  # in probes
         self._overlaid = False
-        self._running: Box | None = None
+        self.running = False  # it holds a clock, whose digits may change
         self._shown = probe.frame  # the latest frame that is known to have the line
         self.vanished = False  # it ended with the loss of most of its strokes
         self._doubt: _Doubt | None = None
@@ -68,10 +68,6 @@ class Track:
     def crisp(self) -> bool:
         """Whether it is more likely an overlay than scenery."""
         return self._overlaid or self._pattern.contrast >= CRISP
-
-    @property
-    def running(self) -> bool:
-        return self._running is not None
 
     def find_start(self, earliest: float, *, strict: bool) -> bool:
         """Walk back to the first frame. False if the probe before did not show the line: then it is not settled."""
@@ -129,15 +125,15 @@ class Track:
             self._pattern.accept(patch, loss)
             if self._pattern.kept_share < _MIN_KEPT_KEYS:
                 return self.finish(End(probe.frame.time, partly=True))
-        if is_new_frame and self._age - self._viewed_age >= self._views.interval and self._running is None:
+        if is_new_frame and self._age - self._viewed_age >= self._views.interval and not self.running:
             self._viewed_age = self._age
             self._remember(probe, patch)
         return None
 
     def let_run(self, clock: Box) -> None:
         """The digits in `clock` will keep changing; that does not end this track."""
-        if self._running is None:
-            self._running = clock
+        if not self.running:
+            self.running = True
             left = self._window.outer(self.course.last).left
             self._pattern.forget_columns(
                 (clock.left - left) / self._window.step, (clock.right - left) / self._window.step
