@@ -105,7 +105,10 @@ class FileState(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Caption:
-    """One appearance of some text. Text that was never in the picture has no box and no picture."""
+    """One appearance of some text. Text that was never in the picture has no box and no picture.
+
+    Writing that was seen but could not be read has an empty `text`.
+    """
 
     start: float
     end: float
@@ -115,6 +118,7 @@ class Caption:
     confidence: float
     source: Source = Source.SCREEN
     picture: bytes | None = None  # JPEG
+    moment: float | None = None  # when it is whole and clearest, and stands at `box`; None means at `start`
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,6 +138,7 @@ class Reading:
 
     words: tuple[Word, ...] = ()
     foreign: bool = False  # the picture is writing, but in a script that this reader does not know
+    rivals: tuple["Reading", ...] = ()  # readings in other scripts that fit the picture about as well
 
     @property
     def text(self) -> str:
