@@ -9,13 +9,8 @@ from indexer.model import SegmentResult, TimeRange
 from indexer.settings import Settings
 from indexer.track.tracker import Tracker
 from indexer.video.decode import FrameStream
-from indexer.video.decoder import LoopFilterSkip
 from indexer.video.records import Segment, VideoInfo
 from pipelines.engines import load_detector, load_reader
-
-# Deblocking is a fifth of decoding. Without it, blocks build up until the next keyframe: too small to harm the
-# letters of a picture with this many rows, but enough to spoil moving text in a smaller one.
-_LARGE_PICTURE = 1000
 
 
 def extract_segment(
@@ -30,8 +25,7 @@ def extract_segment(
     report = on_progress or (lambda _: None)
     start = None
     keyframes_only = settings.sampling == "keyframes"
-    skipped: LoopFilterSkip = "all" if min(info.width, info.height) >= _LARGE_PICTURE else "nonref"
-    with FrameStream(path, info, segment, settings, keyframes_only=keyframes_only, skip_loop_filter=skipped) as stream:
+    with FrameStream(path, info, segment, settings, keyframes_only=keyframes_only, quick=True) as stream:
         for _, frames in groupby(stream, key=lambda frame: (frame.width, frame.height)):
             tracker = Tracker(detector, settings.max_lines_per_frame, segment.end)
             for frame in frames:

@@ -39,7 +39,7 @@ def caption_data(media: Media) -> Iterator[tuple[float, bytes]]:
             yield heapq.heappop(waiting)[::2]
     yield from ((time, data) for time, _, data in sorted(waiting))
     if not found:  # DVDs and old cable streams wrap the data in other ways, which only the decoder knows
-        for picture in Decoder(media, "all").pictures():
+        for picture in Decoder(media, quick=True).pictures():
             side_data = picture.decoded.side_data.get(Type.A53_CC)
             yield picture.time, b"" if side_data is None else bytes(side_data)
 

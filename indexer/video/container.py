@@ -59,6 +59,11 @@ class Media:
         with open_container(self.path, self.max_pixels) as container:
             return mxf_has_index(container, main_video(container))
 
+    @cached_property
+    def first_packet(self) -> av.Packet | None:
+        """A copy of the video's first packet, which outlives the opening of the file that it came from."""
+        return next((av.Packet(bytes(packet)) for packet in self.packets()), None)
+
     def seconds(self, ticks: int, stream: Stream) -> float:
         """The player's time of a timestamp from `packets`, or of a frame decoded from them."""
         base = stream.time_base

@@ -10,7 +10,7 @@ from indexer.errors import InputError, MediaError
 from indexer.model import TimeRange
 from indexer.settings import Settings
 from indexer.video.container import EPSILON, Media
-from indexer.video.decoder import Decoder, LoopFilterSkip, Picture, counting_errors
+from indexer.video.decoder import Decoder, Picture, counting_errors
 from indexer.video.frame import Frame
 from indexer.video.geometry import flattened
 from indexer.video.headers import MP4
@@ -27,7 +27,7 @@ _TYPED_SECONDS = 0.0006  # times are printed to the millisecond, so one may fall
 class FrameStream:
     """A context manager; iterate it once. Then `unread` has what was lost, and `end` the end of the last frame.
 
-    A frame lasts until the next one. Its size may differ from the one before.
+    A frame lasts until the next one. Its size may differ from the one before. `quick` is as for `Decoder`.
     """
 
     def __init__(
@@ -38,7 +38,7 @@ class FrameStream:
         settings: Settings,
         *,
         keyframes_only: bool = False,
-        skip_loop_filter: LoopFilterSkip = "none",
+        quick: bool = False,
     ) -> None:
         self.unread: list[TimeRange] = []
         self.end = segment.start
@@ -46,7 +46,7 @@ class FrameStream:
         self._limit = math.inf if segment.last else segment.end
         self._resources = ExitStack()
         self._media = self._resources.enter_context(Media(path, settings, info.jumps))
-        self._decoder = Decoder(self._media, skip_loop_filter)
+        self._decoder = Decoder(self._media, quick=quick)
 
     def __enter__(self) -> Self:
         self._resources.enter_context(counting_errors())

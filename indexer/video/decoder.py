@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import av
 import av.logging
@@ -15,9 +15,14 @@ from indexer.video.container import EPSILON, Media
 from indexer.video.frame import Geometry
 from indexer.video.geometry import Orientation
 
-LoopFilterSkip = Literal["none", "nonref", "all"]
-
-_SKIP_LOOP_FILTER = {"none": "default", "nonref": "noref", "all": "all"}
+# Deblocking is a fifth of decoding. Without it, blocks build up until the next keyframe. In these codecs they stay
+# too small to harm the letters of a picture with this many rows; in others, such as VP8, they do not.
+_SLOWLY_DRIFTING_CODECS = {"h264", "hevc"}
+_LARGE_PICTURE = 1000
+_ENCODER_NAMING_CODECS = {"h264", "mpeg4"}  # their decoders make up for the bugs of the encoder that a stream names
+# FFmpeg's codes of colour matrices. It converts only these; any other is replaced by the nearest of them.
+_CONVERTIBLE_MATRICES = {0, 1, 2, 4, 5, 6, 7, 9}
+_BT709, _BT2020 = 1, 9
 _KEYFRAME_SECONDS = 0.9  # keyframes closer than this are thinned out; just under 1 s, so that one a second all stay
 _LEAST_STEP = 0.001  # seconds between frames whose timestamps stand still or run back
 _SHORTEST_FRAME = 0.002  # seconds; a shorter stated duration is one tick of the clock, and means "unknown"
@@ -49,14 +54,14 @@ class Picture(NamedTuple):
 
 
 class Decoder:
-    """One pass over a video stream, on one thread."""
+    """One pass over a video stream, on one thread. A `quick` one skips the deblocking that reading can do without."""
 
-    def __init__(self, media: Media, skip_loop_filter: LoopFilterSkip = "none") -> None:
+    def __init__(self, media: Media, *, quick: bool = False) -> None:
         self.media = media
         self.lost = False  # since the last picture
         self.began_in_mid_group = False  # the first packet was no keyframe
         self.reached = 0.0  # in a pass over keyframes, the end of the packets seen so far
-        self._skip_loop_filter = _SKIP_LOOP_FILTER[skip_loop_filter]
+        self._quick = quick
         self._doubted = 0  # packets for which a gap in time will mean a loss, and not a variable frame rate
         self._context = media.video.codec_context
 
@@ -121,6 +126,8 @@ class Decoder:
 
     def _picture(self, frame: av.VideoFrame, time: float, length: float, geometry: Geometry) -> Picture:
         after_loss, self.lost = self.lost, False
+        if frame.colorspace not in _CONVERTIBLE_MATRICES:
+            frame.colorspace = _BT2020 if frame.colorspace > _BT2020 else _BT709
         return Picture(frame, time, length, geometry, after_loss)
 
     def _length(self, ticks: int | None, usual: float) -> float:
@@ -130,9 +137,11 @@ class Decoder:
     def _packets(self, start: float, end: float) -> Iterator[av.Packet]:
         media, errors = self.media, av.logging.get_last_error()[0]
         self.lost, last_tick, constant_rate = False, math.inf, media.container.format.name == "mxf"
+        names_encoder = media.video.codec_context.codec.canonical_name in _ENCODER_NAMING_CODECS
+        opening = media.first_packet if start > 0 and names_encoder else None
         for count, packet in enumerate(media.packets(start)):
             if not count:
-                self._prepare()
+                self._prepare(opening)
                 self.began_in_mid_group = not packet.is_keyframe
                 last_tick = (end + _REORDERED_SECONDS + media.origin) / self._tick
             self._doubted -= 1
@@ -142,16 +151,26 @@ class Decoder:
             if (packet.dts or 0) > last_tick:
                 return
 
-    def _prepare(self) -> None:
+    def _prepare(self, opening: av.Packet | None) -> None:
+        """`opening` is the stream's first packet, the only one that names the encoder."""
         video = self.media.video
         self._context, self._tick = video.codec_context, float(video.time_base)
         self._orientation = Orientation(video)
+        if not self._context.is_open:
+            self._context.thread_count = 1
+            self._context.options = {"max_pixels": str(self.media.max_pixels), "skip_loop_filter": self._undeblocked()}
+        if opening is not None:
+            with suppress(av.FFmpegError):  # damage there belongs to the first segment
+                self._context.decode(opening)
         if self._context.is_open:
             self._context.flush_buffers()
-        else:
-            self._context.thread_count = 1
-            max_pixels = str(self.media.max_pixels)
-            self._context.options = {"max_pixels": max_pixels, "skip_loop_filter": self._skip_loop_filter}
+
+    def _undeblocked(self) -> str:
+        """FFmpeg's name for the frames whose deblocking is skipped."""
+        if not self._quick:
+            return "default"
+        large = min(self._context.width, self._context.height) >= _LARGE_PICTURE
+        return "all" if large and self._context.codec.canonical_name in _SLOWLY_DRIFTING_CODECS else "noref"
 
     def _decode(self, packet: av.Packet | None) -> list[av.VideoFrame]:
         if packet is None and not self._context.is_open:

@@ -1,3 +1,4 @@
+import re
 from fractions import Fraction
 
 import numpy as np
@@ -8,7 +9,7 @@ from indexer.settings import Settings
 from indexer.video.decode import FrameStream, frame_at
 from indexer.video.probe import probe
 from indexer.video.segments import plan_segments
-from tests.drawing import write_video
+from tests.drawing import draw_video, write_video
 from tests.video.counting import counter, number_of, read
 
 # No turn or mirror of this picture looks like another.
@@ -21,10 +22,10 @@ def looks_like(frame, expected):
     return shown.shape == frame.gray.shape == expected.shape and np.abs(shown - expected.astype(int)).mean() < 4
 
 
-def frames_of(path):
+def frames_of(path, **options):
     info = probe(path, Settings())
     (segment,) = plan_segments(path, info, 60)
-    with FrameStream(path, info, segment, Settings()) as stream:
+    with FrameStream(path, info, segment, Settings(), **options) as stream:
         return list(stream), stream
 
 
@@ -104,3 +105,28 @@ def test_a_cut_off_jpeg_is_read_in_part(tmp_path):
     path.write_bytes(path.read_bytes()[:3000])
     frames, stream = frames_of(path)
     assert (len(frames), stream.unread) == (1, [(0, 1)])
+
+
+def test_a_seek_knows_the_encoder_that_the_first_packet_names(tmp_path):
+    """4:4:4 streams from x264 before version 151 must be decoded another way."""
+    encoding = {"pix_fmt": "yuv444p", "options": {"preset": "slow"}}
+    path = draw_video(tmp_path / "a.mp4", size=(160, 96), background="moving", gop=20, **encoding)
+    as_new = frame_at(path, 1).gray
+    path.write_bytes(re.sub(rb"x264 - core \d{3}", b"x264 - core 148", path.read_bytes()))
+    as_old = frames_of(path)[0][25].gray
+    assert not np.array_equal(as_old, as_new)
+    assert np.array_equal(frame_at(path, 1).gray, as_old)
+
+
+@pytest.mark.parametrize(("name", "codec", "exact"), [("a.webm", "libvpx", True), ("a.mp4", "libx264", False)])
+def test_quick_decoding_of_a_large_picture_keeps_the_deblocking_of_vp8(tmp_path, name, codec, exact):
+    options = {"preset": "superfast", "crf": "35"} if codec == "libx264" else {"qmin": "40", "qmax": "50", "crf": "45"}
+    path = counter(tmp_path / name, 0.12, size=(1000, 1000), codec=codec, options=options)
+    assert np.array_equal(frames_of(path, quick=True)[0][0].gray, frames_of(path)[0][0].gray) == exact
+
+
+@pytest.mark.parametrize("pix_fmt", ["yuv420p", "yuv420p10le"])
+@pytest.mark.parametrize("matrix", ["YCgCo", "bt2020c", "smpte2085", "chroma-derived-nc", "ICtCp"])
+def test_colour_matrices_that_ffmpeg_cannot_convert(tmp_path, matrix, pix_fmt):
+    options = {"x264-params": f"colormatrix={matrix}"}
+    assert looks_like(frame_at(write_video(tmp_path / "a.mp4", [BGR] * 3, pix_fmt=pix_fmt, options=options), 0), STORED)

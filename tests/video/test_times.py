@@ -108,6 +108,6 @@ def test_keyframes_are_thinned_to_about_one_a_second(tmp_path, name, step):
     assert (keys.end, sum(keys.durations), keys.unread) == (pytest.approx(6), pytest.approx(6), [])
 
 
-def test_skipping_the_loop_filter_keeps_every_frame(tmp_path):
+def test_quick_decoding_keeps_every_frame(tmp_path):
     path = counter(tmp_path / "a.mp4", 2, options={"preset": "veryfast"})
-    assert read(path, skip_loop_filter="all") == read(path, skip_loop_filter="nonref") == read(path)
+    assert read(path, quick=True) == read(path)
