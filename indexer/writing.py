@@ -1,11 +1,30 @@
 """Facts about writing systems that several stages need."""
 
-import re
 import unicodedata
+from collections import Counter
+from functools import cache, lru_cache
 
-_UNSPACED = re.compile("[\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
+import regex
+
+# Scripts that are written without spaces between words, and the wide marks of Chinese and Japanese.
+# It fits between the brackets of a `regex` character class.
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\u3000-\u30ff\uff00-\uff9f"
+
+_UNSPACED = regex.compile(f"[{UNSPACED}]")
+_GRAPHEME = regex.compile(r"\X")
+_RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
+_LEFT_TO_RIGHT = regex.compile(r"\p{Bidi_Class=L}")
+_SCRIPTS = """
+    Latin Cyrillic Greek Hangul Arabic Hebrew Thai Devanagari Armenian Georgian Ethiopic Bengali Gurmukhi Gujarati
+    Oriya Tamil Telugu Kannada Malayalam Sinhala Lao Khmer Myanmar Tibetan Thaana Syriac
+"""
 # What a reader without Cyrillic makes of it.
 _CYRILLIC_TWINS = frozenset("ABCEHKMNOPRTUWXYabcegkmnopruxy0346")
+
+
+def graphemes(text: str) -> list[str]:
+    """The characters as people count them: a letter with its marks is one."""
+    return _GRAPHEME.findall(text)
 
 
 def is_unspaced(text: str) -> bool:
@@ -14,8 +33,28 @@ def is_unspaced(text: str) -> bool:
 
 
 def is_right_to_left(text: str) -> bool:
-    directions = [unicodedata.bidirectional(character) for character in text]
-    return directions.count("R") + directions.count("AL") > directions.count("L")
+    return len(_RIGHT_TO_LEFT.findall(text)) > len(_LEFT_TO_RIGHT.findall(text))
+
+
+def script_of(text: str) -> str | None:
+    """Unicode's name for the script of most of the letters, such as "Cyrillic"; None if there is no letter.
+
+    Japanese kana count as "Han", since one line mixes them freely.
+    """
+    scripts = Counter(_script_of_letter(character) for character in text if character.isalpha())
+    return max(scripts, key=scripts.__getitem__, default=None)
+
+
+@lru_cache(maxsize=8192)
+def _script_of_letter(letter: str) -> str:
+    match = _any_script().match(unicodedata.normalize("NFKC", letter))
+    return (match and match.lastgroup) or "Unknown"
+
+
+@cache
+def _any_script() -> regex.Pattern[str]:
+    named = (rf"(?P<{script}>\p{{scx={script}}})" for script in _SCRIPTS.split())
+    return regex.compile("|".join([*named, r"(?P<Han>[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}])"]))
 
 
 def could_be_cyrillic(text: str) -> bool:
@@ -24,5 +63,9 @@ def could_be_cyrillic(text: str) -> bool:
 
 
 def letters_of(text: str) -> str:
-    """The letters and digits alone, in one case."""
-    return "".join(character for character in text.casefold() if character.isalnum())
+    """The letters and digits alone, in one case. The vowel signs of Thai and of India's scripts count as letters."""
+    return "".join(character for character in text.casefold() if character.isalnum() or _is_vowel_sign(character))
+
+
+def _is_vowel_sign(character: str) -> bool:
+    return "\u0900" <= character <= "\u0eff" and unicodedata.category(character).startswith("M")
