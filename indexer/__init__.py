@@ -1,5 +1,6 @@
 """The library: it never prints, exits or reads global settings."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +10,10 @@ if TYPE_CHECKING:
     from indexer.export import Format
     from indexer.model import Box, FileState, Kind, Source
     from indexer.records import Filters, Grouping, Hit, Order, Overview, Results, Stat, StoredCaption, Video
+
+# ONNX Runtime reports to its maker unless this is set when it loads. Any process that runs capdex, on any machine,
+# comes through here before it loads ONNX Runtime.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 __all__ = [
     "Archive",

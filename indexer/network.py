@@ -16,6 +16,7 @@ _REWRITE = 2  # raise when quantise.py changes what it writes
 
 def load_network(task: Literal["det", "rec"]) -> onnxruntime.InferenceSession:
     """The network with 8-bit inner layers, on one thread: capdex runs a process a core."""
+    onnxruntime.disable_telemetry_events()  # for Windows builds that ignore the variable in indexer/__init__.py
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.enable_mem_pattern = False  # planned per input shape, and shapes rarely repeat
