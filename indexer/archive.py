@@ -96,26 +96,35 @@ class Archive:
             shown = queries.captions_of(connection, *one_video(connection, video), Filters(start=moment, end=moment))
             return sorted(shown, key=lambda caption: (0, caption.box.top, caption.box.left) if caption.box else (1,))
 
-    def captions(self, video: VideoName | None = None, filters: Filters = _EVERYTHING) -> Iterator[StoredCaption]:
-        """By path and time: those of one video, or else of `filters.videos`, or else all."""
+    def captions(
+        self, video: VideoName | None = None, filters: Filters = _EVERYTHING, *, unreadable: bool = False
+    ) -> Iterator[StoredCaption]:
+        """By path and time: those of one video, or else of `filters.videos`, or else all.
+
+        With `unreadable`, the writing that was seen but could not be read comes in their place.
+        """
         with reading(self.path) as connection:
             if video is not None:
                 paths = dict([one_video(connection, video)])
             else:
                 paths = chosen_videos(connection, filters.videos) or queries.paths(connection)
-        return self._captions(paths, filters)
+        return self._captions(paths, filters, unreadable)
 
-    def export(self, video: VideoName | None, file_format: Format, filters: Filters = _EVERYTHING) -> Iterator[str]:
+    def export(
+        self, video: VideoName | None, file_format: Format, filters: Filters = _EVERYTHING, *, unreadable: bool = False
+    ) -> Iterator[str]:
         """The text of a file, in pieces. Subtitles are of one video, and of `SUBTITLE_KINDS` unless kinds are given."""
         file_format = Format(file_format)
         if file_format.is_subtitles:
+            if unreadable:
+                raise InputError("unreadable captions have no text for a subtitle file: list them as jsonl or csv")
             filters = replace(filters, kinds=filters.kinds or SUBTITLE_KINDS)
             if video is None:
                 with reading(self.path) as connection:
                     count = len(chosen_videos(connection, filters.videos) or queries.paths(connection))
                 if count > 1:
                     raise InputError(f"a subtitle file is for one video, and there are {count:,}: name one")
-        return render(self.captions(video, filters), file_format)
+        return render(self.captions(video, filters, unreadable=unreadable), file_format)
 
     def caption(self, caption_id: int) -> StoredCaption:
         with reading(self.path) as connection:
@@ -167,16 +176,17 @@ class Archive:
 
         return Searcher(self.path, self._on_update)
 
-    def _captions(self, paths: dict[int, str], filters: Filters) -> Iterator[StoredCaption]:
+    def _captions(self, paths: dict[int, str], filters: Filters, unreadable: bool) -> Iterator[StoredCaption]:
         """A video at a time, so that a slow consumer holds no transaction open against an indexer."""
         for video_id, path in paths.items():
             with reading(self.path) as connection:
-                captions = list(queries.captions_of(connection, video_id, path, filters))
+                captions = list(queries.captions_of(connection, video_id, path, filters, unreadable=unreadable))
             yield from captions
 
 
 def _as_it_is_now(video: Video) -> Video:
-    if os.path.exists(video.path):  # noqa: PTH110 (Path raises for a folder that may not be entered)
+    # Not through Path, which raises for a folder that may not be entered.
+    if video.state == FileState.MISSING or os.path.exists(video.path):  # noqa: PTH110
         return video
     return replace(video, state=FileState.MISSING, reason="the file is not there now")
 

@@ -211,3 +211,4 @@ class SegmentResult:
     span: TimeRange  # from the first decoded frame to the end of the last
     lines: tuple[Line, ...]
     unread: tuple[TimeRange, ...] = ()
+    problems: tuple[str, ...] = ()  # why some of it is unread, where that is not damage to the file

@@ -28,7 +28,7 @@ class Video:
     size: int  # bytes
     sampling: str
     captions: int
-    unreadable: int  # lines in a script that the reader did not know
+    unreadable: int  # captions in a script that the reader did not know; not among `captions`
     unread: tuple[TimeRange, ...]
 
 
@@ -50,16 +50,17 @@ class StoredCaption:
     video: str
     start: float
     end: float
-    text: str
+    text: str  # empty for writing that was seen but could not be read
     kind: Kind
     box: Box | None
     confidence: float
     source: Source
+    moment: float  # when it is whole and clearest, and stands at `box`
 
     @property
     def jump_time(self) -> float:
-        """`start` in whole milliseconds; rounded up, or a player would show the frame before."""
-        return -(-round(max(self.start, 0) * 1e6) // 1000) / 1000
+        """`moment` in whole milliseconds; rounded up, or a player would show the frame before."""
+        return -(-round(max(self.moment, 0) * 1e6) // 1000) / 1000
 
     @property
     def link(self) -> str:

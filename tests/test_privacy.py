@@ -2,8 +2,6 @@
 
 import os
 
-import pytest
-
 from tests.batch.support import capdex
 from tests.drawing import Text, draw_video
 

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from indexer.export.text import json_line, plain_lines
+from indexer.model import Box
 from indexer.records import Grouping, Hit, Stat, StoredCaption
 
-_CSV_HEADER = ("video", "start", "end", "text", "kind", "left", "top", "right", "bottom", "confidence", "source")
+_CSV_HEADER = ("video", "start", "end", "text", "kind", *Box._fields, "confidence", "source", "id", "moment")
 _STAT_FIGURES = ("appearances", "seconds", "near_appearances", "near_seconds", "hours_indexed")
 _FORMULA_SIGNS = ("=", "+", "-", "@")
 
@@ -23,6 +24,8 @@ def caption_object(caption: StoredCaption) -> dict[str, Any]:
         "box": caption.box,
         "confidence": round(caption.confidence, 4),
         "source": caption.source,
+        "id": caption.id,
+        "moment": round(caption.moment, 6),
     }
 
 
@@ -50,20 +53,12 @@ def captions_as_jsonl(captions: Iterable[StoredCaption]) -> Iterator[str]:
 
 
 def captions_as_csv(captions: Iterable[StoredCaption]) -> Iterator[str]:
-    rows = (
-        (
-            c["video"],
-            c["start"],
-            c["end"],
-            c["text"],
-            c["kind"],
-            *(c["box"] or [None] * 4),
-            c["confidence"],
-            c["source"],
-        )
-        for c in map(caption_object, captions)
-    )
-    return csv_lines(_CSV_HEADER, rows)
+    return csv_lines(_CSV_HEADER, map(_csv_row, captions))
+
+
+def _csv_row(caption: StoredCaption) -> list[object]:
+    cells = caption_object(caption) | (caption.box._asdict() if caption.box else {})
+    return [cells.get(column) for column in _CSV_HEADER]
 
 
 def csv_lines(header: Sequence[str], rows: Iterable[Iterable[object]]) -> Iterator[str]:

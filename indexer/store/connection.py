@@ -7,29 +7,32 @@ is the whole archive, and can be copied or replaced.
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from pathlib import Path
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path, PurePath
+from urllib.parse import quote
 
 from indexer.errors import InputError
 
-FORMAT = 1  # the newest migration's revision
+FORMAT = 2  # the newest migration's revision
 APPLICATION_ID = int.from_bytes(b"cpdx")  # SQLite's header field that tells whose file it is
 BUSY_SECONDS = 60  # a reader waits only while the log is folded into the file
-_NO_ROOM = (sqlite3.SQLITE_IOERR_SHMSIZE, sqlite3.SQLITE_IOERR_SHMOPEN, sqlite3.SQLITE_CANTOPEN)
-_WITHOUT_LOG = "ro&immutable=1"
+
+# What an archive of format 1 looks like after its migrations, for a reader that may not run them.
+_FORMAT_1_AS_CURRENT = """
+    CREATE TEMP VIEW videos AS SELECT *, NULL AS settings, NULL AS retry, NULL AS former_path FROM main.videos;
+    CREATE TEMP VIEW captions AS SELECT *, NULL AS moment FROM main.captions;
+"""
 
 
 @contextmanager
-def reading(path: Path, *, lock_held: bool = False) -> Iterator[sqlite3.Connection]:
-    """One state of the archive, whatever is written meanwhile. An older format is upgraded first."""
+def reading(path: Path, *, upgrade: bool = True) -> Iterator[sqlite3.Connection]:
+    """One state of the archive, whatever is written meanwhile. An older format is upgraded first, if it can be."""
     if is_blank(path):
         raise InputError(f"there is no archive at {path}; make one with `capdex index`, or name another with --db")
-    with explaining(path), closing(_connect_to_read(path)) as connection:
+    with explaining(path), _connected_to_read(path) as connection:
+        if _format(connection, path) < FORMAT and not (upgrade and _upgraded(path)):
+            connection.executescript(_FORMAT_1_AS_CURRENT)
         connection.execute("PRAGMA query_only = true")
-        if _format(connection, path) < FORMAT:
-            from indexer.store.writer import Writer
-
-            Writer(path, lock=not lock_held).close()
         connection.execute("BEGIN")
         yield connection
 
@@ -41,38 +44,84 @@ def is_blank(path: Path) -> bool:
 
 def format_of(path: Path) -> int:
     """The archive's format version. Raises InputError for one that is newer, and for any other file."""
-    with explaining(path), closing(connect(path)) as connection:
+    with explaining(path), _connected_to_read(path) as connection:
         return _format(connection, path)
 
 
 def connect(path: Path) -> sqlite3.Connection:
-    """A bare connection, which starts no transaction by itself."""
+    """A bare connection that can write, and starts no transaction by itself."""
+    connection = _open(Path(os.path.realpath(path)), "rw")
+    connection.execute("PRAGMA wal_autocheckpoint = 0")  # the file changes only as `_pinned` allows
+    return connection
+
+
+def uri_of(file: PurePath) -> str:
+    """SQLite refuses a host in a URI, so the server of a Windows share stays in the path."""
+    name = quote(os.fsencode(file.as_posix()), safe="/:")
+    return f"file://{name}" if name.startswith("/") else f"file:///{name}"
+
+
+def _upgraded(path: Path) -> bool:
+    """False for an archive that is read-only, on a full disk, or being written."""
+    if _may_write(Path(os.path.realpath(path))):
+        from indexer.store.writer import Writer
+
+        with suppress(InputError):
+            Writer(path).close()
+            return True
+    return False
+
+
+def _may_write(file: Path) -> bool:
+    return os.access(file, os.W_OK) and os.access(file.parent, os.W_OK)
+
+
+@contextmanager
+def _connected_to_read(path: Path) -> Iterator[sqlite3.Connection]:
     file = Path(os.path.realpath(path))
-    if os.access(file, os.W_OK) and os.access(file.parent, os.W_OK):
-        mode = "rw"  # also for readers: the last one to close tidies up the log
-    elif Path(f"{file}-wal").exists():
-        mode = "ro"
-    else:
-        mode = _WITHOUT_LOG  # else SQLite would try to make a log here
-    return _open(file, mode)
+    log = Path(f"{file}-wal")
+    with ExitStack() as stack:
+        # With leave to write, because the last connection to close tidies up the log.
+        connection = _opened_with_log(file, "rw") if _may_write(file) else None
+        if connection is None:
+            stack.enter_context(_pinned(file))
+            connection = None if is_blank(log) else _open(file, "ro")
+        yield stack.enter_context(closing(connection or _open(file, "ro&immutable=1")))
 
 
-def _connect_to_read(path: Path) -> sqlite3.Connection:
-    """Also on a full disk, where SQLite cannot make the index of its log. While the log is empty, it needs none."""
-    connection = connect(path)
+def _opened_with_log(file: Path, mode: str) -> sqlite3.Connection | None:
+    """None on a full disk, where SQLite cannot make the index of its log."""
+    connection = _open(file, mode)
     try:
         connection.execute("PRAGMA schema_version")
     except sqlite3.Error as error:
         connection.close()
-        file = Path(os.path.realpath(path))
-        if error.sqlite_errorcode not in _NO_ROOM or not is_blank(Path(f"{file}-wal")):
-            raise
-        return _open(file, _WITHOUT_LOG)
+        if error.sqlite_errorcode in (
+            sqlite3.SQLITE_IOERR_SHMSIZE,
+            sqlite3.SQLITE_IOERR_SHMOPEN,
+            sqlite3.SQLITE_CANTOPEN,
+        ):
+            return None
+        raise
     return connection
 
 
+@contextmanager
+def _pinned(file: Path) -> Iterator[None]:
+    """Keep the file as it is, and its log in place, for a reader that cannot make a log and so cannot announce itself.
+
+    Writers go on, into the log. They fold it into the file only when they close, and only if no one holds a shared
+    lock. In the exclusive locking mode, the first read takes such a lock and keeps it, even though it then fails.
+    """
+    with closing(_open(file, "ro")) as pin:
+        pin.execute("PRAGMA locking_mode = EXCLUSIVE")
+        with suppress(sqlite3.Error):
+            pin.execute("PRAGMA schema_version")
+        yield
+
+
 def _open(file: Path, mode: str) -> sqlite3.Connection:
-    uri = f"{file.as_uri()}?mode={mode}"
+    uri = f"{uri_of(file)}?mode={mode}"
     return sqlite3.connect(uri, uri=True, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False)
 
 

@@ -3,6 +3,7 @@
 import json
 import os
 import sqlite3
+from collections.abc import Iterator
 from dataclasses import fields
 from typing import Any
 
@@ -18,18 +19,17 @@ def video_records(connection: sqlite3.Connection) -> dict[str, VideoRecord]:
     return {record.path: record for record in map(_record, rows)}
 
 
-def captions_of(connection: sqlite3.Connection, path: str) -> list[Caption]:
-    """A file's captions, with their pictures."""
+def captions_of(connection: sqlite3.Connection, path: str) -> Iterator[Caption]:
+    """A file's captions, with their pictures, and the unreadable ones too."""
     rows = connection.execute(
-        """SELECT start, "end", text, kind, confidence, source, jpeg, "left", top, "right", bottom
+        """SELECT start, "end", text, kind, confidence, source, jpeg, moment, "left", top, "right", bottom
            FROM captions LEFT JOIN pictures ON caption_id = id
            WHERE video_id = (SELECT id FROM videos WHERE path = ?) ORDER BY start, id""",
         [os.fsencode(path)],
     )
-    return [
-        Caption(start, end, text, Kind(kind), None if None in box else Box(*box), confidence, Source(source), jpeg)
-        for start, end, text, kind, confidence, source, jpeg, *box in rows
-    ]
+    for start, end, text, kind, confidence, source, jpeg, moment, *edges in rows:
+        box = None if None in edges else Box(*edges)
+        yield Caption(start, end, text, Kind(kind), box, confidence, Source(source), jpeg, moment)
 
 
 def unfinished_paths(connection: sqlite3.Connection) -> set[str]:
@@ -46,6 +46,6 @@ def checkpoints_of(connection: sqlite3.Connection, path: str) -> dict[str, bytes
 
 def _record(row: tuple[Any, ...]) -> VideoRecord:
     values: dict[str, Any] = dict(zip(_FIELDS, (os.fsdecode(v) if type(v) is bytes else v for v in row), strict=True))
-    values["state"] = FileState(values["state"])
+    values["state"], values["retry"] = FileState(values["state"]), bool(values["retry"])
     values["unread"] = tuple(TimeRange(*span) for span in json.loads(values["unread"]))
     return VideoRecord(**values)

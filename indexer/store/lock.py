@@ -10,6 +10,8 @@ from filelock import FileLock, Timeout
 from indexer.errors import InputError
 from indexer.store.connection import format_of, is_blank
 
+_WAIT_SECONDS = 1  # `is_locked` holds the lock for a moment
+
 
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
@@ -18,7 +20,7 @@ def locked(path: Path) -> Iterator[None]:
         format_of(path)  # first, so that a refusal leaves nothing behind
         if not os.access(path, os.W_OK):
             raise InputError(f"cannot write to the archive {path}: it is read-only")
-    lock = FileLock(f"{os.path.realpath(path)}.lock", blocking=False, thread_local=False)
+    lock = FileLock(_lock_file(path), timeout=_WAIT_SECONDS, thread_local=False)
     try:
         lock.acquire()
     except Timeout:
@@ -29,3 +31,18 @@ def locked(path: Path) -> Iterator[None]:
         yield
     finally:
         lock.release()
+
+
+def is_locked(path: Path) -> bool:
+    """Whether a writer is at work. False where this process may not try the lock."""
+    if not os.access(_lock_file(path), os.W_OK):
+        return False
+    try:
+        with FileLock(_lock_file(path), blocking=False):
+            return False
+    except OSError as error:
+        return isinstance(error, Timeout)
+
+
+def _lock_file(path: Path) -> str:
+    return f"{os.path.realpath(path)}.lock"

@@ -9,11 +9,10 @@ from typing import Any, NamedTuple
 from indexer.model import Box, FileState, Kind, Source, TimeRange
 from indexer.records import Filters, StoredCaption, Video
 
-_CAPTION = 'id, video_id, start, "end", text, kind, "left", top, "right", bottom, confidence, source'
+_CAPTION = 'id, video_id, start, "end", text, kind, "left", top, "right", bottom, confidence, source, moment'
 _IN_ORDER = 'ORDER BY start, "end", top, "left", id'
-_VIDEO = (
-    "id, path, state, reason, sidecar_problem, duration, width, height, size, sampling, captions, unreadable, unread"
-)
+_VIDEO = """id, path, state, reason, sidecar_problem, duration, width, height, size, sampling, captions, unreadable,
+    unread, former_path"""
 _KINDS = {kind.value: kind for kind in Kind}
 _SOURCES = {source.value: source for source in Source}
 _MAX_ID = 2**63 - 1
@@ -82,7 +81,8 @@ def videos(connection: Connection, ids: Sequence[int]) -> list[Video]:
 
 
 def searched_captions(connection: Connection, video_id: int) -> list[SearchedCaption]:
-    query = f'SELECT id, start, "end", text, kind, source, confidence FROM captions WHERE video_id = ? {_IN_ORDER}'
+    query = f"""SELECT id, start, "end", text, kind, source, confidence FROM captions
+        WHERE video_id = ? AND text != '' {_IN_ORDER}"""
     return list(map(SearchedCaption._make, connection.execute(query, [video_id])))
 
 
@@ -92,9 +92,11 @@ def captions_by_id(connection: Connection, ids: Sequence[int]) -> dict[int, Stor
     return {row[0]: _caption(os.fsdecode(path), row) for path, *row in connection.execute(query, [json.dumps(ids)])}
 
 
-def captions_of(connection: Connection, video_id: int, path: str, filters: Filters) -> Iterator[StoredCaption]:
-    """One video's captions in time order. `filters.videos` is not looked at."""
-    conditions = ["video_id = :video", "confidence >= :confidence"]
+def captions_of(
+    connection: Connection, video_id: int, path: str, filters: Filters, *, unreadable: bool = False
+) -> Iterator[StoredCaption]:
+    """One video's captions in time order: those with text, or else those without. `filters.videos` is not looked at."""
+    conditions = ["video_id = :video", "confidence >= :confidence", "text = ''" if unreadable else "text != ''"]
     values = {"video": video_id, "confidence": filters.min_confidence, "start": filters.start, "end": filters.end}
     if filters.start is not None:
         conditions.append('("end" > :start OR start >= :start)')
@@ -113,13 +115,18 @@ def _by_id(connection: Connection, query: str, row_id: int) -> Any:
 
 
 def _caption(path: str, row: Sequence[Any]) -> StoredCaption:
-    caption_id, video_id, start, end, text, kind, *edges, confidence, source = row
+    caption_id, video_id, start, end, text, kind, *edges, confidence, source, moment = row
     box = None if edges[0] is None else Box(*edges)
-    return StoredCaption(caption_id, video_id, path, start, end, text, _KINDS[kind], box, confidence, _SOURCES[source])
+    moment = start if moment is None else moment
+    return StoredCaption(
+        caption_id, video_id, path, start, end, text, _KINDS[kind], box, confidence, _SOURCES[source], moment
+    )
 
 
 def _video(video_id: int, path: bytes, state: str, reason: bytes | None, problem: bytes | None, *rest: Any) -> Video:
-    duration, width, height, size, sampling, captions, unreadable, unread = rest
+    duration, width, height, size, sampling, captions, unreadable, unread, former_path = rest
+    if former_path:
+        state, reason, problem = FileState.MISSING, b"an earlier reading: another file took its place", None
     return Video(
         id=video_id,
         path=os.fsdecode(path),

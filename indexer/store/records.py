@@ -16,11 +16,14 @@ class VideoRecord:
     width: int = 0
     height: int = 0
     unread: tuple[TimeRange, ...] = ()
-    unreadable: int = 0  # lines in a script that the engine cannot read
+    unreadable: int = 0  # captions without text; format 1 has only their number
+    retry: bool = False  # some of it is unread for a reason that may pass, so each run tries that part again
+    former_path: str | None = None  # of an earlier reading: where its file was until another took its place
 
     # How it was read
     sampling: str = "adaptive"
     recipe: str = "{}"  # the other settings that decide what is read, as JSON
+    settings: str | None = None  # those that were given for it, as JSON; None from format 1, where `recipe` tells
     version: str = ""  # of capdex
     indexed_at: float = 0  # Unix time
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlalchemy import (
     JSON,
+    Boolean,
     Column,
     Dialect,
     Float,
@@ -43,7 +44,7 @@ videos = Table(
     Column("id", Integer, primary_key=True),
     Column("path", SystemText, nullable=False, unique=True),
     Column("token", Text, nullable=False),  # changes with the video's captions or their ids
-    Column("captions", Integer, nullable=False),
+    Column("captions", Integer, nullable=False),  # those with text; `unreadable` counts those without
     Column("state", Text, nullable=False),  # never "missing": that is found out by looking
     Column("reason", SystemText),
     Column("duration", Float, nullable=False),
@@ -61,6 +62,9 @@ videos = Table(
     Column("sidecars", Text, nullable=False),
     Column("sidecar_problem", SystemText),
     Column("indexed_at", Float, nullable=False),
+    Column("settings", Text),
+    Column("retry", Boolean),
+    Column("former_path", SystemText),
     sqlite_autoincrement=True,  # a link to a removed video must never lead to another
 )
 
@@ -71,7 +75,7 @@ captions = Table(
     Column("video_id", ForeignKey("videos.id", ondelete="CASCADE"), nullable=False),
     Column("start", Float, nullable=False),
     Column("end", Float, nullable=False),
-    Column("text", Text, nullable=False),
+    Column("text", Text, nullable=False),  # empty for writing that was seen but could not be read
     Column("kind", Text, nullable=False),
     Column("source", Text, nullable=False),
     Column("confidence", Float, nullable=False),
@@ -79,6 +83,7 @@ captions = Table(
     Column("top", Integer),
     Column("right", Integer),
     Column("bottom", Integer),
+    Column("moment", Float),  # null means `start`
     Index("captions_by_time", "video_id", "start", "end"),
     sqlite_autoincrement=True,
 )

@@ -5,13 +5,14 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import fields
+from itertools import islice
 from pathlib import Path
 from typing import Any, Self, cast
 
 from sqlalchemy import Connection, StaticPool, create_engine, delete, func, insert, select, update
 
 from indexer.errors import InputError
-from indexer.model import Caption, FileState, Source
+from indexer.model import Box, Caption, FileState, Source
 from indexer.store.connection import APPLICATION_ID, FORMAT, explaining, format_of, is_blank
 from indexer.store.database import Database
 from indexer.store.lock import locked
@@ -19,6 +20,7 @@ from indexer.store.records import VideoRecord
 from indexer.store.schema import archive, captions, checkpoints, metadata, pictures, videos
 
 _FIELDS = [field.name for field in fields(VideoRecord)]
+_ROWS_AT_A_TIME = 2000
 
 
 class Writer:
@@ -135,22 +137,38 @@ def _put_video(connection: Connection, video: VideoRecord) -> int:
 def _replace_captions(connection: Connection, video_id: int, new: Iterable[Caption], sources: Sequence[Source]) -> None:
     of_video = captions.c.video_id == video_id
     connection.execute(delete(captions).where(of_video, captions.c.source.in_(sources)))
-    last_id = connection.exec_driver_sql("SELECT seq FROM sqlite_sequence WHERE name = 'captions'").scalar() or 0
-    numbered = list(enumerate(sorted(new, key=lambda caption: caption.start), last_id + 1))
-    rows = [
-        (number, video_id, c.start, c.end, c.text, str(c.kind), str(c.source), float(c.confidence), *_edges(c))
-        for number, c in numbered
-    ]
-    if rows:
-        connection.execute(insert(captions), [dict(zip(captions.c.keys(), row, strict=True)) for row in rows])
-    if jpegs := [{"caption_id": number, "jpeg": caption.picture} for number, caption in numbered if caption.picture]:
-        connection.execute(insert(pictures), jpegs)
+    _add_captions(connection, video_id, new)
 
-    count = connection.scalar(select(func.count()).where(of_video))
+    count = connection.scalar(select(func.count()).where(of_video, captions.c.text != ""))
+    unreadable = connection.scalar(select(func.count()).where(of_video, captions.c.text == ""))
     this = update(videos).where(videos.c.id == video_id)
-    connection.execute(this.values(captions=count))
+    connection.execute(this.values(captions=count, unreadable=unreadable or videos.c.unreadable))
     read_whole = videos.c.state.in_([FileState.INDEXED, FileState.NO_TEXT])
     connection.execute(this.where(read_whole).values(state=FileState.INDEXED if count else FileState.NO_TEXT))
+
+
+def _add_captions(connection: Connection, video_id: int, new: Iterable[Caption]) -> None:
+    last_id = connection.exec_driver_sql("SELECT seq FROM sqlite_sequence WHERE name = 'captions'").scalar() or 0
+    numbered = enumerate(new, last_id + 1)
+    while batch := list(islice(numbered, _ROWS_AT_A_TIME)):
+        connection.execute(insert(captions), [_row(number, video_id, caption) for number, caption in batch])
+        if jpegs := [{"caption_id": number, "jpeg": caption.picture} for number, caption in batch if caption.picture]:
+            connection.execute(insert(pictures), jpegs)
+
+
+def _row(caption_id: int, video_id: int, caption: Caption) -> dict[str, Any]:
+    return {
+        "id": caption_id,
+        "video_id": video_id,
+        "start": caption.start,
+        "end": caption.end,
+        "moment": caption.moment,
+        "text": caption.text,
+        "kind": str(caption.kind),
+        "source": str(caption.source),
+        "confidence": float(caption.confidence),
+        **dict(zip(Box._fields, _edges(caption), strict=True)),
+    }
 
 
 def _edges(caption: Caption) -> Iterable[int | None]:

@@ -9,7 +9,7 @@ from functools import partial
 from importlib.metadata import version
 from typing import Any
 
-from indexer.model import FileState, SegmentResult, TimeRange
+from indexer.model import Caption, FileState, SegmentResult, TimeRange
 from indexer.settings import Settings
 from indexer.store.records import VideoRecord
 from indexer.times import format_time
@@ -142,7 +142,7 @@ class Job:
             results = [result for _, result in sorted(self.segments.items())]
             yield Step(self, partial(tasks.join_segments, results, self.plan.info), self._store)
 
-    def _store(self, screen: tasks.Screen) -> Iterable[Step]:
+    def _store(self, screen: list[Caption]) -> Iterable[Step]:
         assert self.plan and self._extras
         info, (digest, tracks, sidecars) = self.plan.info, self._extras
         if (stamp := stamp_of(self.file.path)) is None:
@@ -152,7 +152,8 @@ class Job:
         problems = [_unread_reason(unread)] * bool(unread) + tracks.problems
         if stamp != self.file.stamp:
             problems, digest = ["it changed while it was read; the next run reads it again"], ""
-        captions = screen.captions + tracks.captions + sidecars.captions
+        captions = sorted(screen + tracks.captions + sidecars.captions, key=lambda caption: caption.start)
+        unreadable = sum(not caption.text for caption in captions)
         record = replace(
             self._record,
             state=FileState.PARTIAL if problems else FileState.INDEXED if captions else FileState.NO_TEXT,
@@ -161,13 +162,13 @@ class Job:
             width=info.width,
             height=info.height,
             unread=unread,
-            unreadable=screen.unreadable,
+            unreadable=unreadable,
             indexed_at=time.time(),
             digest=digest,
             sidecar_problem="; ".join(sidecars.problems) or None,
         )
         self._ledger.writer.store(record, captions)
-        self._end(result_of(record, len(captions)))
+        self._end(result_of(record, len(captions) - unreadable))
         return []
 
     def _store_sidecars(self, sidecars: tasks.Subtitles) -> Iterable[Step]:

@@ -21,7 +21,7 @@ class Ledger:
         self.known: dict[str, VideoRecord] = {}
         self.unfinished: set[str] = set()
         if not is_blank(archive):
-            with reading(archive, lock_held=True) as connection:
+            with reading(archive, upgrade=False) as connection:
                 self.known, self.unfinished = video_records(connection), unfinished_paths(connection)
 
     @cached_property

@@ -36,7 +36,7 @@ def merge(
     """Copy the videos of other archives into `db`. `folders` maps their folders to where those are on this machine."""
     target, sources = Path(db), [Path(name) for name in path_list(archives)]
     for source in sources:  # every refusal comes before any change
-        with reading(source):
+        with reading(source, upgrade=False):
             if target.exists() and source.samefile(target):
                 raise InputError(f"cannot merge {source} into itself; name the other archives, and this one with --db")
     merged = Merged()
@@ -50,7 +50,7 @@ def merge(
 def _merge_one(source: Path, target: Path, writer: Writer, folders: Mapping[str, PathName], merged: Merged) -> None:
     with reading(target) as connection:
         ours = video_records(connection)
-    with reading(source) as connection:
+    with reading(source, upgrade=False) as connection:
         incoming = {path: replace(r, path=_rebased(path, folders)) for path, r in video_records(connection).items()}
         new_paths = {record.path for record in incoming.values()}
         elsewhere: dict[str, list[VideoRecord]] = defaultdict(list)

@@ -39,11 +39,6 @@ class Plan(NamedTuple):
     extras: Extras | None  # when they are too quick to be worth a task, or a worker, of their own
 
 
-class Screen(NamedTuple):
-    captions: list[Caption]
-    unreadable: int
-
-
 def plan(file: Found, settings: Settings, on_progress: OnProgress) -> Plan | None:
     """None for a doubtful file that is not media."""
     from indexer.video.probe import probe
@@ -94,11 +89,10 @@ def read_sidecars(file: Found, on_progress: OnProgress) -> Subtitles:
     return subtitles
 
 
-def join_segments(results: Sequence[SegmentResult], info: VideoInfo, on_progress: OnProgress) -> Screen:
+def join_segments(results: Sequence[SegmentResult], info: VideoInfo, on_progress: OnProgress) -> list[Caption]:
     from indexer.captions.assemble import assemble
 
-    assembled = assemble(results, info.width, info.height)
-    return Screen(assembled.captions, assembled.unreadable)
+    return assemble(results, info.width, info.height).captions
 
 
 def _reach(file: Found, settings: Settings) -> Path:

@@ -56,6 +56,7 @@ class Caption(_Reply):
     box: Annotated[list[int] | None, Field(description="Left, top, right, bottom in the picture as displayed")]
     confidence: Annotated[float, Field(description="From 0 to 1")]
     source: Source
+    moment: Annotated[float, Field(description="Seconds: when it is whole and clearest, and stands at `box`")]
     picture: Annotated[str | None, Field(description="The address of its picture, from the server's root")]
 
 

@@ -19,7 +19,7 @@ def contents(db):
     """Each file's state and captions, pictures included, by its name."""
     with reading(db) as connection:
         records = video_records(connection)
-        return {Path(path).name: (record.state, captions_of(connection, path)) for path, record in records.items()}
+        return {Path(path).name: (record.state, [*captions_of(connection, path)]) for path, record in records.items()}
 
 
 def texts(db):

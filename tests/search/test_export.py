@@ -28,6 +28,8 @@ def test_json_lines_have_everything(news, run):
         "box": [10, 200, 300, 230],
         "confidence": 0.9,
         "source": "screen",
+        "id": 1,
+        "moment": 1,
     }
     assert (lines[-1]["text"], lines[-1]["box"]) == ("Tschüß, 東京", None)
 

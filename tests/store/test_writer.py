@@ -8,10 +8,11 @@ from indexer.errors import InputError
 from indexer.model import Box, Caption, FileState, Kind, Source, TimeRange
 from indexer.store.connection import reading
 from indexer.store.inventory import captions_of, checkpoints_of, unfinished_paths, video_records
+from indexer.store.lock import is_locked
 from indexer.store.records import VideoRecord
 from indexer.store.writer import Writer
 
-ON_SCREEN = Caption(1, 2, "two\nlines", Kind.SUBTITLE, Box(1, 2, 3, 4), 0.5, picture=b"jpeg")
+ON_SCREEN = Caption(1, 2, "two\nlines", Kind.SUBTITLE, Box(1, 2, 3, 4), 0.5, picture=b"jpeg", moment=1.5)
 FROM_SIDECAR = Caption(3, 4, "beside", Kind.SUBTITLE, None, 1, Source.SIDECAR)
 
 
@@ -22,7 +23,7 @@ def db(tmp_path):
 
 def contents(db):
     with reading(db) as connection:
-        return {path: captions_of(connection, path) for path in video_records(connection)}
+        return {path: list(captions_of(connection, path)) for path in video_records(connection)}
 
 
 def one(db, query):
@@ -56,9 +57,9 @@ def test_a_reader_keeps_its_state_and_does_not_hold_up_the_writer(db):
     with Writer(db) as writer:
         writer.store(VideoRecord("/a"), [ON_SCREEN])
         with reading(db) as connection:
-            before = captions_of(connection, "/a")
+            before = list(captions_of(connection, "/a"))
             writer.store(VideoRecord("/a"), [FROM_SIDECAR])
-            assert captions_of(connection, "/a") == before == [ON_SCREEN]
+            assert list(captions_of(connection, "/a")) == before == [ON_SCREEN]
     assert contents(db) == {"/a": [FROM_SIDECAR]}
 
 
@@ -121,4 +122,6 @@ def test_there_is_one_writer_whatever_name_it_uses(db, tmp_path):
     (tmp_path / "link.db").symlink_to(db)
     with Writer(db), pytest.raises(InputError, match="another capdex is writing"):
         Writer(tmp_path / "link.db")
-    Writer(tmp_path / "link.db").close()
+    with Writer(tmp_path / "link.db"):
+        assert is_locked(db)
+    assert not is_locked(db)

@@ -23,6 +23,9 @@ def run(
     start: shared.From = None,
     end: shared.To = None,
     min_confidence: shared.Confidence = 0,
+    unreadable: Annotated[
+        bool, typer.Option("--unreadable", help="List the writing that was seen but could not be read.")
+    ] = False,
     db: Db = DEFAULT_DB,
     config: Config = None,
 ) -> None:
@@ -33,4 +36,4 @@ def run(
     videos = None if video is None else [video]
     usual_kinds = SUBTITLE_KINDS if file_format.is_subtitles else frozenset(Kind)
     filters = shared.filters_from(videos, kind, not_kind, source, start, end, min_confidence, usual_kinds=usual_kinds)
-    write_file_text(Archive(db).export(None, file_format, filters))
+    write_file_text(Archive(db).export(None, file_format, filters, unreadable=unreadable))
