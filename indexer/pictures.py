@@ -24,13 +24,18 @@ def load_picture(path: Path) -> Image:
         with warnings.catch_warnings(action="ignore"), PIL.Image.open(path, formats=FORMATS) as file:
             if file.width * file.height > MAX_MEGAPIXELS * 1e6:
                 raise too_large
-            return cv2.cvtColor(_rgb(PIL.ImageOps.exif_transpose(file)), cv2.COLOR_RGB2BGR)
+            return as_shown(file)
     except PIL.Image.DecompressionBombError as error:
         raise too_large from error
     except PIL.UnidentifiedImageError as error:
         raise InputError(f"cannot read {path}: it is not a PNG, JPEG, GIF, WebP, TIFF or BMP picture") from error
     except (OSError, ValueError, SyntaxError) as error:
         raise InputError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from error
+
+
+def as_shown(picture: PIL.Image.Image) -> Image:
+    """Upright, opaque, 8-bit BGR."""
+    return cv2.cvtColor(_rgb(PIL.ImageOps.exif_transpose(picture)), cv2.COLOR_RGB2BGR)
 
 
 def _rgb(picture: PIL.Image.Image) -> Image:

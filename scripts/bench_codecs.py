@@ -11,6 +11,7 @@ import os
 import random
 import tempfile
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from fractions import Fraction
 from itertools import takewhile
 from pathlib import Path
@@ -20,7 +21,6 @@ import cv2
 import numpy as np
 
 from indexer.pixels import Image
-from indexer.video.container import Media
 from indexer.video.decode import frames_from
 from indexer.video.draw import Text, draw_texts
 from indexer.video.write import write_video
@@ -58,8 +58,8 @@ def write_variant(source: Path, truth: Record, path: Path) -> None:
     edit, encoding = VARIANTS[path.name]
     edit = edit or (lambda picture: [picture])
     rate = Fraction(truth["fps"]).limit_denominator(1001) * len(edit(np.zeros((2, 2, 3), np.uint8)))
-    with Media(source) as media:
-        frames = takewhile(lambda frame: frame.time < SECONDS, frames_from(media, 0))
+    with closing(frames_from(source, 0)) as all_frames:
+        frames = takewhile(lambda frame: frame.time < SECONDS, all_frames)
         write_video(path, (picture for frame in frames for picture in edit(frame.color())), fps=rate, **encoding)
     shown = [each | {"end": min(each["end"], SECONDS)} for each in truth["captions"] if each["start"] < SECONDS]
     path.with_suffix(".truth.json").write_text(json.dumps(truth | {"captions": shown}))

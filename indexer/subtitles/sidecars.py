@@ -9,7 +9,8 @@ from pathlib import Path
 
 from indexer.errors import MediaError
 from indexer.model import Caption, Source
-from indexer.subtitles.cues import Cue, captions_of, plain_ass, plain_html
+from indexer.subtitles.cues import Cue, captions_of
+from indexer.subtitles.markup import plain_ass, plain_html
 
 SIDECAR_SUFFIXES = (".srt", ".vtt", ".ass", ".ssa")
 MAX_MEGABYTES = 64  # a film's subtitles have 0.1, or 30 with fonts and animated signs

@@ -1,20 +1,22 @@
 """An open video file, whose packets carry a player's time and can be had from any moment on."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import Self, cast
 
 import av
 from av.stream import Stream
+from av.video.stream import VideoStream
 
 from indexer.settings import Settings
 from indexer.video.headers import index_reaches, mxf_has_index, stated_end
-from indexer.video.jumps import find_jumps, stamps
-from indexer.video.opening import demux, main_video, open_container
-from indexer.video.records import Jump
+from indexer.video.jumps import stamps
+from indexer.video.opening import SoundOnlyError, demux, main_video, open_container
+from indexer.video.parts import find_parts
+from indexer.video.records import Part
 
 EPSILON = 1e-4  # seconds: above rounding, below any frame's length
 _BROADCAST_FORMATS = {"mpegts", "mpeg"}  # no index, and timestamps that may jump
@@ -23,19 +25,47 @@ _HIGHEST_FRAME_RATE = 480.0  # above this, a file states its clock and not its f
 _BISECTED_BYTES = 1 << 15
 
 
-class Media:
-    """A context manager. `jumps` are those of the file's `VideoInfo`; they are looked for when not given."""
+def pixel_limit(settings: Settings | None) -> int:
+    return round((settings or Settings()).max_megapixels * 1e6)
 
-    def __init__(self, path: Path, settings: Settings | None = None, jumps: Sequence[Jump] | None = None) -> None:
+
+class Media:
+    """A context manager. Of a broadcast stream it opens one part: the one that shows at the time `at`.
+
+    `parts` are those of the file's `VideoInfo`; they are looked for when not given. With `allow_sound`, a file
+    of sound alone opens too, and its first track takes the place of `video` for times and seeks.
+    """
+
+    def __init__(
+        self,
+        path: Path,
+        settings: Settings | None = None,
+        parts: Sequence[Part] | None = None,
+        at: float = 0.0,
+        *,
+        allow_sound: bool = False,
+    ) -> None:
         self.path = path
-        self.max_pixels = round((settings or Settings()).max_megapixels * 1e6)
+        self.max_pixels = pixel_limit(settings)
         self._resources = ExitStack()
+        self.parts = tuple(parts or ())
+        self._choose_part(at)
         self._open()
-        self.origin = (self.container.start_time or 0) / av.time_base
         self.broadcast = self.container.format.name in _BROADCAST_FORMATS
-        self.jumps = tuple(self._survey()[0] if jumps is None else jumps)
-        rates = (float(rate) for rate in (self.video.average_rate, self.video.guessed_rate) if rate)
-        self.frame_rate = next((rate for rate in rates if rate <= _HIGHEST_FRAME_RATE), _USUAL_FRAME_RATE)
+        with ExitStack() as on_error:
+            on_error.enter_context(self)
+            if self.broadcast and parts is None:
+                self.parts = find_parts(path, self.max_pixels)
+                self._choose_part(at)
+                self._open()
+            try:
+                self._video_index = main_video(self.container).index
+            except SoundOnlyError:
+                if not allow_sound:
+                    raise
+                self._video_index = self.container.streams.audio[0].index
+            on_error.pop_all()
+        self.origin = self.part.origin if self.part else (self.container.start_time or 0) / av.time_base
 
     def __enter__(self) -> Self:
         return self
@@ -44,9 +74,20 @@ class Media:
         self._resources.close()
 
     @property
+    def video(self) -> VideoStream:
+        return cast(VideoStream, self.container.streams[self._video_index])
+
+    @cached_property
+    def frame_rate(self) -> float:
+        rates = (float(rate) for rate in (self.video.average_rate, self.video.guessed_rate) if rate)
+        return next((rate for rate in rates if rate <= _HIGHEST_FRAME_RATE), _USUAL_FRAME_RATE)
+
+    @property
     def duration(self) -> float | None:
         """Seconds to the end of the video stream, or else of the file, as far as the file says."""
-        end = self._survey()[1] if self.broadcast else stated_end(self.container, self.video)
+        if self.broadcast:
+            return self.parts[-1].end if self.parts else None
+        end = stated_end(self.container, self.video)
         return None if end is None else round(end - self.origin, 6)
 
     @cached_property
@@ -81,7 +122,7 @@ class Media:
         """
         indexes = [stream.index for stream in ([self.video] if streams is None else streams)]
         lead = 0.0
-        while start - lead > 0 and self.seekable:
+        while start - lead > self.start and self.seekable:
             target, lead = start - lead, max(lead * 3, 1.0)
             if not self._seek(target):
                 continue
@@ -94,11 +135,17 @@ class Media:
         self._rewind()
         yield from self._read(set(indexes))
 
-    def lasts_until(self, time: float, since: float) -> bool:
-        """Whether any stream has data up to `time`. The file is read from about `since`."""
+    def find_late_streams(self, on_search: Callable[[], None]) -> None:
+        """Read all of a broadcast's part, so that `container` has the streams that begin after its first seconds."""
+        if self.part:
+            self._open(on_search)
+            self.container.seek(0, unsupported_byte_offset=True)
+
+    def lasts_until(self, time: float, since: float, streams: Sequence[Stream] | None = None) -> bool:
+        """Whether any stream, or any of `streams`, has data up to `time`. The file is read from about `since`."""
         ends = (
             start + (packet.duration or 0) * float(packet.time_base)
-            for packet in self.packets(since, list(self.container.streams))
+            for packet in self.packets(since, list(self.container.streams) if streams is None else streams)
             if (start := self.time_of(packet)) is not None
         )
         return any(end >= time for end in ends)
@@ -175,27 +222,18 @@ class Media:
                 high = middle
         return low
 
-    def _open(self) -> None:
+    def _choose_part(self, at: float) -> None:
+        begun = [part for part in self.parts if part.start <= at + EPSILON] or self.parts[:1]
+        self.part = begun[-1] if begun else None
+        self.start, self.jumps = (self.part.start, self.part.jumps) if self.part else (0.0, ())
+
+    def _open(self, on_search: Callable[[], None] | None = None) -> None:
         self._resources.close()
-        with ExitStack() as resources:
-            self.container = resources.enter_context(open_container(self.path, self.max_pixels))
-            self.video = main_video(self.container)
-            self._resources = resources.pop_all()
+        span = range(self.part.first_byte, self.part.last_byte) if self.part else None
+        self.container = self._resources.enter_context(open_container(self.path, self.max_pixels, span, on_search))
         self._untouched = True
 
     def _rewind(self) -> None:
         """Not every format can seek to its very first packet, so the file is opened again."""
         if not self._untouched:
             self._open()
-
-    def _survey(self) -> tuple[tuple[Jump, ...], float | None]:
-        if not self.broadcast:
-            return (), None
-        status = self.path.stat()
-        return _surveyed(self.path, status.st_size, status.st_mtime_ns, self.max_pixels)
-
-
-@lru_cache(maxsize=32)
-def _surveyed(path: Path, _size: int, _modified: int, max_pixels: int) -> tuple[tuple[Jump, ...], float | None]:
-    with open_container(path, max_pixels) as container:
-        return find_jumps(container, main_video(container))

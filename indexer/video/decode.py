@@ -1,8 +1,8 @@
 """Frames as a player shows them: those of a segment, or the one at a moment."""
 
 import math
-from collections.abc import Iterator
-from contextlib import ExitStack
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Self
 
@@ -11,11 +11,13 @@ from indexer.model import TimeRange
 from indexer.settings import Settings
 from indexer.video.container import EPSILON, Media
 from indexer.video.decoder import Decoder, Picture, counting_errors
+from indexer.video.endings import is_cut_off
 from indexer.video.frame import Frame
-from indexer.video.geometry import flattened
-from indexer.video.headers import MP4
-from indexer.video.probe import STILL_SECONDS, is_still
+from indexer.video.headers import MATROSKA, MP4
+from indexer.video.opening import SoundOnlyError
+from indexer.video.pages import STILL_SECONDS, pages_of
 from indexer.video.records import Segment, VideoInfo
+from indexer.video.stills import cover_of, is_still, still_at
 
 _FORMATS_WITH_STREAM_LENGTHS = {MP4, "avi"}
 _SHORTFALL_SECONDS = 0.5  # whole files state lengths that are this far from their last frame
@@ -45,8 +47,10 @@ class FrameStream:
         self._info, self._segment, self._keyframes_only = info, segment, keyframes_only
         self._limit = math.inf if segment.last else segment.end
         self._resources = ExitStack()
-        self._media = self._resources.enter_context(Media(path, settings, info.jumps))
-        self._decoder = Decoder(self._media, quick=quick)
+        self._path, self._settings = path, settings
+        if not info.still:
+            self._media = self._resources.enter_context(Media(path, settings, info.parts, segment.start))
+            self._decoder = Decoder(self._media, quick=quick)
 
     def __enter__(self) -> Self:
         self._resources.enter_context(counting_errors())
@@ -57,10 +61,7 @@ class FrameStream:
 
     def __iter__(self) -> Iterator[Frame]:
         if self._info.still:
-            self.end = STILL_SECONDS
-            yield _still(self._decoder)
-            if self._info.codec == "mjpeg" and _jpeg_is_cut_off(bytes(next(self._media.packets()))):
-                self._lose(0.0, STILL_SECONDS)
+            yield from self._still()
             return
         start, limit, decoder = self._segment.start, self._limit, self._decoder
         held: Picture | None = None
@@ -77,6 +78,19 @@ class FrameStream:
             held = picture
         yield from self._finish(held)
 
+    def _still(self) -> Iterator[Frame]:
+        start, self.end = self._segment.start, self._segment.end
+        try:
+            frame, whole = still_at(self._path, start, self._settings)
+        except MediaError:
+            if not start:
+                raise
+            whole = False  # a later page: the others are still read
+        else:
+            yield frame
+        if not whole:
+            self._lose(start, self.end)
+
     def _close(self, picture: Picture, until: float, before_loss: bool) -> Frame:
         """The frame of a picture that is followed by another at `until`."""
         if picture.decoded.is_corrupt or picture.decoded.decode_error_flags:
@@ -90,7 +104,9 @@ class FrameStream:
 
     def _check_start(self, first: Picture) -> None:
         start = self._segment.start
-        tuned_in = start == 0 and self._decoder.began_in_mid_group and first.time < _LEAD_IN_SECONDS
+        tuned_in = (
+            start == self._media.start and self._decoder.began_in_mid_group and first.time < start + _LEAD_IN_SECONDS
+        )
         if not tuned_in and first.time > start + EPSILON:
             self._lose(start, first.time)
 
@@ -100,17 +116,22 @@ class FrameStream:
         if held is not None:
             yield self._close(held, max(self.end, round(held.time + held.length, 6)), before_loss=False)
         promised = self._segment.end
-        if promised - self.end > _SHORTFALL_SECONDS and not self._only_sound_follows():
+        if promised - self.end > _SHORTFALL_SECONDS and not self._only_other_streams_follow():
             self._lose(self.end, promised)
-        elif self._decoder.lost:
+        elif self._decoder.lost or (self._info.container != MATROSKA and is_cut_off(self._path, self._info.container)):
             self._lose(self.end, max(promised, self.end + 1 / self._media.frame_rate))
 
-    def _only_sound_follows(self) -> bool:
-        """Whether the file is whole, and the length that it states is that of another stream."""
-        media, promised = self._media, self._info.duration
-        if media.container.format.name in _FORMATS_WITH_STREAM_LENGTHS or promised is None or not self._segment.last:
+    def _only_other_streams_follow(self) -> bool:
+        """Whether the file is whole, and the length that it states is that of its sound or subtitles."""
+        media, container = self._media, self._info.container
+        if container in _FORMATS_WITH_STREAM_LENGTHS or self._info.duration is None or not self._segment.last:
             return False
-        return media.lasts_until(promised - _SHORTFALL_SECONDS, since=self.end)
+        promised = self._info.duration - _SHORTFALL_SECONDS
+        if media.lasts_until(promised, since=self.end):
+            return True
+        # The last subtitle may begin long before the pictures end. So it may in a file that is cut off.
+        tracks = media.container.streams.subtitles
+        return bool(tracks) and not is_cut_off(self._path, container) and media.lasts_until(promised, 0, tracks)
 
     def _lose(self, start: float, end: float) -> None:
         start, end = round(start, 3), round(min(end, self._limit), 3)
@@ -121,8 +142,37 @@ class FrameStream:
             self.unread.append(TimeRange(start, end))
 
 
-def frames_from(media: Media, start: float) -> Iterator[Frame]:
-    """The frame that shows at `start`, or else the first after it, and all that follow."""
+def frames_from(path: Path, start: float) -> Generator[Frame, None, None]:
+    """The frame that shows at `start`, or else the first after it, and all that follow.
+
+    A still image shows at any time. So does the cover of a sound file, or a dark card in its place.
+    """
+    if pages := pages_of(path):
+        for page in range(min(int(start / STILL_SECONDS), len(pages.images) - 1), len(pages.images)):
+            yield still_at(path, page * STILL_SECONDS)[0]
+        return
+    try:
+        media = Media(path, at=start + _TYPED_SECONDS)
+    except SoundOnlyError:
+        yield cover_of(path)
+        return
+    with media:
+        yield from [still_at(path, 0)[0]] if is_still(media) else _frames_of_part(media, start)
+    for part in media.parts:
+        if part.start > media.start:
+            with Media(path, parts=media.parts, at=part.start) as later:
+                yield from _frames_of_part(later, part.start)
+
+
+def frame_at(path: Path, time: float) -> Frame:
+    """The frame that a player shows at `time`."""
+    with closing(frames_from(path, time)) as frames:
+        if frame := next(frames, None):
+            return frame
+    raise InputError(f"the video has no frame at {time:g} s: it ends before that")
+
+
+def _frames_of_part(media: Media, start: float) -> Iterator[Frame]:
     held = None
     for picture in Decoder(media).pictures(start + _TYPED_SECONDS):
         if held is not None and picture.time > start + _TYPED_SECONDS:
@@ -131,25 +181,3 @@ def frames_from(media: Media, start: float) -> Iterator[Frame]:
     # While the sound goes on, a player keeps showing the last frame.
     if held and (held.time + held.length >= start - _TYPED_SECONDS or media.lasts_until(start, since=held.time)):
         yield Frame(held.decoded, held.time, held.length, held.geometry)
-
-
-def frame_at(path: Path, time: float) -> Frame:
-    """The frame that a player shows at `time`."""
-    with Media(path) as media:
-        if is_still(media):
-            return _still(Decoder(media))
-        if frame := next(frames_from(media, time), None):
-            return frame
-    raise InputError(f"the video has no frame at {time:g} s: it ends before that")
-
-
-def _jpeg_is_cut_off(data: bytes) -> bool:
-    """Its decoder does not say, so look for the end marker after the last scan."""
-    return data.rfind(b"\xff\xd9") < data.rfind(b"\xff\xda")
-
-
-def _still(decoder: Decoder) -> Frame:
-    picture = next(decoder.pictures(), None)
-    if picture is None:
-        raise MediaError("the picture is damaged and cannot be decoded")
-    return Frame(flattened(picture.decoded), 0.0, STILL_SECONDS, picture.geometry)

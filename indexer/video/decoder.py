@@ -74,7 +74,9 @@ class Decoder:
             # A keyframe may be only the start of a gradual refresh, or be shown later than its packet says.
             pictures = self._pictures(start - lead, end)
             first = next(pictures, None)
-            if lead >= min(start, _FARTHEST_LEAD_SECONDS) or (first and first.time <= start + EPSILON):
+            if lead >= min(start - self.media.start, _FARTHEST_LEAD_SECONDS) or (
+                first and first.time <= start + EPSILON
+            ):
                 return chain([first] if first else [], pictures)
             lead = max(lead * 3, 1.0)
 
@@ -117,7 +119,7 @@ class Decoder:
                         self.lost = True
                     else:
                         usual = time - previous.time
-                elif start > 0 and frame.pict_type == PictureType.B:
+                elif start > media.start and frame.pict_type == PictureType.B:
                     continue  # an open group's first frames lean on the group before, which was not decoded
                 if geometry is None or frame.key_frame or frame.width != width:
                     geometry, width = self._orientation.of(frame), frame.width
@@ -138,7 +140,7 @@ class Decoder:
         media, errors = self.media, av.logging.get_last_error()[0]
         self.lost, last_tick, constant_rate = False, math.inf, media.container.format.name == "mxf"
         names_encoder = media.video.codec_context.codec.canonical_name in _ENCODER_NAMING_CODECS
-        opening = media.first_packet if start > 0 and names_encoder else None
+        opening = media.first_packet if start > media.start and names_encoder else None
         for count, packet in enumerate(media.packets(start)):
             if not count:
                 self._prepare(opening)

@@ -14,11 +14,10 @@ import numpy as np
 from indexer.errors import MediaError
 from indexer.model import TimeRange
 from indexer.pixels import Image
-from indexer.video.container import Media
-from indexer.video.decode import frame_at, frames_from
+from indexer.video.decode import frames_from
 from indexer.video.frame import Frame
-from indexer.video.probe import is_still
 from indexer.video.sound import SAMPLE_RATE, Samples, sound_from
+from indexer.video.stills import CARD_SIZE
 
 _TICKS = 90_000  # a second
 _LONGEST_FRAME = _TICKS // 5  # a picture that stands longer is repeated: players seek badly within one frame
@@ -28,7 +27,8 @@ _BT601, _BT709 = 6, 1  # FFmpeg's codes
 
 
 def fitted_size(width: int, height: int, longest_side: int) -> tuple[int, int]:
-    """A size of that shape that H.264 can have."""
+    """A size of that shape that H.264 can have. Sound alone has no size, and gets that of its card."""
+    width, height = (width, height) if width else CARD_SIZE
     scale = min(longest_side / max(width, height, 1), 1)
     return max(round(width * scale / 2), 1) * 2, max(round(height * scale / 2), 1) * 2
 
@@ -78,8 +78,10 @@ class ClipWriter:
         """
         origin, length = self._ticks, round((span.end - span.start) * _TICKS)
         self._sound_end = (origin + length) * SAMPLE_RATE // _TICKS
-        with Media(path) as media, closing(sound_from(path, span.start - self._lap / SAMPLE_RATE)) as sound:
-            frames = iter([frame_at(path, 0)]) if is_still(media) else frames_from(media, span.start)
+        with (
+            closing(frames_from(path, span.start)) as frames,
+            closing(sound_from(path, span.start - self._lap / SAMPLE_RATE)) as sound,
+        ):
             shown = next(frames, None)
             if shown is None:
                 if not self._lap:

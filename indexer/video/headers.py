@@ -7,8 +7,9 @@ from av.video.stream import VideoStream
 from indexer.video.opening import demux
 
 MP4 = "mov,mp4,m4a,3gp,3g2,mj2"
-_END_STATING_FORMATS = {"matroska,webm", "nut"}  # their "duration" is the timestamp of the end
-_SCANNING_FORMATS = {"matroska,webm", "flv", "avi"}  # past their index, a seek reads every byte on the way
+MATROSKA = "matroska,webm"
+_END_STATING_FORMATS = {MATROSKA, "nut"}  # their "duration" is the timestamp of the end
+_SCANNING_FORMATS = {MATROSKA, "flv", "avi"}  # past their index, a seek reads every byte on the way
 _LEAST_INDEXED = 0.9  # of a fragmented MP4's bytes; with fewer, its chain of fragments broke off
 _TRAILER_BYTES = 1 << 16
 

@@ -9,8 +9,8 @@ from av.video.stream import VideoStream
 from indexer.video.opening import demux
 from indexer.video.records import Jump
 
-_FORWARD_SECONDS = 10.0  # a shorter leap is time without frames, as in FFmpeg's own tools
-_BACKWARD_SECONDS = 0.1
+FORWARD_SECONDS = 10.0  # a shorter leap is time without frames, as in FFmpeg's own tools
+BACKWARD_SECONDS = 0.1
 _SAMPLE_SECONDS = 4.0  # well under a forward jump, so that none hides between two samples
 _WHOLE_BYTES = 32 << 20  # reading this much costs less than a tenth of a second
 _FIRST_STRIDE_BYTES = 1 << 18
@@ -43,16 +43,16 @@ def stamps(container: InputContainer, video: VideoStream, position: int) -> Iter
             yield Stamp(position, decoded * tick, shown * tick, duration, packet.is_keyframe, packet.size)
 
 
-def find_jumps(container: InputContainer, video: VideoStream) -> tuple[tuple[Jump, ...], float | None]:
-    """The jumps, and the timestamp at which the last frame ends once they are mended."""
+def find_jumps(container: InputContainer, video: VideoStream) -> tuple[tuple[Jump, ...], float | None, int]:
+    """The jumps, the timestamp at which the last frame ends once they are mended, and about the byte where it does."""
     jumps: list[Jump] = []
-    shift, end = 0.0, None
+    shift, end, reached = 0.0, None, 0
     for first, last in _suspect_ranges(container, video):
         previous, step, passed = None, 0.0, 0.0
         for stamp in stamps(container, video, first):
             if previous is not None and end is not None:
                 leap = stamp.decoded - previous.decoded
-                if -_BACKWARD_SECONDS <= leap <= _FORWARD_SECONDS:
+                if -BACKWARD_SECONDS <= leap <= FORWARD_SECONDS:
                     step, passed = leap, passed + leap
                 elif leap < 0 or not _bytes_fill(leap, previous, stamp, (previous.position - first) / max(passed, 1)):
                     shift += (previous.duration or step) - leap
@@ -61,10 +61,10 @@ def find_jumps(container: InputContainer, video: VideoStream) -> tuple[tuple[Jum
                     jumps.append(Jump(stamp.position, shift))
             frame_end = stamp.shown + shift + (stamp.duration or step)
             end = frame_end if end is None else max(end, frame_end)
-            previous = stamp
+            previous, reached = stamp, stamp.position + stamp.size
             if stamp.position >= last:
                 break
-    return tuple(jumps), end if end is None else round(end, 6)
+    return tuple(jumps), end if end is None else round(end, 6), reached
 
 
 def _bytes_fill(leap: float, before: Stamp, after: Stamp, bytes_a_second: float) -> bool:
@@ -89,7 +89,7 @@ def _suspect_ranges(container: InputContainer, video: VideoStream) -> list[tuple
     stride = _FIRST_STRIDE_BYTES
     while previous and (sample := next(stamps(container, video, previous.position + stride), None)):
         leap = sample.decoded - previous.decoded
-        if 0 < leap <= _FORWARD_SECONDS:
+        if 0 < leap <= FORWARD_SECONDS:
             stride = round(stride * min(_SAMPLE_SECONDS / leap, 2))
         else:
             suspect(previous.position, sample.position)

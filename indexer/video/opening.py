@@ -3,7 +3,7 @@
 import os
 import re
 import stat
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -14,6 +14,7 @@ from av.stream import Discard, Disposition
 from av.video.stream import VideoStream
 
 from indexer.errors import MediaError
+from indexer.video.window import Window
 
 _PLAYLIST = re.compile(rb"\A\W*(EXTM3U|ffconcat|playlist\]|v=0\s|ASX\b|file ')|<MPD\b|<smil\b|<playlist\b", re.I)
 _WEB_PAGE = re.compile(rb"<!doctype html|<html", re.I)
@@ -22,23 +23,35 @@ _TEXT_FORMATS = {"tty", "bin", "xbin", "adf", "idf", "svg_pipe"}  # FFmpeg would
 _HEAD_BYTES = 4096
 _RETRIES = 20_000  # failed reads in a row; in MPEG-TS each passes 64 kB of damage
 _MOST_HEIF_IMAGES = 3  # a picture, its thumbnail and its alpha or depth; more are tiles
+# No protocol is allowed, so a playlist or a reference can open neither a file nor an address.
+_OPTIONS = {"protocol_whitelist": "none", "fflags": "-genpts+sortdts"}
+_NO_LIMIT = str(1 << 62)
+_WHOLE_SEARCH = {"probesize": _NO_LIMIT, "analyzeduration": _NO_LIMIT, "fflags": "-genpts+sortdts+nobuffer"}
+
+
+class SoundOnlyError(MediaError):
+    """The file is sound with no video. That is no damage."""
 
 
 @contextmanager
-def open_container(path: Path, max_pixels: int) -> Iterator[InputContainer]:
-    """The file's streams. FFmpeg never sees its name, so `%d` and `proto:` in one mean nothing."""
-    with _open_file(path) as file:
+def open_container(
+    path: Path, max_pixels: int, span: range | None = None, on_search: Callable[[], None] | None = None
+) -> Iterator[InputContainer]:
+    """The streams of a file, or of a `span` of its bytes. FFmpeg never sees its name, so `%d` in one means nothing.
+
+    With `on_search`, all of the span is searched for streams, and not only its start. Seek before reading those.
+    """
+    with open_file(path) as file:
         head = file.read(_HEAD_BYTES)
         if not head:
             raise MediaError("the file is empty")
         file.seek(0)
         try:
             container = av.open(
-                file,
+                file if span is None else Window(file, span, on_search),
                 "r",
                 options={"max_pixels": str(max_pixels), "threads": "1"},
-                # No protocol is allowed, so a playlist or a reference can open neither a file nor an address.
-                container_options={"protocol_whitelist": "none", "fflags": "-genpts+sortdts"},
+                container_options=_OPTIONS | (_WHOLE_SEARCH if on_search else {}),
                 buffer_size=1 << 16,
             )
         except (av.FFmpegError, OSError) as error:
@@ -54,7 +67,9 @@ def main_video(container: InputContainer) -> VideoStream:
     streams = [s for s in container.streams.video if not s.disposition & Disposition.attached_pic]
     if not streams:
         if container.streams.audio:
-            raise MediaError("audio with cover art, no video" if container.streams.video else "audio only, no video")
+            raise SoundOnlyError(
+                "audio with cover art, no video" if container.streams.video else "audio only, no video"
+            )
         raise MediaError("the file has no video stream")
     decodable = [stream for stream in streams if stream.codec_context is not None]
     if not decodable:
@@ -86,7 +101,7 @@ def demux(container: InputContainer, indexes: Collection[int]) -> Iterator[av.Pa
             raise MediaError(f"cannot read the file: {error.strerror}") from error
 
 
-def _open_file(path: Path) -> BinaryIO:
+def open_file(path: Path) -> BinaryIO:
     try:
         if not stat.S_ISREG(path.stat().st_mode):
             raise MediaError("not a regular file")

@@ -7,7 +7,7 @@ from pathlib import Path
 from indexer.errors import MediaError
 from indexer.video.container import EPSILON, Media
 from indexer.video.decoder import Decoder, Picture
-from indexer.video.probe import is_still
+from indexer.video.stills import is_still
 
 _MEDIA_TYPES = {"mov": "video/mp4", "matroska": "video/webm"}  # browsers read QuickTime and Matroska as these
 # Not every browser has all of these; the page turns to conversion when the original fails.
@@ -43,7 +43,7 @@ def plan_playback(path: Path) -> Playback:
 
 def media_type_of(path: Path) -> str | None:
     """By content, never by name; None for a container that browsers do not read. Raises MediaError likewise."""
-    with Media(path, jumps=()) as media:
+    with Media(path, parts=()) as media:
         return _media_type(media)
 
 

@@ -1,7 +1,7 @@
 """What a file holds, or the reason why it cannot be indexed."""
 
 import re
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 import av.logging
@@ -9,19 +9,35 @@ from av.sidedata.sidedata import Type
 
 from indexer.errors import MediaError
 from indexer.settings import Settings
-from indexer.video.closed_captions import CARRYING_CODECS, caption_bytes
-from indexer.video.container import Media
+from indexer.video.closed_captions import CARRYING_CODECS, has_caption_data
+from indexer.video.container import Media, pixel_limit
 from indexer.video.decoder import Decoder, counting_errors
-from indexer.video.records import SubtitleTrack, VideoInfo
+from indexer.video.opening import SoundOnlyError, open_container
+from indexer.video.pages import STILL_SECONDS, page_at, pages_of
+from indexer.video.records import VideoInfo
+from indexer.video.stills import is_still
 
-STILL_SECONDS = 1.0  # a still image is one frame of this length
 _CAPTION_LOOKS = 8
 _CAPTION_PACKETS = 30
-_PICTURES_IN_A_JPEG = 4  # cameras append previews and depth maps; more than this are Motion JPEG
 
 
-def probe(path: Path, settings: Settings) -> VideoInfo:
-    """Reads the header and decodes the first frame. Raises MediaError."""
+def probe(path: Path, settings: Settings, *, allow_sound: bool = False) -> VideoInfo:
+    """Reads the header and decodes the first frame. Raises MediaError, or SoundOnlyError unless sound is allowed."""
+    if pages := pages_of(path):
+        _check_size(*pages.size, settings)
+        page, seconds = page_at(path, pages, 0, pixel_limit(settings)), len(pages.images) * STILL_SECONDS
+        return VideoInfo(seconds, page.width, page.height, pages.format, pages.format, 1 / STILL_SECONDS, still=True)
+    try:
+        return _probe_video(path, settings)
+    except SoundOnlyError:
+        if not allow_sound:
+            raise
+    with open_container(path, pixel_limit(settings)) as container:
+        duration = container.duration / av.time_base if container.duration else None
+        return VideoInfo(duration, 0, 0, container.streams.audio[0].name or "", container.format.name, 0.0)
+
+
+def _probe_video(path: Path, settings: Settings) -> VideoInfo:
     with Media(path, settings) as media:
         context = media.video.codec_context
         _check_size(context.width, context.height, settings)
@@ -39,30 +55,22 @@ def probe(path: Path, settings: Settings) -> VideoInfo:
             container=media.container.format.name,
             frame_rate=media.frame_rate,
             still=still,
-            subtitles=tuple(
-                SubtitleTrack(s.index, s.codec_context.codec.canonical_name if s.codec_context else None, s.language)
-                for s in media.container.streams.subtitles
-            ),
-            closed_captions=Type.A53_CC in first.decoded.side_data or _has_caption_data(media),
-            jumps=media.jumps,
+            subtitles=media.broadcast or bool(media.container.streams.subtitles),
+            closed_captions=Type.A53_CC in first.decoded.side_data or _carries_captions(media),
+            parts=media.parts,
         )
 
 
-def is_still(media: Media) -> bool:
-    name = media.container.format.name
-    if not (name.endswith("_pipe") or name in {"gif", "apng", "mjpeg", "jpeg_mpf", "ico"}):
-        return media.container.metadata.get("major_brand") in {"avif", "heic", "heix", "mif1"}
-    most = _PICTURES_IN_A_JPEG if "jpeg" in name else 1
-    return sum(1 for _ in islice(media.packets(), most + 1)) <= most
-
-
-def _has_caption_data(media: Media) -> bool:
-    """Look at the first packets, and at some all through a broadcast, whose captions may start with a programme."""
+def _carries_captions(media: Media) -> bool:
+    """Look at the first packets, and at some all through the video, whose captions may start with a programme."""
     if media.video.codec_context.codec.canonical_name not in CARRYING_CODECS:
         return False
-    looks = _CAPTION_LOOKS if media.broadcast else 1
-    starts = ((media.duration or 0) * look / looks for look in range(looks))
-    return any(caption_bytes(packet) for start in starts for packet in islice(media.packets(start), _CAPTION_PACKETS))
+    step = ((media.part.end if media.part else media.duration) or 0) / _CAPTION_LOOKS
+    later = (media.keyframe_near(step * look, reach=step) for look in range(1, _CAPTION_LOOKS))
+    starts = chain([0.0], filter(None, later))
+    return any(
+        has_caption_data(packet) for start in starts for packet in islice(media.packets(start), _CAPTION_PACKETS)
+    )
 
 
 def _refused_size(media: Media) -> tuple[int, int]:

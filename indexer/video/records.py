@@ -5,10 +5,22 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, slots=True)
 class Jump:
-    """From the byte `position` of a broadcast stream on, `shift` seconds added to its timestamps keep time running."""
+    """From the byte `position` of a part on, `shift` seconds added to its timestamps keep time running."""
 
     position: int
     shift: float
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """A stretch of a broadcast stream that has one video stream, and is opened as a file of its own."""
+
+    first_byte: int
+    last_byte: int  # the first that is outside
+    start: float
+    end: float
+    origin: float  # its timestamp, in seconds, of the player's time 0
+    jumps: tuple[Jump, ...] = ()  # their positions count from `first_byte`
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,10 +38,14 @@ class VideoInfo:
     codec: str
     container: str
     frame_rate: float  # nominal; no time is ever taken from it
-    still: bool = False
-    subtitles: tuple[SubtitleTrack, ...] = ()
+    still: bool = False  # one picture, or pages of a second each
+    subtitles: bool = False  # it has subtitle tracks, or is a broadcast, in which they may begin anywhere
     closed_captions: bool = False  # CEA-608 data rides in the video stream
-    jumps: tuple[Jump, ...] = ()
+    parts: tuple[Part, ...] = ()  # only a broadcast stream has them
+
+    @property
+    def sound_only(self) -> bool:
+        return not self.width
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,7 +19,7 @@ _SILENCE = np.zeros((2, SAMPLE_RATE // 10), np.float32)
 
 def sound_from(path: Path, start: float) -> Generator[Samples, None, None]:
     """The first sound track from `start` on, without end: where there is no sound, silence."""
-    with Media(path) as media:
+    with Media(path, at=start, allow_sound=True) as media:
         given = 0
         for time, samples in _decoded(media, start):
             gap = 0 if time is None else round((time - start) * SAMPLE_RATE) - given

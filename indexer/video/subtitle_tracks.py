@@ -7,25 +7,33 @@ from typing import Any, NamedTuple
 import av
 import numpy as np
 from av.subtitles.stream import SubtitleStream
-from av.subtitles.subtitle import BitmapSubtitle, SubtitleSet
+from av.subtitles.subtitle import AssSubtitle, BitmapSubtitle, SubtitleSet
 
 from indexer.pixels import Image
-from indexer.video.closed_captions import ass_text
 from indexer.video.container import Media
+from indexer.video.records import SubtitleTrack
 
+TAGGED_CODECS = {"subrip", "srt", "webvtt"}  # their text is given as it is, since FFmpeg would lose some with the tags
 _UNTIL_REPLACED = 0xFFFF_FFFF  # as a subtitle's display time
 _LAST_SECONDS = 5.0  # how long a subtitle with no end shows, when nothing follows it
 _PALETTE_SEGMENT = 0x12  # of DVB subtitles, ETSI EN 300 743, 7.2.4
 
 
 class Event(NamedTuple):
-    """What a track shows for a time: ASS text or pictures. With neither, a packet that could not be decoded."""
+    """What a track shows for a time: text, pictures or CEA-608 data. With none, a packet that could not be decoded."""
 
     track: int
     start: float
     end: float
     text: str
     pictures: list[Image]
+    triples: bytes = b""
+
+
+def subtitle_tracks(media: Media) -> list[SubtitleTrack]:
+    return [
+        SubtitleTrack(stream.index, _codec(stream), stream.language) for stream in media.container.streams.subtitles
+    ]
 
 
 def track_events(media: Media, indexes: list[int], on_progress: Callable[[float], None]) -> Iterator[Event]:
@@ -40,12 +48,17 @@ def track_events(media: Media, indexes: list[int], on_progress: Callable[[float]
         on_progress(time)
         if not isinstance(packet.stream, SubtitleStream):
             continue
+        codec = _codec(packet.stream)
+        if codec == "eia_608":
+            yield Event(track, time, time, "", [], bytes(packet))
+            continue
         try:
             subtitle = packet.stream.codec_context.decode2(packet)
             if subtitle is None:
                 continue
-            text, pictures = ass_text(subtitle), _pictures(subtitle)
-        except av.FFmpegError:
+            text = bytes(packet).decode() if codec in TAGGED_CODECS else _ass_text(subtitle)
+            pictures = _pictures(subtitle)
+        except (av.FFmpegError, UnicodeDecodeError):
             yield Event(track, time, time, "", [])
             continue
         # A subtitle may take several packets; then it knows its own time.
@@ -62,6 +75,16 @@ def track_events(media: Media, indexes: list[int], on_progress: Callable[[float]
                 open_ended[track] = event if stated else event._replace(end=np.inf)
     for event in open_ended.values():
         yield event._replace(end=event.start + _LAST_SECONDS) if event.end == np.inf else event
+
+
+def _codec(stream: SubtitleStream) -> str | None:
+    return stream.codec_context.codec.canonical_name if stream.codec_context else None
+
+
+def _ass_text(subtitle: SubtitleSet) -> str:
+    """The text field of each of its events."""
+    events = (part.ass for part in subtitle if isinstance(part, AssSubtitle))
+    return r"\N".join(event.decode(errors="replace").split(",", 8)[-1] for event in events)
 
 
 def _pictures(subtitle: SubtitleSet) -> list[Image]:

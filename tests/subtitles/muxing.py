@@ -10,13 +10,15 @@ import numpy as np
 from tests.drawing import Text, draw_picture, draw_video
 
 SIZE = 480, 270
+LOAD, ROW_14, ROW_15, SHOW, ERASE = b"\x14\x20", b"\x14\x50", b"\x14\x70", b"\x14\x2f", b"\x14\x2c"
+ROLL_UP, NEW_LINE = b"\x14\x25", b"\x14\x2d"
 
 
-def with_track(path, codec, cues, start=0.0):
-    """Six seconds of video and a track of (start, end, bytes) cues."""
-    plain = draw_video(path.with_stem("plain"), seconds=6, size=(64, 48), start=start)
+def with_track(path, track_codec, cues, start=0.0, seconds=6, **encoding):
+    """A video and a track of (start, end, bytes) cues."""
+    plain = draw_video(path.with_stem("plain"), seconds=seconds, size=(64, 48), start=start, **encoding)
     with av.open(plain) as source, av.open(path, "w") as target:
-        video, track = target.add_stream_from_template(source.streams.video[0]), target.add_mux_stream(codec)
+        video, track = target.add_stream_from_template(source.streams.video[0]), target.add_mux_stream(track_codec)
         packets = [packet for packet in source.demux(video=0) if packet.size]
         for packet in packets:
             packet.stream = video
@@ -64,13 +66,16 @@ def converted(cues, codec):
         yield start, end, bytes(encoder.encode_subtitle(subtitle))
 
 
+def with_parity(data):
+    return bytes(byte | (byte.bit_count() + 1) % 2 << 7 for byte in data + bytes(len(data) % 2))
+
+
 def with_closed_captions(path, codec, commands):
     """Six seconds of video with B frames. `commands` maps a frame's number to the CEA-608 bytes that start there."""
     pairs = {}
     for first, data in commands.items():
-        with_parity = bytes(byte | (byte.bit_count() + 1) % 2 << 7 for byte in data + bytes(len(data) % 2))
-        pairs |= {first + at // 2: with_parity[at : at + 2] for at in range(0, len(data), 2)}
-    plain = draw_video(path.with_stem("plain"), seconds=6, size=(64, 48), codec=codec, options={"bf": "2"})
+        pairs |= {first + at // 2: with_parity(data)[at : at + 2] for at in range(0, len(data), 2)}
+    plain = draw_video(path.with_name("plain.ts"), seconds=6, size=(64, 48), codec=codec, options={"bf": "2"})
     with av.open(plain) as source, av.open(path, "w") as target:
         stream = source.streams.video[0]
         video = target.add_stream_from_template(stream)

@@ -1,3 +1,4 @@
+import av
 import numpy as np
 import pytest
 
@@ -7,10 +8,19 @@ from indexer.subtitles.pictures import cut_lines
 from indexer.video.probe import probe
 from pipelines.subtitles import read_subtitles
 from tests.drawing import draw_video
-from tests.subtitles.muxing import converted, pgs, with_closed_captions, with_track
-
-LOAD, ROW_14, ROW_15, SHOW, ERASE = b"\x14\x20", b"\x14\x50", b"\x14\x70", b"\x14\x2f", b"\x14\x2c"
-ROLL_UP, NEW_LINE = b"\x14\x25", b"\x14\x2d"
+from tests.subtitles.muxing import (
+    ERASE,
+    LOAD,
+    NEW_LINE,
+    ROLL_UP,
+    ROW_14,
+    ROW_15,
+    SHOW,
+    converted,
+    pgs,
+    with_closed_captions,
+    with_track,
+)
 
 
 def no_reader():
@@ -20,7 +30,7 @@ def no_reader():
 def subtitles(path, source=Source.TRACK, reader_factory=no_reader):
     captions, problems = read_subtitles(path, probe(path, Settings()), Settings(), reader_factory)
     assert all(caption.source == source for caption in captions)
-    return [(pytest.approx(c.start, abs=0.02), pytest.approx(c.end, abs=0.02), c.text) for c in captions], problems
+    return [(pytest.approx(c.start, abs=0.02), pytest.approx(c.end, abs=0.05), c.text) for c in captions], problems
 
 
 def test_a_file_without_subtitles(tmp_path):
@@ -65,12 +75,13 @@ def test_accents_stay_with_their_line():
     assert cut_lines(np.zeros((9, 9), np.uint8)) == []
 
 
-@pytest.mark.parametrize("codec", ["libx264", "mpeg2video"])
-def test_pop_on_closed_captions(tmp_path, codec):
+@pytest.mark.parametrize(("name", "codec"), [("a.ts", "libx264"), ("a.ts", "mpeg2video"), ("a.mpg", "mpeg2video")])
+def test_pop_on_closed_captions(tmp_path, name, codec):
+    """In MPEG-PS, frames that share a pack state no time."""
     commands = {2: LOAD + ROW_14 + b"Gale warning" + ROW_15 + b"for tonight", 25: SHOW, 75: ERASE}
     commands |= {80: LOAD + ROW_15 + b"Stay ashore", 100: SHOW}
-    path = with_closed_captions(tmp_path / "a.ts", codec, commands)
-    expected = [(1, 3, "Gale warning\nfor tonight"), (4, 5.96, "Stay ashore")]
+    path = with_closed_captions(tmp_path / name, codec, commands)
+    expected = [(1, 3, "Gale warning\nfor tonight"), (4, 6, "Stay ashore")]
     assert subtitles(path, Source.CLOSED_CAPTION) == (expected, [])
 
 
@@ -84,3 +95,31 @@ def test_roll_up_closed_captions_give_each_line_once(tmp_path):
         (2, 5, "Second line"),
         (3, 5, "Third line"),
     ]
+
+
+def test_closed_captions_that_no_look_at_a_broadcast_finds(tmp_path, monkeypatch):
+    monkeypatch.setattr("indexer.video.probe._CAPTION_LOOKS", 1)
+    path = with_closed_captions(tmp_path / "a.ts", "libx264", {100: LOAD + ROW_15 + b"Late", 125: SHOW})
+    assert subtitles(path, Source.CLOSED_CAPTION) == ([(5, 6, "Late")], [])
+
+
+def test_a_dvd_subtitle_that_begins_after_the_opening_probe(tmp_path):
+    cues = converted([(20, 22, pgs("The ferry is late"))], "dvdsub")
+    path = with_track(tmp_path / "a.vob", "dvdsub", cues, seconds=60, codec="mpeg2video", gop=1, background="moving")
+    with av.open(path) as opened:
+        assert not opened.streams.subtitles
+    assert subtitles(path, reader_factory=None) == ([(20, 22, "The ferry is late")], [])
+
+
+@pytest.mark.parametrize("codec", ["libx264", "mpeg2video"], ids=["same part", "new part"])
+def test_a_subtitle_pid_that_a_broadcast_gains(tmp_path, codec):
+    cues = converted([(time, time, pgs(text)) for time, text in [(1, "Take the bridge"), (3, "")]], "dvbsub")
+    later = with_track(tmp_path / "b.ts", "dvbsub", cues, start=20, codec=codec)
+    path = draw_video(tmp_path / "a.ts", seconds=20, size=(64, 48))
+    path.write_bytes(path.read_bytes() + later.read_bytes())
+    assert subtitles(path, reader_factory=None) == ([(21, 23, "Take the bridge")], [])
+
+
+def test_a_track_loses_only_its_tags(tmp_path):
+    path = with_track(tmp_path / "a.mkv", "subrip", [(1, 2, b"if a<b and c>d<br><i>stop</i>")])
+    assert subtitles(path) == ([(1, 2, "if a<b and c>d\nstop")], [])

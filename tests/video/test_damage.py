@@ -5,6 +5,7 @@ import pytest
 
 from indexer.errors import MediaError
 from indexer.video.decode import frame_at
+from tests.subtitles.muxing import with_track
 from tests.video.counting import counter, number_of, read
 
 FORMATS = {
@@ -106,3 +107,38 @@ def test_random_damage_gives_frames_in_order_or_a_reason(tmp_path, name):
         assert times == sorted(times)
         readable += 1
     assert readable
+
+
+@pytest.mark.parametrize("cue", [(1, 20), (15, 20)])
+def test_a_subtitle_that_outlasts_the_picture_is_no_loss(tmp_path, cue):
+    path = with_track(tmp_path / "a.mkv", "subrip", [(*cue, b"The end")], gop=10)
+    assert read(path, 2).unread == []
+    path.write_bytes(path.read_bytes()[: path.stat().st_size * 3 // 4])
+    assert read(path, 2).unread[-1].end == 20
+
+
+@pytest.mark.parametrize("filling", [bytes, random.Random(1).randbytes], ids=["zeros", "noise"])
+@pytest.mark.parametrize(("name", "codec"), [("a.ts", "libx264"), ("a.mpg", "mpeg2video")])
+def test_a_broadcast_whose_second_half_was_never_written(tmp_path, name, codec, filling):
+    path = counter(tmp_path / name, 10, codec=codec)
+    data = path.read_bytes()
+    path.write_bytes(data[: len(data) // 2] + filling(len(data) // 2))
+    assert read(path, 2).unread == [(pytest.approx(5, abs=0.5), pytest.approx(10, abs=0.7))]
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("a.ogv", {"codec": "libvpx", "options": {"qmin": "2", "crf": "4"}}),
+        ("a.gif", {"codec": "gif", "pix_fmt": "rgb8"}),
+    ],
+)
+def test_a_cut_off_file_that_states_no_length(tmp_path, name, encoding):
+    path = counter(tmp_path / name, 4, **encoding)
+    data = path.read_bytes()
+    path.write_bytes(data + b"\nsaved by a browser")
+    assert read(path).unread == []
+    for share in (0.5, 0.8):
+        path.write_bytes(data[: round(len(data) * share)])
+        result = read(path)
+        assert result.unread[-1].end > result.times[-1]

@@ -24,9 +24,11 @@ def looks_like(frame, expected):
 
 def frames_of(path, **options):
     info = probe(path, Settings())
-    (segment,) = plan_segments(path, info, 60)
-    with FrameStream(path, info, segment, Settings(), **options) as stream:
-        return list(stream), stream
+    frames = []
+    for segment in plan_segments(path, info, 60):
+        with FrameStream(path, info, segment, Settings(), **options) as stream:
+            frames += stream
+    return frames, stream
 
 
 @pytest.mark.parametrize("mirrored", [False, True])
@@ -67,7 +69,7 @@ def test_size_and_shape_change_in_mid_file(tmp_path):
     assert stream.unread == []
 
 
-@pytest.mark.parametrize("suffix", ["jpg", "png", "webp", "tiff", "bmp", "gif"])
+@pytest.mark.parametrize("suffix", ["jpg", "png", "webp", "tiff", "bmp", "gif", "avif"])
 def test_a_still_is_one_frame_of_a_second(tmp_path, suffix):
     path = tmp_path / f"a.{suffix}"
     Image.fromarray(BGR).save(path)
@@ -86,12 +88,13 @@ def test_exif_orientation(tmp_path, orientation):
         assert looks_like(frame_at(tmp_path / "a.jpg", 0), np.array(ImageOps.exif_transpose(saved)))
 
 
+@pytest.mark.parametrize("name", ["a.png", "a.avif", "a.tif"])
 @pytest.mark.parametrize("ink", [0, 255])
-def test_text_on_a_transparent_ground_stands_out(tmp_path, ink):
+def test_text_on_a_transparent_ground_stands_out(tmp_path, ink, name):
     pixels = np.full((40, 60, 4), (ink, ink, ink, 0), np.uint8)
     pixels[10:20, :, 3] = 255
-    Image.fromarray(pixels).save(tmp_path / "a.png")
-    assert looks_like(frame_at(tmp_path / "a.png", 0), np.where(pixels[..., 3], ink, 255 - ink))
+    Image.fromarray(pixels).save(tmp_path / name)
+    assert looks_like(frame_at(tmp_path / name, 0), np.where(pixels[..., 3], ink, 255 - ink))
 
 
 def test_an_animation_is_a_video(tmp_path):
@@ -130,3 +133,21 @@ def test_quick_decoding_of_a_large_picture_keeps_the_deblocking_of_vp8(tmp_path,
 def test_colour_matrices_that_ffmpeg_cannot_convert(tmp_path, matrix, pix_fmt):
     options = {"x264-params": f"colormatrix={matrix}"}
     assert looks_like(frame_at(write_video(tmp_path / "a.mp4", [BGR] * 3, pix_fmt=pix_fmt, options=options), 0), STORED)
+
+
+@pytest.mark.parametrize("compression", ["jpeg", "tiff_lzw"])
+def test_each_page_of_a_tiff_is_a_second(tmp_path, compression):
+    pages = [BGR, 255 - BGR, np.rot90(BGR)]
+    first, *others = map(Image.fromarray, pages)
+    first.save(path := tmp_path / "a.tif", append_images=others, save_all=True, compression=compression)
+    frames, stream = frames_of(path)
+    assert ([frame.time for frame in frames], stream.end, stream.unread) == ([0, 1, 2], 3, [])
+    assert all(looks_like(frame, page[..., 1]) for frame, page in zip(frames, pages, strict=True))
+    assert looks_like(frame_at(path, 1.5), 255 - STORED)
+
+
+def test_a_cut_off_tiff_keeps_its_first_page(tmp_path):
+    Image.fromarray(BGR).save(path := tmp_path / "a.tif", append_images=[Image.fromarray(BGR)], save_all=True)
+    path.write_bytes(path.read_bytes()[:-5000])
+    frames, stream = frames_of(path)
+    assert (len(frames), stream.unread) == (1, [(1, 2)])

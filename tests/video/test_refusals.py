@@ -12,7 +12,10 @@ from PIL import Image
 
 from indexer.errors import MediaError
 from indexer.settings import Settings
+from indexer.video.decode import frame_at
+from indexer.video.opening import SoundOnlyError
 from indexer.video.probe import probe
+from indexer.video.segments import plan_segments
 from tests.drawing import write_video
 from tests.video.counting import counter, read
 
@@ -68,6 +71,14 @@ def test_audio_with_and_without_cover_art(tmp_path):
             target.mux(audio.encode(frame))
     assert reason(tmp_path / "a.mp3") == "audio with cover art, no video"
 
+    for name, shape in ("a.wav", (360, 640)), ("a.mp3", (64, 64)):
+        with pytest.raises(SoundOnlyError):
+            probe(tmp_path / name, Settings())
+        info = probe(tmp_path / name, Settings(), allow_sound=True)
+        assert (info.sound_only, info.duration) == (True, pytest.approx(1, abs=0.2))
+        assert plan_segments(tmp_path / name, info, 60) == []
+        assert frame_at(tmp_path / name, 0.5).gray.shape == shape
+
 
 @pytest.mark.parametrize("name", ["list.m3u8", "list.ffconcat", "list.mp4"])
 @pytest.mark.parametrize(
@@ -95,10 +106,10 @@ def test_a_name_is_only_a_name(tmp_path, monkeypatch, name):
     assert read(path).numbers == list(range(25))
 
 
-@pytest.mark.parametrize("name", ["a.mp4", "a.ts", "a.png", "a.jpg"])
+@pytest.mark.parametrize("name", ["a.mp4", "a.ts", "a.png", "a.jpg", "a.tif"])
 def test_a_picture_over_the_limit(tmp_path, name):
     picture = np.zeros((1000, 1200, 3), np.uint8)
-    if name.endswith("g"):
+    if name.endswith(("g", "f")):
         Image.fromarray(picture).save(tmp_path / name)
     else:
         write_video(tmp_path / name, [picture] * 3)
