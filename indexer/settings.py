@@ -8,6 +8,8 @@ from typing import Any, ClassVar, Literal
 
 from indexer.errors import InputError
 
+DEFAULT_DETECTOR = "neural"
+
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
@@ -15,7 +17,8 @@ class Settings:
 
     __pydantic_config__: ClassVar = {"extra": "forbid", "allow_inf_nan": False}
 
-    detector: Literal["neural", "tehsin", "ghoshal"] = "neural"
+    # Where one of these four is None, a file that the archive knows keeps what it was read with.
+    detector: Literal["neural", "tehsin", "ghoshal"] | None = None
     detector_model: Path | None = None
     ocr: Literal["ppocr", "tesseract"] | None = None  # None: the engine that can read `lang`
     lang: str | None = None

@@ -7,12 +7,12 @@ from indexer.detect import Detector
 from indexer.detect.registry import create_detector
 from indexer.ocr import Reader
 from indexer.ocr.languages import choose_engine
-from indexer.settings import Settings
+from indexer.settings import DEFAULT_DETECTOR, Settings
 
 
 def load_detector(settings: Settings) -> Detector:
-    model = settings.detector_model
-    return _detector(settings.detector, model, model.stat().st_mtime_ns if model and model.exists() else 0)
+    name, model = settings.detector or DEFAULT_DETECTOR, settings.detector_model
+    return _detector(name, model, model.stat().st_mtime_ns if model and model.exists() else 0)
 
 
 def load_reader(settings: Settings) -> Reader:

@@ -63,7 +63,9 @@ def uri_of(file: PurePath) -> str:
 
 def _upgraded(path: Path) -> bool:
     """False for an archive that is read-only, on a full disk, or being written."""
-    if _may_write(Path(os.path.realpath(path))):
+    from indexer.store.lock import is_locked
+
+    if _may_write(Path(os.path.realpath(path))) and not is_locked(path):
         from indexer.store.writer import Writer
 
         with suppress(InputError):

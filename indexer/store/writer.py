@@ -53,7 +53,7 @@ class Writer:
         """Replace all that is known of a file. Returns its id, which stays the same."""
         with self._change() as connection:
             video_id = _put_video(connection, video)
-            if video.state != FileState.FAILED:  # the next try resumes
+            if video.state != FileState.FAILED and not video.retry:  # the next try resumes
                 connection.execute(delete(checkpoints).where(checkpoints.c.path == video.path))
             _replace_captions(connection, video_id, found, sources=list(Source))
             return video_id

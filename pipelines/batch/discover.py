@@ -1,28 +1,20 @@
 """Finds the files under the paths that a user gives."""
 
 import os
-from collections.abc import Collection, Container, Iterable
+from collections import defaultdict
+from collections.abc import Collection, Container, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from indexer.errors import InputError
-from indexer.subtitles.sidecars import match_sidecars
+from indexer.store.records import VideoRecord
+from indexer.subtitles.sidecars import SIDECAR_SUFFIXES
+from pipelines.batch import names
 from pipelines.batch.identity import Stamp, stamp_of
+from pipelines.batch.pairing import match_sidecars
 
 PathName = str | os.PathLike[str]
 
-# A file with one of these endings is meant to be media, so it fails with a reason if it is not.
-MEDIA = frozenset(
-    """3g2 3gp asf avi divx dv f4v flv gxf h264 h265 hevc ivf m1v m2t m2ts m2v m4v mjpeg mkv mov mp4 mpeg mpg mts
-    mxf nut ogm ogv qt rm rmvb ts vob webm wmv wtv y4m
-    apng avif bmp gif heic jp2 jpeg jpg png tif tiff webp
-    aac aif aiff flac m4a mka mp3 oga ogg opus wav wma""".split()  # noqa: SIM905
-)
-# These are never video. Any other file that is not text is shown to the decoder.
-_NOT_MEDIA = frozenset(
-    """7z bup bz2 db db-shm db-wal dll doc docx exe gz ico ifo npy npz odp ods odt onnx otf pdf ppt pptx pyc rar so
-    sqlite tar ttf woff2 xls xlsx xz zip zst""".split()  # noqa: SIM905
-)
 _HEAD_BYTES = 4096
 
 
@@ -32,6 +24,7 @@ class Found:
     stamp: Stamp
     sidecars: tuple[str, ...]
     doubtful: bool  # its name does not say that it is media
+    named: bool = False  # by the user, and not found in a folder
 
 
 @dataclass(slots=True)
@@ -65,25 +58,27 @@ def is_under(path: str, roots: Container[str]) -> bool:
     return True
 
 
-def discover(roots: Collection[str], known: Container[str], archive: Path) -> Discovery:
-    """`roots` are canonical. `known` holds the paths that the archive has."""
+def discover(roots: Collection[str], known: Mapping[str, VideoRecord], archive: Path) -> Discovery:
+    """`roots` are canonical. `known` is what the archive has."""
     walk = _Walk(known, os.path.realpath(archive))
-    named: dict[str, set[str]] = {}
+    named: dict[str, set[str]] = defaultdict(set)
     for root in roots:
-        if Path(root).is_dir():
+        if os.path.isdir(root):  # noqa: PTH112 (never raises)
             walk.folders.append(root)
         else:
-            named.setdefault(str(Path(root).parent), set()).add(Path(root).name)
+            named[str(Path(root).parent)].add(Path(root).name)
     walk.descend()
-    for folder, names in named.items():
-        walk.add(folder, dict.fromkeys(names, False), _names_in(folder))
+    for folder, own in named.items():
+        walk.add_named(folder, own)
     walk.drop_second_names()
-    walk.found.skipped -= {*walk.found.files, *roots}
+    walk.drop_second_hard_links()
+    files = walk.found.files
+    walk.found.skipped -= {*files, *roots, *(sidecar for file in files.values() for sidecar in file.sidecars)}
     return walk.found
 
 
 class _Walk:
-    def __init__(self, known: Container[str], archive: str) -> None:
+    def __init__(self, known: Mapping[str, VideoRecord], archive: str) -> None:
         self.found = Discovery()
         self.folders: list[str] = []
         self._known = known
@@ -101,14 +96,13 @@ class _Walk:
                 except OSError as error:
                     self.found.unlisted[folder] = f"cannot list the folder: {error.strerror}"
 
-    def add(self, folder: str, doubtful_by_name: dict[str, bool], names: list[str]) -> None:
-        sidecars = match_sidecars(doubtful_by_name, names)
-        prefix = folder.rstrip(os.sep) + os.sep
-        for name, doubtful in doubtful_by_name.items():
-            own = tuple(prefix + sidecar for sidecar in sorted(sidecars.get(name, ())))
-            if stamp := stamp_of(prefix + name):
-                self.found.files[prefix + name] = Found(prefix + name, stamp, own, doubtful)
-                self.found.skipped.difference_update(own)
+    def add_named(self, folder: str, own: set[str]) -> None:
+        unlisted: list[str] = []
+        listing = _names_in(folder, unlisted)
+        neighbours = {name for name in listing if names.suffix_of(name) in names.MEDIA}
+        for name, sidecars in self._sidecars(folder, own | neighbours, listing, unlisted).items():
+            if name in own:
+                self._add(_joined(folder, name), sidecars, doubtful=False, named=True)
 
     def drop_second_names(self) -> None:
         """A file that is also reached by another name is indexed once, under the name that it has already."""
@@ -121,35 +115,102 @@ class _Walk:
                 files.pop(target, None)
             taken.add(target)
 
+    def drop_second_hard_links(self) -> None:
+        """Of a file's names, one that the archive knows stays, or else the first that has sidecars."""
+        new = [file for file in self.found.files.values() if file.path not in self._known]
+        new.sort(key=lambda file: (not file.named, not file.sidecars, file.path))
+        inodes = {file.path: inode for file in new if (inode := _shared_inode(file.path))}
+        sizes = {self.found.files[path].stamp.size for path in inodes}
+        taken = {_shared_inode(path) for path, record in self._known.items() if record.size in sizes}
+        for path, inode in inodes.items():
+            if inode in taken and not self.found.files[path].named:
+                del self.found.files[path]
+                self.found.skipped.add(path)
+            taken.add(inode)
+
     def _sort_out(self, folder: str, entries: list[os.DirEntry[str]]) -> None:
-        media: dict[str, bool] = {}
+        media, parent = set(), Path(folder).name
         for entry in entries:
             try:
                 is_folder, is_file = entry.is_dir(), entry.is_file()
             except OSError:  # a link that leads to itself
                 is_folder = is_file = False
-            suffix = entry.name.rpartition(".")[2].lower() if "." in entry.name else ""
-            if is_folder and not entry.name.startswith("."):
+            if is_folder and not names.is_skipped_folder(parent, entry.name):
                 self.folders.append(os.path.realpath(entry.path) if entry.is_symlink() else entry.path)
-            elif is_file and self._may_be_media(entry, suffix):
-                media[entry.name] = suffix not in MEDIA and entry.path not in self._known
+            elif is_file and self._may_be_media(entry):
+                media.add(entry.name)
                 if entry.is_symlink():
                     self._links.append(entry.path)
             elif entry.path not in self._own_files:
                 self.found.skipped.add(entry.path)
-        self.add(folder, media, [entry.name for entry in entries])
+        for name, sidecars in self._sidecars(folder, media, [entry.name for entry in entries], []).items():
+            path, suffix = _joined(folder, name), names.suffix_of(name)
+            if suffix not in names.SOUND or sidecars:
+                self._add(path, sidecars, doubtful=suffix not in names.MEDIA and path not in self._known)
+            elif suffix in names.SOUND_OR_VIDEO or path in self._known:
+                self._add(path, sidecars, doubtful=True)
+            else:
+                self.found.skipped.add(path)
 
-    def _may_be_media(self, entry: os.DirEntry[str], suffix: str) -> bool:
-        if entry.path in self._own_files or entry.name.startswith("._") or entry.name == ".DS_Store":  # macOS litter
+    def _add(self, path: str, sidecars: list[str], *, doubtful: bool, named: bool = False) -> None:
+        if stamp := stamp_of(path):
+            self.found.files[path] = Found(path, stamp, tuple(sorted(sidecars)), doubtful, named)
+
+    def _sidecars(self, folder: str, media: set[str], listing: list[str], unlisted: list[str]) -> dict[str, list[str]]:
+        """A folder that cannot be listed stands in for known sidecars, or they would count as removed."""
+        matches = match_sidecars(media, _subtitle_files(folder, listing, unlisted) if media else [])
+        sidecars = {name: [_joined(folder, sidecar) for sidecar in matches.get(name, ())] for name in media}
+        for name in media if unlisted else ():
+            if (record := self._known.get(_joined(folder, name))) and record.sidecars:
+                sidecars[name] += unlisted
+        return sidecars
+
+    def _may_be_media(self, entry: os.DirEntry[str]) -> bool:
+        suffix = names.suffix_of(entry.name)
+        if entry.path in self._own_files or _is_litter(entry.name) or suffix in names.CAMERA_PROXY:
             return False
-        return suffix in MEDIA or entry.path in self._known or (suffix not in _NOT_MEDIA and _is_binary(entry.path))
+        if suffix in names.MEDIA or entry.path in self._known:
+            return True
+        return suffix not in names.NOT_MEDIA and f".{suffix}" not in SIDECAR_SUFFIXES and _is_binary(entry.path)
 
 
-def _names_in(folder: str) -> list[str]:
+def _subtitle_files(folder: str, listing: list[str], unlisted: list[str]) -> list[str]:
+    """As paths from the folder: those in it, in its Subs folder, and in the folders within that."""
+    paths = list(listing)
+    for subs in (name for name in listing if name.lower() in names.SUBTITLE_FOLDERS):
+        for inner in _names_in(_joined(folder, subs), unlisted):
+            paths.append(path := _joined(subs, inner))
+            if not inner.startswith("."):
+                paths += [_joined(path, name) for name in _names_in(_joined(folder, path), unlisted)]
+    return [path for path in paths if path.lower().endswith(SIDECAR_SUFFIXES) and not _is_litter(Path(path).name)]
+
+
+def _names_in(folder: str, unlisted: list[str]) -> list[str]:
     try:
         return os.listdir(folder)  # noqa: PTH208 (names are wanted)
-    except OSError:
+    except (FileNotFoundError, NotADirectoryError):
         return []
+    except OSError:
+        unlisted.append(folder)
+        return []
+
+
+def _joined(folder: str, name: str) -> str:
+    return folder.rstrip(os.sep) + os.sep + name
+
+
+def _is_litter(name: str) -> bool:
+    """What macOS leaves on other file systems."""
+    return name.startswith("._") or name == ".DS_Store"
+
+
+def _shared_inode(path: str) -> tuple[int, int] | None:
+    """None for a file with one name, and on a file system that does not number its files."""
+    try:
+        status = Path(path).stat()
+    except OSError:
+        return None
+    return (status.st_dev, status.st_ino) if status.st_nlink > 1 and status.st_ino else None
 
 
 def _is_binary(path: str) -> bool:

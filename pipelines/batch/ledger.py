@@ -1,28 +1,37 @@
 """A run's hold on its archive. What is slow to load waits until the workers are busy."""
 
 import importlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from indexer.model import Caption
 from indexer.store.connection import is_blank, reading
-from indexer.store.inventory import checkpoints_of, unfinished_paths, video_records
+from indexer.store.inventory import captions_of, checkpoints_of, unfinished_paths, video_records
 from indexer.store.records import VideoRecord
+from pipelines.batch.keeping import as_earlier_reading, holds_nearly_all
 
 if TYPE_CHECKING:
     from indexer.store.writer import Writer
 
 
 class Ledger:
-    """The caller holds the archive's lock. `known` and `unfinished` are as they were when the run began."""
+    """The caller holds the archive's lock. `known` follows moves and removals, but not what this run reads."""
 
     def __init__(self, archive: Path) -> None:
         self._archive = archive
         self.known: dict[str, VideoRecord] = {}
         self.unfinished: set[str] = set()
+        self.replaced: list[str] = []  # paths whose earlier reading this run has set aside
         if not is_blank(archive):
             with reading(archive, upgrade=False) as connection:
                 self.known, self.unfinished = video_records(connection), unfinished_paths(connection)
+        self._earlier_readings: dict[str | None, list[str]] = defaultdict(list)
+        for record in self.known.values():
+            self._earlier_readings[record.former_path].append(record.path)
 
     @cached_property
     def writer(self) -> "Writer":
@@ -39,15 +48,50 @@ class Ledger:
         _ = self.writer
         importlib.import_module("indexer.search.searcher")
 
-    def update(self, records: dict[str, VideoRecord]) -> None:
-        """Give the files at these paths their new names and dates."""
-        if records:
-            self.writer.update(records)
-            self.known = {path: record for path, record in self.known.items() if path not in records}
-            self.known |= {record.path: record for record in records.values()}
+    def captions(self, path: str) -> Iterator[Caption]:
+        if path in self.known:
+            with reading(self._archive, upgrade=False) as connection:
+                yield from captions_of(connection, path)
+
+    def has_captions(self, path: str) -> bool:
+        return any(self.captions(path))
 
     def checkpoints(self, path: str) -> dict[str, bytes]:
         if path not in self.unfinished:
             return {}
-        with reading(self._archive) as connection:
+        with reading(self._archive, upgrade=False) as connection:
             return checkpoints_of(connection, path)
+
+    def move(self, records: dict[str, VideoRecord]) -> None:
+        """Give the files at these paths their new names and dates, and set aside those whose place they take."""
+        overwritten: dict[str, VideoRecord] = {}
+        for old, record in records.items():
+            if record.path not in records:
+                overwritten |= self._unless_held(record.path, self.captions(old))
+        self._update(records | overwritten)
+
+    def store_new(self, record: VideoRecord, *parts: Iterable[Caption]) -> None:
+        """Store a file that is not the one read before at its path. Each part of its captions is gone through often."""
+        self._update(self._unless_held(record.path, chain(*parts)))
+        self.writer.store(record, chain(*parts))
+        for earlier in self._earlier_readings.get(record.path, ()):
+            if earlier in self.known and holds_nearly_all(chain(*parts), self.captions(earlier)):
+                self.forget(earlier)
+
+    def forget(self, path: str) -> None:
+        self.writer.remove([path])
+        del self.known[path]
+
+    def _unless_held(self, path: str, successor: Iterable[Caption]) -> dict[str, VideoRecord]:
+        """The update that sets the reading at a path aside; none if its successor holds nearly all of its text."""
+        if path not in self.known or holds_nearly_all(successor, self.captions(path)):
+            return {}
+        self.replaced.append(path)
+        return {path: as_earlier_reading(self.known[path])}
+
+    def _update(self, records: dict[str, VideoRecord]) -> None:
+        if records:
+            self.writer.update(records)
+            for path in records:
+                del self.known[path]
+            self.known |= {record.path: record for record in records.values()}

@@ -14,6 +14,7 @@ from indexer.store.records import VideoRecord
 from indexer.store.writer import Writer
 from pipelines.batch.discover import PathName, canonical, path_list
 from pipelines.batch.identity import Content, stamp_of
+from pipelines.batch.keeping import as_earlier_reading
 from pipelines.batch.refresh import refresh_search
 
 
@@ -24,7 +25,7 @@ class Merged:
     added: list[str] = field(default_factory=list)
     improved: list[str] = field(default_factory=list)  # the other archive had the better reading
     present: list[str] = field(default_factory=list)  # this one had it, read at least as well
-    conflicts: list[str] = field(default_factory=list)  # two different videos at one path; only one could be kept
+    conflicts: list[str] = field(default_factory=list)  # two different videos at one path; only one can have it
 
 
 def merge(
@@ -51,7 +52,7 @@ def _merge_one(source: Path, target: Path, writer: Writer, folders: Mapping[str,
     with reading(target) as connection:
         ours = video_records(connection)
     with reading(source, upgrade=False) as connection:
-        incoming = {path: replace(r, path=_rebased(path, folders)) for path, r in video_records(connection).items()}
+        incoming = {path: _moved_here(record, folders) for path, record in video_records(connection).items()}
         new_paths = {record.path for record in incoming.values()}
         elsewhere: dict[str, list[VideoRecord]] = defaultdict(list)
         for record in ours.values():
@@ -64,18 +65,24 @@ def _merge_one(source: Path, target: Path, writer: Writer, folders: Mapping[str,
                 outcome, take = merged.added, True
             elif mine.digest and theirs.digest and mine.digest != theirs.digest:
                 outcome, take = merged.conflicts, _is_here(theirs) and not _is_here(mine)
+                if take:
+                    writer.update({mine.path: as_earlier_reading(mine)})
             else:
                 take = _quality(theirs) > _quality(mine)
                 outcome = merged.improved if take else merged.present
             if mine and mine.path != theirs.path:  # one video, known under two paths: keep the one that is here
                 if stamp_of(theirs.path):
-                    writer.update({mine.path: replace(mine, path=theirs.path, modified_ns=theirs.modified_ns)})
+                    writer.update({mine.path: _in_place_of(theirs, mine)})
                 else:
-                    theirs = replace(theirs, path=mine.path, modified_ns=mine.modified_ns)
+                    theirs = _in_place_of(mine, theirs)
             if take:
                 writer.store(theirs, captions_of(connection, path))
                 ours[theirs.path] = theirs
             outcome.append(theirs.path)
+
+
+def _in_place_of(other: VideoRecord, record: VideoRecord) -> VideoRecord:
+    return replace(record, path=other.path, former_path=other.former_path, modified_ns=other.modified_ns)
 
 
 def _same_video(theirs: VideoRecord, candidates: list[VideoRecord]) -> VideoRecord | None:
@@ -98,6 +105,11 @@ def _quality(record: VideoRecord) -> tuple[bool | float, ...]:
         -record.unreadable,
         record.indexed_at,
     )
+
+
+def _moved_here(record: VideoRecord, folders: Mapping[str, PathName]) -> VideoRecord:
+    former_path = record.former_path and _rebased(record.former_path, folders)
+    return replace(record, path=_rebased(record.path, folders), former_path=former_path)
 
 
 def _rebased(path: str, folders: Mapping[str, PathName]) -> str:

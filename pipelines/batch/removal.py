@@ -1,16 +1,17 @@
 """Takes files out of an archive. The files themselves are never touched."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
+from typing import NoReturn
 
-from indexer.archive import Archive
+from indexer.archive import Archive, NotFoundError
 from indexer.errors import InputError
 from indexer.store.connection import reading
 from indexer.store.inventory import unfinished_paths, video_records
 from indexer.store.writer import Writer
 from pipelines.batch.discover import PathName, canonical, is_under, path_list
-from pipelines.batch.identity import stamp_of
+from pipelines.batch.identity import is_gone
 from pipelines.batch.refresh import refresh_search
 
 
@@ -19,7 +20,7 @@ def remove(
 ) -> list[str]:
     """Forget videos, or all those in folders, and return their paths.
 
-    With `missing`, only those that are not there now; of the whole archive when no path is given.
+    With `missing`, only those that are known to be gone; of the whole archive when no path is given.
     """
     archive, names = Path(db), path_list(paths, required=False)
     if not names and not missing:
@@ -29,10 +30,25 @@ def remove(
             known = video_records(connection).keys() | unfinished_paths(connection)
         chosen = set() if names else known
         for name in names:
-            roots = {canonical(name), os.path.abspath(name)}  # noqa: PTH100 (a merged path is as it was there)
-            chosen |= {path for path in known if is_under(path, roots)} or {searchable.video(name).path}
-        removed = sorted(path for path in chosen if not missing or stamp_of(path) is None)
+            chosen |= _at(name, known) or _refuse(name, searchable)
+        removed = sorted(path for path in chosen if not missing or is_gone(path))
         if removed:
             writer.remove(removed)
     refresh_search(archive)
     return removed
+
+
+def _at(name: PathName, known: Collection[str]) -> set[str]:
+    for root in canonical(name), os.path.abspath(name):  # noqa: PTH100 (a merged path is as it was there)
+        if found := {path for path in known if is_under(path, [root])}:
+            return found
+    return set()
+
+
+def _refuse(name: PathName, archive: Archive) -> NoReturn:
+    """Other commands take the end of a path for a video. Here a wrong guess would lose captions."""
+    try:
+        hint = f"to remove {archive.video(name).path}, give that path"
+    except InputError:
+        hint = "`capdex status` lists what it has"
+    raise NotFoundError(f"the archive has no video or folder at {canonical(name)}; {hint}")

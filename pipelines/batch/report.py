@@ -39,9 +39,10 @@ class Summary:
     unchanged: tuple[FileResult, ...]  # including those that moved
     moved: int
     missing: tuple[str, ...]  # in the archive and under the given paths, but not there now
-    skipped: tuple[str, ...]  # files that are not media, and hidden folders
+    skipped: tuple[str, ...]  # files that are not media or are second copies, and folders of such
     video_seconds: float
     seconds: float
+    replaced: tuple[str, ...] = ()  # another file is at these paths now; the earlier readings are among `missing`
 
     @property
     def problems(self) -> list[FileResult]:

@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 
 from indexer.errors import MediaError
-from pipelines.batch.job import Batch, Job, Step
+from pipelines.batch.job import Job, Step
+from pipelines.batch.ledger import Ledger
 from pipelines.batch.pool import Future, Pool
 from pipelines.batch.report import FileResult, Progress
 from pipelines.batch.survey import Order
@@ -19,11 +20,11 @@ _FILE_BYTES = 200_000  # what any file costs to begin and end, as if it were thi
 
 
 class Schedule:
-    def __init__(self, orders: Sequence[Order], batch: Batch) -> None:
+    def __init__(self, orders: Sequence[Order], ledger: Ledger) -> None:
         self.results: list[FileResult] = []
         self.not_media: list[str] = []
         self.video_seconds = 0.0
-        self._batch = batch
+        self._ledger = ledger
         self._orders = deque(orders)
         self._open: dict[Job, int] = {}  # with its weight
         self._short: deque[Step] = deque()
@@ -43,7 +44,7 @@ class Schedule:
             while len(self._flying) < pool.capacity and (step := self._next_step()):
                 self._send(step)
             if not warm and (time.monotonic() > self._began + _WARM_UP_SECONDS or self._all_are_busy()):
-                self._batch.ledger.warm_up()
+                self._ledger.warm_up()
                 warm = True
             if time.monotonic() >= next_report:
                 self._report()
@@ -58,7 +59,7 @@ class Schedule:
         horizon = _TURNS_AHEAD * self._pool.capacity
         while self._orders and not self._short and len(self._long) < horizon:
             order = self._orders.popleft()
-            job = Job(order, self._batch)
+            job = Job(order, self._ledger)
             self._open[job] = _weight(order)
             self._take(job, job.begin())
         if self._short:
@@ -84,13 +85,13 @@ class Schedule:
         try:
             result = future.result()
         except MediaError as error:
-            job.fail(str(error))
-            self._take(job, [])
-            return
-        if step.segment:
-            self.video_seconds += result.span.end - result.span.start
-            self._weight_read += self._segment_weight(job)
-        self._take(job, step.then(result))
+            step.otherwise(str(error))
+        else:
+            if step.segment:
+                self.video_seconds += result.span.end - result.span.start
+                self._weight_read += self._segment_weight(job)
+            step.then(result)
+        self._take(job, job.step_ended())
 
     def _take(self, job: Job, steps: Iterable[Step]) -> None:
         for step in steps:
@@ -109,7 +110,7 @@ class Schedule:
         self._report(job.result)
 
     def _segment_weight(self, job: Job) -> float:
-        return self._open[job] / len(job.plan.segments) if job.plan else 0
+        return self._open[job] / len(job.plan.segments) if job.plan and job.plan.segments else 0
 
     def _report(self, finished: FileResult | None = None) -> None:
         if self._on_progress is None:

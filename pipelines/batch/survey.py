@@ -1,19 +1,14 @@
 """Compares the files on disk with the archive, to find what a run has to do."""
 
-import hashlib
-import json
 from collections import defaultdict
 from collections.abc import Container
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
-from indexer.errors import InputError
 from indexer.model import FileState
-from indexer.ocr.languages import choose_engine, language_codes
-from indexer.settings import Settings
 from indexer.store.records import VideoRecord
 from pipelines.batch.discover import Found
 from pipelines.batch.identity import Content, sidecars_stamp, stamp_of
+from pipelines.batch.methods import Method, Methods
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +16,7 @@ class Order:
     """A file to read."""
 
     file: Found
+    method: Method
     earlier: VideoRecord | None = None  # the archive's record of this same content
     sidecars_only: bool = False
 
@@ -32,33 +28,21 @@ class Survey:
     updates: dict[str, VideoRecord] = field(default_factory=dict)  # by the old path: files with a new name or date
 
 
-def recipe_of(settings: Settings) -> str:
-    """The settings, but for sampling, that decide what is read from a file."""
-    recipe: dict[str, str] = {"detector": settings.detector, "ocr": choose_engine(settings.ocr, settings.lang)}
-    if recipe["ocr"] == "tesseract":  # PP-OCR reads all its languages at once
-        recipe["lang"] = "+".join(language_codes(settings.lang))
-    if model := settings.detector_model:
-        try:
-            recipe["detector_model"] = hashlib.sha256(Path(model).read_bytes()).hexdigest()[:32]
-        except OSError as error:
-            raise InputError(f"cannot read the detector model {model}: {error.strerror}") from error
-    return json.dumps(recipe)
-
-
-def survey(
-    files: dict[str, Found], known: dict[str, VideoRecord], recipe: str, sampling: str, forced: Container[str]
-) -> Survey:
+def survey(files: dict[str, Found], known: dict[str, VideoRecord], methods: Methods, forced: Container[str]) -> Survey:
     """`forced` holds the paths to read even if nothing has changed."""
     result = Survey()
     earlier = _earlier_records(files, known)
     for path, file in files.items():
         record = earlier.get(path)
         if record and (record.path, record.modified_ns) != (path, file.stamp.modified_ns):
-            result.updates[record.path] = record = replace(record, path=path, modified_ns=file.stamp.modified_ns)
-        if record is None or _needs_reading(record, recipe, sampling, path in forced):
-            result.orders.append(Order(file, record))
+            here = replace(record, path=path, modified_ns=file.stamp.modified_ns, former_path=None)
+            result.updates[record.path] = here
+            record = here
+        method = methods.of(record or known.get(path))
+        if record is None or _needs_reading(record, method, methods.any_given, path in forced):
+            result.orders.append(Order(file, method, record))
         elif record.sidecar_problem or record.sidecars != sidecars_stamp(file.sidecars):
-            result.orders.append(Order(file, record, sidecars_only=True))
+            result.orders.append(Order(file, method, record, sidecars_only=True))
         else:
             result.unchanged.append(record)
     # The largest first, so that the run ends on small files and no core waits long for another.
@@ -66,12 +50,13 @@ def survey(
     return result
 
 
-def _needs_reading(record: VideoRecord, recipe: str, sampling: str, force: bool) -> bool:
+def _needs_reading(record: VideoRecord, method: Method, settings_given: bool, force: bool) -> bool:
     if not record.digest:
         return True
-    if sampling == "keyframes" and record.sampling != sampling:
-        return False  # a quick pass never replaces a full one
-    return force or record.state == FileState.FAILED or (record.recipe, record.sampling) != (recipe, sampling)
+    if record.sampling != method.settings.sampling:
+        return record.sampling == "keyframes"  # a quick pass never replaces a full one
+    other_recipe = settings_given and record.recipe != method.recipe
+    return force or record.retry or record.state == FileState.FAILED or other_recipe
 
 
 def _earlier_records(files: dict[str, Found], known: dict[str, VideoRecord]) -> dict[str, VideoRecord]:

@@ -13,6 +13,7 @@ from indexer.settings import Settings
 from indexer.video.records import Segment, VideoInfo
 from pipelines.batch.discover import Found
 from pipelines.batch.identity import digest_of
+from pipelines.batch.packing import PackedCaptions
 from pipelines.batch.worker import OnProgress
 
 _QUICK_BYTES = 32 << 20  # hashed in a few hundredths of a second
@@ -21,42 +22,35 @@ _check_engine_once = cache(check_engine)
 
 
 class Subtitles(NamedTuple):
-    captions: list[Caption]
+    captions: PackedCaptions
     problems: list[str]
-
-
-class Extras(NamedTuple):
-    """All that a file gives besides its pictures."""
-
-    digest: str
-    tracks: Subtitles
-    sidecars: Subtitles
+    whole: bool = True  # false when another try may give more
 
 
 class Plan(NamedTuple):
     info: VideoInfo
     segments: list[Segment]
-    extras: Extras | None  # when they are too quick to be worth a task, or a worker, of their own
+    digest: str  # empty for a file that is large enough to be worth a task of its own
 
 
 def plan(file: Found, settings: Settings, on_progress: OnProgress) -> Plan | None:
-    """None for a doubtful file that is not media."""
+    """None for a file that is skipped: a doubtful one that is not media, or sound without a sidecar in a folder."""
+    from indexer.video.opening import SoundOnlyError
     from indexer.video.probe import probe
     from indexer.video.segments import plan_segments
 
     path = _reach(file, settings)
     try:
-        info = probe(path, settings)
-    except MediaError:
-        if file.doubtful:
+        info = probe(path, settings, allow_sound=bool(file.sidecars))
+    except MediaError as error:
+        if file.doubtful or (isinstance(error, SoundOnlyError) and not file.named):
             return None
         raise
-    quick = file.stamp.size <= _QUICK_BYTES and not (info.subtitles or info.closed_captions)
-    extras = read_extras(file, info, settings, on_progress) if quick else None
+    quick_digest = digest_of(file.path, on_progress) if file.stamp.size <= _QUICK_BYTES else ""
     # A short video is halved, so that no core waits long for the last one. This depends on the file alone, never
     # on the cores or the other files, so that its captions do not either.
     seconds = min(settings.segment_seconds, max((info.duration or 0) / 2, _SHORTEST_HALF_SECONDS))
-    return Plan(info, plan_segments(path, info, seconds), extras)
+    return Plan(info, plan_segments(path, info, seconds), quick_digest)
 
 
 def read_segment(
@@ -67,26 +61,29 @@ def read_segment(
     return extract_segment(_reach(file, settings), info, segment, settings, on_progress)
 
 
-def read_extras(file: Found, info: VideoInfo, settings: Settings, on_progress: OnProgress) -> Extras:
-    path, tracks = _reach(file, settings), Subtitles([], [])
-    if info.subtitles or info.closed_captions:
-        from pipelines.subtitles import read_subtitles
+def digest(file: Found, settings: Settings, on_progress: OnProgress) -> str:
+    return digest_of(str(_reach(file, settings)), on_progress)
 
-        tracks = Subtitles(*read_subtitles(path, info, settings, on_progress=on_progress))
-    return Extras(digest_of(file.path, on_progress), tracks, read_sidecars(file, on_progress))
+
+def read_tracks(file: Found, info: VideoInfo, settings: Settings, on_progress: OnProgress) -> Subtitles:
+    from pipelines.subtitles import read_subtitles
+
+    captions, problems = read_subtitles(_reach(file, settings), info, settings, on_progress=on_progress)
+    packed = PackedCaptions()
+    packed.extend(captions, on_progress)
+    return Subtitles(packed, problems)
 
 
 def read_sidecars(file: Found, on_progress: OnProgress) -> Subtitles:
     from indexer.subtitles.sidecars import read_sidecar
 
-    subtitles = Subtitles([], [])
+    captions, problems = PackedCaptions(), []
     for path in map(Path, file.sidecars):
         try:
-            subtitles.captions.extend(read_sidecar(path))
+            captions.extend(read_sidecar(path), on_progress)
         except MediaError as error:
-            subtitles.problems.append(f"sidecar {path.name}: {error}")
-        on_progress(len(subtitles.captions))
-    return subtitles
+            problems.append(f"sidecar {path.name}: {error}")
+    return Subtitles(captions, problems, whole=bool(captions) and not problems)  # a failed copy leaves an empty file
 
 
 def join_segments(results: Sequence[SegmentResult], info: VideoInfo, on_progress: OnProgress) -> list[Caption]:

@@ -26,13 +26,12 @@ Item = TypeVar("Item")
 def chosen_detector(
     config: Path | None, name: str | None, model: Path | None, variant: str | None
 ) -> tuple[str, "Detector"]:
-    from indexer.settings import load_settings
+    from indexer.settings import DEFAULT_DETECTOR, load_settings
     from pipelines.pictures import picture_detector
 
     settings = load_settings(config, detector=name, detector_model=model)
-    return settings.detector, picture_detector(
-        settings.detector, model if variant else settings.detector_model, variant
-    )
+    chosen = settings.detector or DEFAULT_DETECTOR
+    return chosen, picture_detector(chosen, model if variant else settings.detector_model, variant)
 
 
 def with_progress(items: Sequence[Item], title: str) -> Iterable[Item]:

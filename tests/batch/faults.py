@@ -28,6 +28,16 @@ def by_name(file, *arguments):
     return read_segment(file, *arguments)
 
 
+def fourth_crashes(file, info, segment, *arguments):
+    if segment.index == 3:
+        os._exit(9)
+    return read_segment(file, info, segment, *arguments)
+
+
+def crash(*arguments):
+    os._exit(9)
+
+
 def held_up(file, info, segment, *arguments):
     """The first worker to reach the third segment notes its parent beside the video, and never goes on."""
     note = Path(file.path).with_name("held-up")

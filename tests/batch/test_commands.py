@@ -17,7 +17,7 @@ def test_index_names_bad_files_and_status_lists_them(videos, indexed):
     assert (run.returncode, run.stdout) == (4, "")
     assert run.stderr.count(r"\x1b[2J[red]\xff.mp4: the file is empty") == 1
     assert "2 files unchanged" in run.stderr
-    assert "1 file skipped as not media (1 .txt)" in run.stderr
+    assert "1 file skipped (1 .txt)" in run.stderr
 
     rows = map(json.loads, capdex("status", "--json", "--db", indexed).stdout.splitlines())
     assert {row["video"]: (row["state"], row["reason"]) for row in rows} == {

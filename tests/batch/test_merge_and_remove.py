@@ -1,3 +1,5 @@
+import errno
+import os
 from pathlib import Path
 
 import pytest
@@ -81,11 +83,39 @@ def test_a_bad_source_stops_a_merge_before_any_change(make, db):
         pipelines.merge(good, good)
 
 
-def test_removal_takes_a_folder_or_a_name_and_nothing_else(make):
+def test_removal_takes_a_folder_or_a_file_and_nothing_else(make):
     db = make("db", *(VideoRecord(path) for path in ("/v/a.mp4", "/v/deep/b.mp4", "/v2/c.mp4", "/v2/d.mp4")))
     with pytest.raises(InputError):
         pipelines.remove(["/v", "unknown.mp4"], db)
     with pytest.raises(InputError):
         pipelines.remove([], db)
-    assert pipelines.remove(["/v/", "c.mp4"], db) == ["/v/a.mp4", "/v/deep/b.mp4", "/v2/c.mp4"]
+    assert pipelines.remove(["/v/", "/v2/c.mp4"], db) == ["/v/a.mp4", "/v/deep/b.mp4", "/v2/c.mp4"]
     assert paths(db) == ["/v2/d.mp4"]
+
+
+@pytest.mark.parametrize("name", ["old", "old.mp4", "./old.mp4", "keep/OLD.mp4", "eep"])
+def test_removal_never_guesses(make, tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    db = make("db", VideoRecord(str(tmp_path / "keep/old.mp4")))
+    with pytest.raises(InputError, match="no video or folder at"):
+        pipelines.remove(name, db)
+    assert pipelines.remove("keep/old.mp4", db) == [str(tmp_path / "keep/old.mp4")]
+
+
+@pytest.mark.parametrize("code", [errno.EACCES, errno.ESTALE, errno.ENOTCONN, errno.EIO])
+def test_a_file_behind_an_error_is_not_removed_as_missing(make, monkeypatch, code):
+    def stat(path, real=os.stat, **options):
+        if str(path).startswith("/closed"):
+            raise OSError(code, os.strerror(code))
+        return real(path, **options)
+
+    db = make("db", VideoRecord("/closed/a.mp4"), VideoRecord("/gone/a.mp4"))
+    monkeypatch.setattr(os, "stat", stat)
+    assert pipelines.remove(db=db, missing=True) == ["/gone/a.mp4"]
+
+
+def test_a_video_that_loses_its_path_in_a_merge_is_kept(make, tmp_path):
+    (here := tmp_path / "a.mp4").touch()
+    db = make("ours", VideoRecord(str(here), digest="1", size=9))
+    pipelines.merge(make("theirs", VideoRecord(str(here), digest="2", modified_ns=here.stat().st_mtime_ns)), db)
+    assert texts(db) == {"a.mp4": ["theirs"], "a.mp4 (earlier 1)": ["ours"]}

@@ -79,14 +79,15 @@ def test_an_unplugged_disk_keeps_its_captions_until_they_are_removed(videos, ind
 
 
 def test_changed_files_and_sidecars_replace_their_captions(videos, indexed):
-    draw_video(videos / "short.mp4", [Text("Bridge reopens")], seconds=1, fps=10)
+    draw_video(videos / "short.mp4", [Text("Market closes early")], seconds=1, fps=10)
     (videos / "long.srt").write_text(SRT.format("spoken words"))
     assert pipelines.index(videos, indexed, settings=SEGMENTED).video_seconds == pytest.approx(1)
-    assert texts(indexed) == {"long.mp4": ["spoken words", *LONG], "short.mp4": ["Bridge reopens"]}
+    assert texts(indexed) == {"long.mp4": ["spoken words", *LONG], "short.mp4": ["Market closes early"]}
 
     (videos / "long.srt").write_bytes(bytes(range(256)))
     (problem,) = pipelines.index(videos, indexed).problems
     assert (problem.state, "long.srt" in problem.reason) == (FileState.PARTIAL, True)
+    assert texts(indexed)["long.mp4"] == ["spoken words", *LONG]
 
     (videos / "long.srt").unlink()
     assert not pipelines.index(videos, indexed).problems
@@ -119,13 +120,6 @@ def test_each_bad_file_fails_alone_and_is_tried_again(videos, db, monkeypatch):
     again = pipelines.index(videos, db, settings=SEGMENTED)
     assert set(names(again.read)) == {"crash.mp4", "bug.mp4", "empty.mp4", "grow.mp4"}
     assert set(names(again.problems)) == {"empty.mp4"}
-
-
-def test_a_failure_takes_no_captions_away(videos, indexed):
-    (videos / "long.mp4").write_text("overwritten")
-    (problem,) = pipelines.index(videos, indexed).problems
-    assert "is kept" in problem.reason
-    assert (contents(indexed)["long.mp4"][0], texts(indexed)["long.mp4"]) == (FileState.FAILED, LONG)
 
 
 def test_a_cut_off_file_is_partial_with_its_unread_time(tmp_path, db):

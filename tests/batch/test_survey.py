@@ -10,7 +10,8 @@ from indexer.settings import Settings
 from indexer.store.records import VideoRecord
 from pipelines.batch.discover import discover
 from pipelines.batch.identity import digest_of, fingerprint_of, stamp_of
-from pipelines.batch.survey import recipe_of, survey
+from pipelines.batch.methods import Methods, recipe_of
+from pipelines.batch.survey import survey
 
 RECIPE = recipe_of(Settings())
 
@@ -30,11 +31,10 @@ def known(tmp_path):
 
 @pytest.fixture
 def work(tmp_path, known):
-    def work(recipe=RECIPE, sampling="adaptive", force=False, **changes):
+    def work(settings=None, force=False, **changes):
         records = {path: replace(record, **changes) for path, record in known.items()}
-        result = survey(
-            discover([str(tmp_path)], records, tmp_path / "db").files, records, recipe, sampling, known if force else ()
-        )
+        files = discover([str(tmp_path)], records, tmp_path / "db").files
+        result = survey(files, records, Methods(settings or Settings()), known if force else ())
         name = lambda path: os.path.relpath(path, tmp_path)  # noqa: E731
         orders = {name(order.file.path) + " sidecars" * order.sidecars_only for order in result.orders}
         return orders, {name(old): name(record.path) for old, record in result.updates.items()}
@@ -90,8 +90,14 @@ def test_a_copy_does_not_take_the_original_s_place(tmp_path, work):
 
 def test_other_settings_failures_and_force_read_again(work):
     both = ({"a.mp4", "b.mp4"}, {})
-    assert work(recipe_of(Settings(lang="rus"))) == work(state=FileState.FAILED) == work(force=True) == both
-    assert work(recipe_of(Settings(jobs=7, ocr="ppocr", max_stall_seconds=1))) == (set(), {})
+    assert (
+        work(Settings(detector="tehsin"))
+        == work(retry=True)
+        == work(state=FileState.FAILED)
+        == work(force=True)
+        == both
+    )
+    assert work(Settings(jobs=7, ocr="ppocr", max_stall_seconds=1)) == (set(), {})
 
 
 def test_the_recipe_follows_a_model_s_content(tmp_path):
@@ -103,7 +109,7 @@ def test_the_recipe_follows_a_model_s_content(tmp_path):
 
 
 def test_a_quick_pass_never_replaces_a_full_one(work):
-    assert work("another recipe", "keyframes", force=True) == (set(), {})
+    assert work(Settings(detector="tehsin", sampling="keyframes"), force=True) == (set(), {})
 
 
 def test_a_new_sidecar_is_read_alone(tmp_path, work):

@@ -1,3 +1,4 @@
+import os
 from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -74,17 +75,22 @@ def _print_summary(summary: "Summary", named: set[str]) -> None:
         note(f"{counted(len(summary.unchanged), 'file')} unchanged")
     if summary.moved:
         note(f"{counted(summary.moved, 'file')} moved or renamed")
+    if summary.replaced:
+        which = summary.replaced[0] if len(summary.replaced) == 1 else counted(len(summary.replaced), "file")
+        note(f"Other content in {which}: what was read before stays searchable, as missing")
     if summary.missing:
         note(f"{counted(len(summary.missing), 'file')} missing, with captions kept: see `capdex status`")
     if summary.skipped:
         kinds = Counter(_kind_of(Path(path)) for path in summary.skipped)
         listed = [f"{n:,} {kind}" for kind, n in kinds.most_common(_KINDS_OF_SKIPPED)]
         listed += ["..."] * (len(kinds) > _KINDS_OF_SKIPPED)
-        note(f"{counted(len(summary.skipped), 'file')} skipped as not media ({', '.join(listed)})")
+        note(f"{counted(len(summary.skipped), 'file')} skipped ({', '.join(listed)})")
     if not (summary.read or summary.unchanged or summary.missing):
         note("Found no video or picture.")
     note_unreadable({file.path: file.unreadable for file in summary.read + summary.unchanged})
 
 
 def _kind_of(path: Path) -> str:
-    return "hidden" if path.name.startswith(".") else path.suffix.lower() or "without extension"
+    if path.name.startswith("."):
+        return "hidden"
+    return path.name if os.path.isdir(path) else path.suffix.lower() or "without extension"  # noqa: PTH112 (never raises)

@@ -1,0 +1,82 @@
+"""Which settings a file is read with: those that are given, and for the rest those that it was read with before."""
+
+import hashlib
+import json
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from indexer.errors import CapdexError, InputError
+from indexer.ocr.languages import check_engine, choose_engine, language_codes
+from indexer.settings import DEFAULT_DETECTOR, Settings
+from indexer.store.records import VideoRecord
+
+_KEPT = ("detector", "detector_model", "ocr", "lang")
+
+
+class Method(NamedTuple):
+    settings: Settings
+    kept: str  # what the archive keeps of them
+    recipe: str
+    problem: str | None = None  # why a file cannot be read in this way here
+
+
+class Methods:
+    """The methods of one run. Raises CapdexError if the given settings cannot work."""
+
+    def __init__(self, given: Settings) -> None:
+        self.any_given = bool(_chosen(given))
+        self._given = given
+        self._for_new_files = _method(given)
+        self._continued = cache(self._continue)
+
+    def of(self, record: VideoRecord | None) -> Method:
+        return self._continued(record.settings, record.recipe) if record else self._for_new_files
+
+    def _continue(self, kept: str | None, recipe: str) -> Method:
+        given, earlier = self._given, _from_recipe(recipe) if kept is None else json.loads(kept)
+        if given.detector:
+            earlier.pop("detector_model", None)  # a detector that is named alone has the parameters that ship
+        if given.lang:
+            earlier.pop("ocr", None)  # the engine follows the language
+        if given.ocr == "ppocr":
+            earlier.pop("lang", None)  # it needs none, and may not know this one
+        chosen = earlier | _chosen(given)
+        model = chosen.get("detector_model")
+        settings = replace(given, **chosen | {"detector_model": Path(model) if model else None})
+        try:
+            if model == "":
+                raise InputError("the archive does not say where its detector model is; name it with --detector-model")
+            return _method(settings)
+        except CapdexError as error:
+            return Method(settings, json.dumps(chosen), "", f"it keeps its earlier settings, but {error}")
+
+
+def recipe_of(settings: Settings) -> str:
+    """What decides how a file is read, but for sampling. Settings with the same recipe give the same captions."""
+    recipe = {"detector": settings.detector or DEFAULT_DETECTOR, "ocr": choose_engine(settings.ocr, settings.lang)}
+    if recipe["ocr"] == "tesseract":  # PP-OCR reads all its languages at once
+        recipe["lang"] = "+".join(language_codes(settings.lang))
+    if model := settings.detector_model:
+        try:
+            recipe["detector_model"] = hashlib.sha256(Path(model).read_bytes()).hexdigest()[:32]
+        except OSError as error:
+            raise InputError(f"cannot read the detector model {model}: {error.strerror}") from error
+    return json.dumps(recipe)
+
+
+def _method(settings: Settings) -> Method:
+    if not settings.scheduler:  # a cluster's workers check their own machines
+        check_engine(settings.ocr, settings.lang)
+    return Method(settings, json.dumps(_chosen(settings)), recipe_of(settings))
+
+
+def _chosen(settings: Settings) -> dict[str, Any]:
+    return {name: str(value) for name in _KEPT if (value := getattr(settings, name))}
+
+
+def _from_recipe(recipe: str) -> dict[str, Any]:
+    """The settings of a file from format 1, which has a model's hash but not its path."""
+    chosen = {name: value for name, value in json.loads(recipe).items() if value not in (DEFAULT_DETECTOR, "ppocr")}
+    return chosen | {"detector_model": ""} if "detector_model" in chosen else chosen
