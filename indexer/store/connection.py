@@ -16,6 +16,7 @@ from indexer.errors import InputError
 FORMAT = 2  # the newest migration's revision
 APPLICATION_ID = int.from_bytes(b"cpdx")  # SQLite's header field that tells whose file it is
 BUSY_SECONDS = 60  # a reader waits only while the log is folded into the file
+_ERRORS_FROM_DAMAGE = (sqlite3.DatabaseError, ValueError, TypeError, LookupError, ArithmeticError, AttributeError)
 
 # What an archive of format 1 looks like after its migrations, for a reader that may not run them.
 _FORMAT_1_AS_CURRENT = """
@@ -83,17 +84,17 @@ def _connected_to_read(path: Path) -> Iterator[sqlite3.Connection]:
     file = Path(os.path.realpath(path))
     log = Path(f"{file}-wal")
     with ExitStack() as stack:
-        # With leave to write, because the last connection to close tidies up the log.
-        connection = _opened_with_log(file, "rw") if _may_write(file) else None
+        # Opened for writing if it can be, because the last connection to close tidies up the log.
+        connection = _opened_to_write(file) if _may_write(file) else None
         if connection is None:
             stack.enter_context(_pinned(file))
             connection = None if is_blank(log) else _open(file, "ro")
         yield stack.enter_context(closing(connection or _open(file, "ro&immutable=1")))
 
 
-def _opened_with_log(file: Path, mode: str) -> sqlite3.Connection | None:
+def _opened_to_write(file: Path) -> sqlite3.Connection | None:
     """None on a full disk, where SQLite cannot make the index of its log."""
-    connection = _open(file, mode)
+    connection = _open(file, "rw")
     try:
         connection.execute("PRAGMA schema_version")
     except sqlite3.Error as error:
@@ -129,31 +130,65 @@ def _open(file: Path, mode: str) -> sqlite3.Connection:
 
 @contextmanager
 def explaining(path: Path) -> Iterator[None]:
-    """Turn SQLite's complaints about the file into InputError, also when SQLAlchemy has wrapped them."""
+    """Turn complaints about the file into InputError, also when SQLAlchemy has wrapped them.
+
+    A damaged value can raise nearly any error, wherever it is used. So after such an error the archive is checked.
+    """
     try:
         yield
     except Exception as raised:
         error = getattr(raised, "orig", raised)
-        if type(error) not in (sqlite3.OperationalError, sqlite3.DatabaseError):
-            raise
-        match getattr(error, "sqlite_errorcode", 0) & 0xFF:
+        match _code(error):
             case sqlite3.SQLITE_NOTADB:
                 message = f"{path} is not a capdex archive"
             case sqlite3.SQLITE_CORRUPT:
-                message = f"the archive {path} is damaged ({error}); restore it from a backup"
+                raise _damaged(path, error) from error
             case sqlite3.SQLITE_FULL:
                 message = f"cannot write to the archive {path}: the disk is full. What was stored before is safe"
             case sqlite3.SQLITE_IOERR if not path.is_dir():
                 message = f"cannot use the archive {path}: {error}. Is the disk full? What was stored before is safe"
+            case sqlite3.SQLITE_ERROR | sqlite3.SQLITE_CONSTRAINT | sqlite3.SQLITE_MISMATCH:
+                if isinstance(error, _ERRORS_FROM_DAMAGE) and not is_blank(path):
+                    refuse_if_damaged(path)
+                raise
             case _:
                 message = f"cannot use the archive {path}: {'it is a folder' if path.is_dir() else error}"
         raise InputError(message) from error
+
+
+def refuse_if_damaged(path: Path) -> None:
+    """Reads the whole file."""
+    from indexer.store.damage import damage_in
+
+    try:
+        with _connected_to_read(path) as connection:
+            if _format(connection, path) < FORMAT:
+                connection.executescript(_FORMAT_1_AS_CURRENT)
+            damage = damage_in(connection)
+    except sqlite3.DatabaseError as error:
+        # Other errors, such as a lock or a permission, say nothing of the content.
+        damage = str(error) if _code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_ERROR) else None
+    except UnicodeDecodeError:  # SQLite's message quotes the damaged bytes
+        damage = "its list of tables cannot be read"
+    if damage:
+        raise _damaged(path, damage)
+
+
+def _code(error: BaseException) -> int:
+    """SQLite's primary result code; the general one for an error from elsewhere."""
+    return getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
+
+
+def _damaged(path: Path, damage: object) -> InputError:
+    return InputError(f"the archive {path} is damaged ({damage}); restore it from a backup")
 
 
 def _format(connection: sqlite3.Connection, path: Path) -> int:
     if connection.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
         raise InputError(f"{path} is not a capdex archive")
     version = str(connection.execute("SELECT max(version_num) FROM alembic_version").fetchone()[0])
-    if not version.isdecimal() or int(version) > FORMAT:
+    if not version.isdecimal() or int(version) < 1:
+        raise _damaged(path, "its format has no number")
+    if int(version) > FORMAT:
         raise InputError(f"{path} was made by a newer capdex (format {version}; this one knows {FORMAT}): upgrade")
     return int(version)

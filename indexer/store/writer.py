@@ -13,7 +13,7 @@ from sqlalchemy import Connection, StaticPool, create_engine, delete, func, inse
 
 from indexer.errors import InputError
 from indexer.model import Box, Caption, FileState, Source
-from indexer.store.connection import APPLICATION_ID, FORMAT, explaining, format_of, is_blank
+from indexer.store.connection import APPLICATION_ID, FORMAT, connect, explaining, format_of, is_blank
 from indexer.store.database import Database
 from indexer.store.lock import locked
 from indexer.store.records import VideoRecord
@@ -38,6 +38,9 @@ class Writer:
                 from indexer.store.migrate import upgrade
 
                 upgrade(path)
+            with explaining(path), closing(connect(path)) as connection:
+                # Readers and the writer then do not wait for each other. A restored backup comes without it.
+                connection.execute("PRAGMA journal_mode = WAL")
             self._held = stack.pop_all()
 
     def close(self) -> None:
@@ -116,7 +119,7 @@ def _create(path: Path) -> None:
             Path(f"{file}{orphan}").unlink(missing_ok=True)
         with explaining(path), closing(sqlite3.connect(draft)) as target, engine.connect() as connection:
             cast(sqlite3.Connection, connection.connection.driver_connection).backup(target)
-            target.execute("PRAGMA journal_mode = WAL")  # readers and the writer do not wait for each other
+            target.execute("PRAGMA journal_mode = WAL")
         draft.replace(file)
     except OSError as error:
         raise InputError(f"cannot write to the archive {path}: {error.strerror}") from error

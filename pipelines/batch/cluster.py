@@ -28,7 +28,7 @@ class ClusterPool:
         try:
             from distributed import Client
         except ImportError as error:
-            raise DependencyError("--scheduler needs Dask: pip install 'capdex[cluster]'") from error
+            raise DependencyError("--scheduler needs Dask: pip install distributed") from error
         self._settings, self._version = settings, version("capdex")
         try:
             self._client = Client(settings.scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
@@ -95,7 +95,7 @@ class _Future:
 def run_watched(job: bytes, client_version: str) -> bytes:
     """Runs on a Dask worker. Returns the pickled result or error."""
     if (own := version("capdex")) != client_version:
-        mismatch = f"the worker on {platform.node()} has capdex {own}: pip install capdex=={client_version}"
+        mismatch = f"the worker on {platform.node()} has capdex {own}: install {client_version} there, from its source"
         return pickle.dumps(DependencyError(mismatch))
     task, settings = pickle.loads(job)
     with _idle_lock:

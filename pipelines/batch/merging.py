@@ -8,7 +8,7 @@ from pathlib import Path
 
 from indexer.errors import InputError
 from indexer.model import FileState
-from indexer.store.connection import reading
+from indexer.store.connection import reading, refuse_if_damaged
 from indexer.store.inventory import captions_of, video_records
 from indexer.store.records import VideoRecord
 from indexer.store.writer import Writer
@@ -40,6 +40,7 @@ def merge(
         with reading(source, upgrade=False):
             if target.exists() and source.samefile(target):
                 raise InputError(f"cannot merge {source} into itself; name the other archives, and this one with --db")
+        refuse_if_damaged(source)
     merged = Merged()
     with Writer(target) as writer:
         for source in sources:

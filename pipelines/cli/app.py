@@ -1,5 +1,6 @@
 """The `capdex` command: finds its subcommands and turns errors into exit codes."""
 
+import functools
 import gc
 import importlib
 import io
@@ -7,11 +8,14 @@ import os
 import pkgutil
 import re
 import sys
-from typing import Annotated
+from collections.abc import Callable
+from contextlib import nullcontext
+from typing import Annotated, Any
 
 import typer
 
 from indexer.errors import CapdexError
+from indexer.store.connection import explaining
 from pipelines.cli import commands
 from pipelines.cli.output import note
 
@@ -34,8 +38,19 @@ def build_app(only: str | None = None) -> typer.Typer:
     names.sort(key=lambda name: [*_FIRST_IN_HELP, name].index(name))
     for name in [only] if only in names else names:
         run = importlib.import_module(f"{commands.__name__}.{name}").run
-        app.command(name, short_help=re.split(r"(?<=\.)\s", run.__doc__ or "")[0])(run)
+        app.command(name, short_help=re.split(r"(?<=\.)\s", run.__doc__ or "")[0])(_explained(run))
     return app
+
+
+def _explained(run: Callable[..., None]) -> Callable[..., None]:
+    """A damaged value may do no harm until it is printed."""
+
+    @functools.wraps(run)
+    def command(**options: Any) -> None:
+        with explaining(options["db"]) if "db" in options else nullcontext():
+            run(**options)
+
+    return command
 
 
 def main() -> None:
@@ -47,7 +62,8 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")
     try:
         try:
-            build_app(sys.argv[1] if len(sys.argv) > 1 else None)(prog_name="capdex")
+            # On Windows, Typer would turn the query doct* into file names. Commands expand their own paths.
+            build_app(sys.argv[1] if len(sys.argv) > 1 else None)(prog_name="capdex", windows_expand_args=False)
         finally:
             sys.stdout.flush()
             gc.freeze()  # else the interpreter's exit walks through every library's objects

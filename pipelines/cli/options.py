@@ -1,5 +1,9 @@
 """Options that several commands take."""
 
+import glob
+import os
+import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
@@ -16,6 +20,19 @@ def _checked(file: Path | None) -> Path | None:
 
         load_settings(file)
     return file
+
+
+def expanded(paths: Iterable[str | Path]) -> list[str]:
+    """Windows shells leave `*.mp4` and `~` to the program. A name that exists, or matches nothing, stays as typed."""
+    names = [str(path) for path in paths]
+    if sys.platform != "win32":
+        return names
+    return [match for name in map(os.path.expanduser, names) for match in _matches(name) or [name]]
+
+
+def _matches(name: str) -> list[str]:
+    pattern = name.replace("[", "[[]")  # brackets are no wildcard on Windows, and usual in names
+    return [] if os.path.lexists(name) else sorted(glob.glob(pattern))  # noqa: PTH207 (Path takes no absolute pattern)
 
 
 Db = Annotated[Path, typer.Option("--db", envvar="CAPDEX_DB", metavar="FILE", help="The archive.")]

@@ -54,4 +54,4 @@ def test_a_worker_that_cannot_see_a_file_says_so(tmp_path):
 def test_without_dask_the_message_has_the_install_command(videos, db):
     without = "import sys; sys.modules['distributed'] = None"
     result = capdex("index", videos, "--db", db, "--scheduler", "tcp://127.0.0.1:8786", before=without)
-    assert (result.returncode, "pip install 'capdex[cluster]'" in result.stderr) == (3, True)
+    assert (result.returncode, "pip install distributed" in result.stderr) == (3, True)

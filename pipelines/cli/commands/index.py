@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pipelines.cli.options import DEFAULT_DB, SOME_FILES_FAILED, Config, Db
+from pipelines.cli.options import DEFAULT_DB, SOME_FILES_FAILED, Config, Db, expanded
 from pipelines.cli.output import counted, note
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ def run(
     )
     try:
         with ProgressDisplay() as display:
-            summary = index(paths, db, settings=settings, force=force, on_progress=display)
+            summary = index(expanded(paths), db, settings=settings, force=force, on_progress=display)
     except KeyboardInterrupt:
         note("Stopped. What was finished is kept; the same command goes on from here.")
         raise

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from pipelines.cli.options import DEFAULT_DB, SOME_FILES_FAILED, Config, Db
+from pipelines.cli.options import DEFAULT_DB, SOME_FILES_FAILED, Config, Db, expanded
 from pipelines.cli.output import counted, note
 
 
@@ -21,7 +21,7 @@ def run(
     folders = {there: here for there, _, here in (pair.partition("=") for pair in folder or [])}
     if not all([*folders, *folders.values()]):
         raise typer.BadParameter("write it like /mnt/videos=/media/videos", param_hint="--folder")
-    merged = merge(archives, db, folders=folders)
+    merged = merge(expanded(archives), db, folders=folders)
     for path in merged.conflicts:
         note(f"conflict: {path}: two different videos have this path; to keep both, give one another with --folder")
     note(

@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 
 from indexer.model import FileState
-from pipelines.cli.options import DEFAULT_DB, Config, Db
+from pipelines.cli.options import DEFAULT_DB, Config, Db, expanded
 from pipelines.cli.output import counted, note, plain
 
 
@@ -17,7 +17,7 @@ def run(
     from indexer.archive import Archive
     from pipelines.batch.removal import remove
 
-    removed = remove(paths or [], db, missing=missing)
+    removed = remove(expanded(paths or []), db, missing=missing)
     for path in removed:
         print(plain(path))
     note(f"Removed {counted(len(removed), 'file')} from the archive.")
