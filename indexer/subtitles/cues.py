@@ -7,6 +7,7 @@ from indexer.model import Caption, Kind, Source
 
 TOUCHING_SECONDS = 0.02  # ASS counts in hundredths, so cues that follow at once may be this far apart
 GUESSED_SECONDS = 3.0  # how long a cue shows whose end is missing or impossible
+_PRE_ROLL_SECONDS = 120.0  # a test caption may come this long before the programme
 
 
 class Cue(NamedTuple):
@@ -27,6 +28,12 @@ def captions_of(cues: list[Cue], source: Source) -> list[Caption]:
     ]
     captions.sort(key=lambda caption: caption.start)
     return captions
+
+
+def from_programme_start(cues: list[Cue], hour: float) -> list[Cue]:
+    """Cues in timecode, which studios start at 01:00:00 or 10:00:00, in a player's time. An `hour` is in seconds."""
+    offset = (min((cue.start for cue in cues), default=0) + _PRE_ROLL_SECONDS) // hour * hour
+    return [cue._replace(start=cue.start - offset, end=cue.end - offset) for cue in cues] if offset else cues
 
 
 def _merged(cues: list[Cue]) -> Iterator[Cue]:

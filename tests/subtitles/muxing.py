@@ -16,7 +16,8 @@ ROLL_UP, NEW_LINE = b"\x14\x25", b"\x14\x2d"
 
 def with_track(path, track_codec, cues, start=0.0, seconds=6, **encoding):
     """A video and a track of (start, end, bytes) cues."""
-    plain = draw_video(path.with_stem("plain"), seconds=seconds, size=(64, 48), start=start, **encoding)
+    plain = path.with_name("plain.ts") if path.suffix == ".vob" else path.with_stem("plain")
+    draw_video(plain, seconds=seconds, size=(64, 48), start=start, **encoding)
     with av.open(plain) as source, av.open(path, "w") as target:
         video, track = target.add_stream_from_template(source.streams.video[0]), target.add_mux_stream(track_codec)
         packets = [packet for packet in source.demux(video=0) if packet.size]
@@ -25,7 +26,7 @@ def with_track(path, track_codec, cues, start=0.0, seconds=6, **encoding):
         for begin, end, data in cues:
             packets.append(cue := av.Packet(data))
             cue.stream, cue.time_base, cue.duration = track, Fraction(1, 1000), round((end - begin) * 1000)
-            cue.pts = cue.dts = round((begin + start) * 1000)
+            cue.pts = cue.dts = round(begin * 1000 + source.start_time / 1000)
         target.mux(
             sorted(packets, key=lambda packet: packet.dts * Fraction(packet.time_base.num, packet.time_base.den))
         )
