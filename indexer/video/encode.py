@@ -71,7 +71,7 @@ class ClipWriter:
                 self._encode(None)
                 self._encode_sound(None)
 
-    def add(self, path: Path, span: TimeRange) -> None:
+    def add(self, path: Path, span: TimeRange, track: int | None = None) -> None:
         """Append exactly that long a stretch, starting with the frame that shows at its start.
 
         Frames keep their own times. The last is held, and the sound made up with silence, if the video ends early.
@@ -80,7 +80,7 @@ class ClipWriter:
         self._sound_end = (origin + length) * SAMPLE_RATE // _TICKS
         with (
             closing(frames_from(path, span.start)) as frames,
-            closing(sound_from(path, span.start - self._lap / SAMPLE_RATE)) as sound,
+            closing(sound_from(path, span.start - self._lap / SAMPLE_RATE, track)) as sound,
         ):
             shown = next(frames, None)
             if shown is None:

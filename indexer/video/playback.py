@@ -7,6 +7,7 @@ from pathlib import Path
 from indexer.errors import MediaError
 from indexer.video.container import EPSILON, Media
 from indexer.video.decoder import Decoder, Picture
+from indexer.video.sound import SoundTrack, sound_tracks, usual_track
 from indexer.video.stills import is_still
 
 _MEDIA_TYPES = {"mov": "video/mp4", "matroska": "video/webm"}  # browsers read QuickTime and Matroska as these
@@ -26,24 +27,30 @@ class Mode(StrEnum):
 class Playback:
     mode: Mode
     media_type: str | None = None
+    tracks: tuple[SoundTrack, ...] = ()
+    track: int | None = None  # the one that is heard unless another is asked for
 
 
 def plan_playback(path: Path) -> Playback:
-    """Raises MediaError for a file that is no video or picture."""
-    with Media(path) as media:
+    """Raises MediaError for a file that is no video, sound or picture."""
+    with Media(path, allow_sound=True) as media:
         if is_still(media):
             return Playback(Mode.STILL)
+        tracks, track = tuple(sound_tracks(media)), usual_track(path)
+        if media.video in media.container.streams.audio:  # sound alone; its pieces show the cover
+            return Playback(Mode.CONVERTED, None, tracks, track)
         first = next(Decoder(media).pictures(), None)
         if first is None:
             raise MediaError("no frame of it can be decoded")
         media_type = _media_type(media)
-        playable = media_type and _has_common_codecs(media, first) and _is_shown_alike(media, first)
-        return Playback(Mode.ORIGINAL if playable else Mode.CONVERTED, media_type)
+        hears_it = track in (None, 1)  # a page cannot choose among an original's tracks
+        playable = media_type and hears_it and _has_common_codecs(media, first) and _is_shown_alike(media, first)
+        return Playback(Mode.ORIGINAL if playable else Mode.CONVERTED, media_type, tracks, track)
 
 
 def media_type_of(path: Path) -> str | None:
     """By content, never by name; None for a container that browsers do not read. Raises MediaError likewise."""
-    with Media(path, parts=()) as media:
+    with Media(path, parts=(), allow_sound=True) as media:
         return _media_type(media)
 
 

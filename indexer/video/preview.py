@@ -17,8 +17,9 @@ _ENCODING = {"preset": "ultrafast", "tune": "zerolatency", "crf": "23"}
 _FRAGMENTS = {"movflags": "empty_moov+default_base_moof+frag_keyframe+skip_trailer"}  # as MediaSource wants them
 
 
-def convert_piece(path: Path, span: TimeRange, size: tuple[int, int]) -> bytes:
+def convert_piece(path: Path, span: TimeRange, size: tuple[int, int], track: int | None = None) -> bytes:
     """Fragmented MP4 that starts with the frame that shows at the span's start. `size` is the video's, as displayed.
+    `track` is the number of a sound track, if not the usual one.
 
     Pieces follow one another without a click if each is a multiple of 0.064 s long, which is three AAC frames.
     """
@@ -27,7 +28,7 @@ def convert_piece(path: Path, span: TimeRange, size: tuple[int, int]) -> bytes:
     output = io.BytesIO()
     fitted = fitted_size(*size, _LONGEST_SIDE)
     with ClipWriter(output, fitted, encoder_options=_ENCODING, container_options=_FRAGMENTS, piece=True) as writer:
-        writer.add(path, span)
+        writer.add(path, span, track)
     return output.getvalue()
 
 

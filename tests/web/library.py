@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
+import av
 import cv2
 import numpy as np
 
@@ -18,6 +19,13 @@ BITS = 12  # each frame shows its number, as bars along its top
 PATCH = Box(20, 56, 70, 76)  # white, and stands for the text; off centre, so that any turn or flip moves it
 MARKUP = '<img src=x onerror="document.title=1"> 😀 hostile & <b>bold</b>'
 MARKUP_NAME = '<img src=x onerror=alert(1)> "é";\r\nX: y.mp4'
+LONG_NAME = "Evening_news_from_the_harbour_studio_2024_03_{}_with_the_weather_and_sport_uncut_master.mp4"
+NAMESAKES = {  # and the seconds for which each shows its text
+    "cards/one/DCIM/clip.mp4": 629,
+    "cards/two/DCIM/clip.mp4": 600,
+    f"cards/{LONG_NAME.format(12)}": 20,
+    f"cards/{LONG_NAME.format(13)}": 10,
+}
 
 
 @dataclass
@@ -47,9 +55,30 @@ def numbered_video(path, seconds, stored=lambda picture: picture, **encoding):
     return write_video(path, frames, fps=FPS, **encoding)
 
 
-def caption(start, end, text, kind=Kind.SUBTITLE, confidence=0.99):
+def with_sound_tracks(path, loudnesses, video_codec=None, seconds=3):
+    """A file with a mono track of noise for each loudness."""
+    with av.open(path, "w") as output:
+        video = video_codec and output.add_stream(video_codec, FPS, width=WIDTH, height=HEIGHT)
+        tracks = [
+            output.add_stream("aac" if path.suffix == ".mp4" else "pcm_s16le", 48_000, layout="mono")
+            for _ in loudnesses
+        ]
+        noise = np.random.default_rng(0).uniform(-1, 1, (1, 48_000 // FPS)).astype(np.float32)
+        for number in range(seconds * FPS):
+            if video:
+                output.mux(video.encode(av.VideoFrame.from_ndarray(numbered_frame(number), "bgr24")))
+            for track, loudness in zip(tracks, loudnesses, strict=True):
+                sound = av.AudioFrame.from_ndarray(noise * loudness, "fltp", "mono")
+                sound.sample_rate, sound.pts = 48_000, number * sound.samples
+                output.mux(track.encode(sound))
+        for stream in output.streams:
+            output.mux(stream.encode())
+    return path
+
+
+def caption(start, end, text, kind=Kind.SUBTITLE, confidence=0.99, moment=None):
     picture = cv2.imencode(".jpg", numbered_frame(0)[PATCH.slices])[1].tobytes()
-    return Caption(start, end, text, kind, PATCH, confidence, picture=picture)
+    return Caption(start, end, text, kind, PATCH, confidence, picture=picture, moment=moment)
 
 
 def fill_archive(folder):
@@ -94,4 +123,18 @@ def fill_archive(folder):
         store("notes.mp4", [], 0, state=FileState.FAILED, reason="a text file, not a video")
         (folder / "secret.txt").write_text("private notes")
         store("secret.txt", [])  # as in an archive from elsewhere, which names a file that is no video here
+
+        crawl = [caption(start, start + 3, "Markets rally", Kind.TICKER, moment=start + 2.2) for start in (1, 5)]
+        size = numbered_video(folder / "ticker.mp4", 12).stat().st_size
+        store("ticker.mp4", [*crawl, caption(8, 9, "")], 12, size=size, unreadable=1)
+        with_sound_tracks(folder / "studio.mxf", [0, 0.2], "mpeg2video")
+        store("studio.mxf", [], 3)
+        radio = VideoRecord(str(with_sound_tracks(folder / "radio.wav", [0.2])), duration=3)
+        ids["radio.wav"] = writer.store(
+            radio, [Caption(1, 2, "On the wireless", Kind.SUBTITLE, None, 1, Source.SIDECAR)]
+        )
+        cv2.imwritemulti(str(folder / "pages.tiff"), [numbered_frame(number) for number in range(3)])
+        store("pages.tiff", [caption(2, 3, "Overleaf")], 3)
+        for name, seconds in NAMESAKES.items():
+            store(name, [caption(0, seconds, "Namesake")], 700)
     return Library(folder / "archive.db", folder, ids)

@@ -10,11 +10,11 @@ import pytest
 from indexer.model import TimeRange
 from indexer.video.playback import Mode, plan_playback
 from indexer.video.preview import convert_piece
-from tests.web.library import HEIGHT, WIDTH, frame_number, numbered_video
+from tests.web.library import HEIGHT, WIDTH, frame_number, numbered_video, with_sound_tracks
 
 
-def piece(path, start, end):
-    return av.open(io.BytesIO(convert_piece(path, TimeRange(start, end), (WIDTH, HEIGHT))))
+def piece(path, start, end, track=None):
+    return av.open(io.BytesIO(convert_piece(path, TimeRange(start, end), (WIDTH, HEIGHT), track)))
 
 
 def numbers_by_time(path, start, end):
@@ -78,3 +78,20 @@ def test_sound_runs_on_across_pieces(library):
     loudness = np.abs(tone[2048:]).max()
     assert np.abs(np.diff(tone[2048:])).max() < 1.5 * loudness * 2 * np.pi * 440 / 48_000  # a sine's steepest step
     assert np.abs(tone[2048:]).reshape(-1, 128).max(axis=1).min() > 0.8 * loudness > 0.05
+
+
+@pytest.mark.parametrize(("name", "codec"), [("a.mxf", "mpeg2video"), ("a.mp4", "h264")])
+def test_the_first_track_with_sound_is_heard_unless_another_is_asked_for(tmp_path, name, codec):
+    path = with_sound_tracks(tmp_path / name, [0.0005, 0.05, 0.5], codec)
+    playback = plan_playback(path)
+    assert (playback.mode, playback.track, [track.number for track in playback.tracks]) == (
+        Mode.CONVERTED,
+        2,
+        [1, 2, 3],
+    )
+
+    def loudness(track):
+        with piece(path, 1, 2, track) as converted:
+            return np.concatenate([frame.to_ndarray()[0] for frame in converted.decode(audio=0)]).std()
+
+    assert 10 * loudness(1) < loudness(None) == loudness(2) < loudness(3) / 5
