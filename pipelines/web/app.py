@@ -1,10 +1,12 @@
 """Puts the pages, the API and the guard together."""
 
+import mimetypes
 from importlib.metadata import version
 from pathlib import Path
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
 from starlette.responses import Response
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
@@ -17,8 +19,13 @@ from pipelines.web.guard import Access, Guard
 from pipelines.web.replies import Json, Problem
 from pipelines.web.routes import library, media, search
 
+# Windows' registry may give these other types, and a browser then refuses to use the files.
+_STATIC_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+
 
 def create_app(archive: Archive, access: Access) -> ASGIApp:
+    for suffix, media_type in _STATIC_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     # FastAPI's own documentation pages load their scripts from another site; `pages` has one that does not.
     app = FastAPI(title="capdex", version=version("capdex"), docs_url=None, redoc_url=None)
     app.state.archive = archive
@@ -34,5 +41,9 @@ def create_app(archive: Archive, access: Access) -> ASGIApp:
     @app.exception_handler(RequestValidationError)
     async def refuse_parameters(_: Request, error: RequestValidationError) -> Response:
         return Json({"detail": "; ".join(f"{each['loc'][1]}: {each['msg']}" for each in error.errors())}, 400)
+
+    @app.exception_handler(HTTPException)
+    async def refuse_address(request: Request, error: HTTPException) -> Response:
+        return pages.refusal(request, error.status_code, error.detail, error.headers)
 
     return Guard(app, access)

@@ -10,10 +10,11 @@ from typing import Self
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
-from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from indexer.errors import InputError
+from pipelines.web.pages import refusal
 
 _HOST_HEADER = re.compile(r"(?:\[(?P<ipv6>[0-9a-f:.]+)\]|(?P<name>[\w.-]+?)\.?)(?::(?P<port>\d{1,5}))?", re.ASCII)
 _TOKEN = re.compile(r"[\w.~-]{12,}", re.ASCII)  # too long to guess, and the same in a URL, a header and a cookie
@@ -86,23 +87,22 @@ class Guard:
     def _intercept(self, request: Request) -> Response | None:
         host = _HOST_HEADER.fullmatch(request.headers.get("host", "").lower())
         if host is None or not self._access.knows(host["ipv6"] or host["name"]):
-            return _refusal(400, "unknown Host header; add the name with capdex serve --allow-host NAME")
+            return refusal(request, 400, "unknown Host header; add the name with capdex serve --allow-host NAME")
         from_other_site = request.headers.get("sec-fetch-site") in ("cross-site", "same-site")
         if from_other_site and request.headers.get("sec-fetch-dest") != "document":
-            return _refusal(403, "other sites may link to this server, but not load from it")
-        if self._access.token is None:
+            return refusal(request, 403, "other sites may link to this server, but not load from it")
+        if self._access.token is None or request.scope["path"].startswith("/static/"):  # the sign-in page needs these
             return None
 
         cookie = f"capdex-{host['port'] or 'token'}"  # browsers share cookies between the ports of a host
-        linked = request.query_params.get("token", "")
+        linked = request.query_params.get("token", "").rpartition("token=")[2].strip()  # people paste the whole link
         if self._access.admits(linked):
             return None if request.url.path.startswith("/api/") else _sign_in(request, cookie, linked)
         scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
         if self._access.admits(bearer if scheme.lower() == "bearer" else request.cookies.get(cookie, "")):
             return None
-        refusal = _refusal(401, "this server needs its token: open the link that capdex serve printed")
-        refusal.headers["WWW-Authenticate"] = "Bearer"
-        return refusal
+        reason = "this server needs its token: open the link that capdex serve printed"
+        return refusal(request, 401, reason, {"WWW-Authenticate": "Bearer"})
 
 
 def _sign_in(request: Request, cookie: str, token: str) -> Response:
@@ -111,7 +111,3 @@ def _sign_in(request: Request, cookie: str, token: str) -> Response:
     response = RedirectResponse(f"?{query}", status_code=303)
     response.set_cookie(cookie, token, max_age=_COOKIE_SECONDS, httponly=True, secure=request.url.scheme == "https")
     return response
-
-
-def _refusal(status: int, reason: str) -> Response:
-    return JSONResponse({"detail": reason}, status)

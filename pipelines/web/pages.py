@@ -1,5 +1,6 @@
 """The HTML pages. The search and the library are shells, which their scripts fill from the API."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ from starlette.responses import Response
 from starlette.templating import Jinja2Templates
 
 from indexer.model import FileState, Kind, Source
+from pipelines.web.replies import Json
 
 _templates = Jinja2Templates(Path(__file__).parent / "templates")
 
@@ -30,6 +32,13 @@ def reference(request: Request) -> Response:
     schemas = api["components"]["schemas"]
     context = {"paths": api["paths"], "schemas": schemas, "type_of": lambda schema: _type_of(schema, schemas)}
     return _templates.TemplateResponse(request, "reference.html", context)
+
+
+def refusal(request: Request, status: int, reason: str, headers: Mapping[str, str] | None = None) -> Response:
+    """A page for a visitor with a browser, and JSON for a program."""
+    if "text/html" not in request.headers.get("accept", "") or request.scope["path"].startswith("/api/"):
+        return Json({"detail": reason}, status, headers)
+    return _templates.TemplateResponse(request, "refusal.html", {"status": status, "reason": reason}, status, headers)
 
 
 def _type_of(schema: dict[str, Any], named: dict[str, Any]) -> str:

@@ -10,6 +10,7 @@ from indexer import records
 from indexer.export.tables import caption_object, hit_object
 from indexer.export.text import json_line
 from indexer.model import FileState, Kind, Source
+from pipelines.web.names import Names
 
 
 class Json(JSONResponse):
@@ -24,17 +25,21 @@ def caption_reply(caption: records.StoredCaption) -> dict[str, Any]:
     return {"id": caption.id, "video_id": caption.video_id, **caption_object(caption), "picture": picture}
 
 
-def hit_reply(hit: records.Hit) -> dict[str, Any]:
-    return caption_reply(hit.caption) | hit_object(hit) | {"ids": [shown.caption_id for shown in hit.appearances]}
+def hit_reply(hit: records.Hit, names: Names) -> dict[str, Any]:
+    ids = [shown.caption_id for shown in hit.appearances]
+    return caption_reply(hit.caption) | hit_object(hit) | {"ids": ids, "name": names.of(hit.caption.video)}
 
 
-def results_reply(results: records.Results) -> dict[str, Any]:
-    hits = [hit_reply(hit) for hit in results.hits]
+def results_reply(results: records.Results, names: Names) -> dict[str, Any]:
+    hits = [hit_reply(hit, names) for hit in results.hits]
     return {"total": results.total, "total_appearances": results.total_appearances, "hits": hits}
 
 
 def video_reply(video: records.Video) -> dict[str, Any]:
     return {"video" if name == "path" else name: value for name, value in asdict(video).items()}
+
+
+Name = Annotated[str, Field(description="The shortest ending of the path that no other in the archive has")]
 
 
 class _Reply(BaseModel):
@@ -51,7 +56,7 @@ class Caption(_Reply):
     video: Annotated[str, Field(description="The file's path")]
     start: Annotated[float, Field(description="Seconds: the first frame with the text")]
     end: Annotated[float, Field(description="Seconds: the first frame without it")]
-    text: Annotated[str, Field(description="Plain text; a line feed parts its lines")]
+    text: Annotated[str, Field(description="Plain text; a line feed parts its lines. Empty if it could not be read")]
     kind: Kind
     box: Annotated[list[int] | None, Field(description="Left, top, right, bottom in the picture as displayed")]
     confidence: Annotated[float, Field(description="From 0 to 1")]
@@ -61,6 +66,7 @@ class Caption(_Reply):
 
 
 class Hit(Caption):
+    name: Name
     near: Annotated[bool, Field(description="It matched only with a letter or a space changed")]
     spans: Annotated[list[list[int]], Field(description="Start and end of each match in the text, in code points")]
     times: Annotated[list[list[float]], Field(description="Start and end of each appearance folded into this hit")]
@@ -80,6 +86,7 @@ class Captions(_Reply):
 
 class Stat(_Reply):
     path: Annotated[str, Field(description="The video or folder")]
+    name: Name
     video_id: int | None
     appearances: Annotated[int, Field(description="Exact hits")]
     seconds: Annotated[float, Field(description="Their time on screen; overlaps count once")]
@@ -104,7 +111,7 @@ class Video(_Reply):
     size: Annotated[int, Field(description="Bytes, when it was indexed")]
     sampling: Annotated[str, Field(description="adaptive, or keyframes after only a first pass")]
     captions: Annotated[int, Field(description="How many it has")]
-    unreadable: Annotated[int, Field(description="Lines in a script that the reader did not know")]
+    unreadable: Annotated[int, Field(description="How many more were seen, but could not be read")]
     unread: Annotated[list[list[float]], Field(description="Start and end of each part that could not be read")]
 
 
@@ -120,9 +127,36 @@ class Overview(_Reply):
     duration: Annotated[float, Field(description="Seconds of video")]
 
 
+class Activity(_Reply):
+    indexing: Annotated[bool, Field(description="A command is writing to the archive now")]
+    revision: Annotated[str, Field(description="Changes whenever the archive does")]
+
+
+class Place(_Reply):
+    path: Annotated[str, Field(description="A value for the parameter `video`")]
+    name: Name
+    folder: bool
+
+
+class Places(_Reply):
+    places: list[Place]
+
+
+class Time(_Reply):
+    seconds: float
+
+
+class SoundTrack(_Reply):
+    number: Annotated[int, Field(description="From 1, among the file's sound tracks")]
+    language: str | None
+    title: str | None
+
+
 class Playback(_Reply):
     mode: Annotated[
         str, Field(description="original (play /file), converted (/preview), still (/frame) or unavailable")
     ]
     type: Annotated[str | None, Field(description="The media type of an original")] = None
     reason: Annotated[str | None, Field(description="Why it is unavailable, or may not match its captions")] = None
+    tracks: list[SoundTrack]
+    track: Annotated[int | None, Field(description="The first that is not silent; any other needs /preview")]

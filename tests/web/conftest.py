@@ -14,6 +14,24 @@ from pipelines.web.server import build_server, listen
 from tests.web.library import fill_archive
 
 PATIENCE_SECONDS = 60  # reached only by a failure, however busy the machine
+# The hash of the empty style that Playwright adds for a screenshot in Firefox, and that the content policy refuses.
+SCREENSHOT_STYLE = "sha256-YjaKGiklmzC6wjXA513HAMmzus8VE61XCOT+SmwNZWA="
+
+# Each browser's program names, and the options that keep it from calling anything but the test's server.
+QUIET_CHROMIUM = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+QUIET_FIREFOX = {
+    "network.dns.disabled": True,
+    "network.trr.mode": 5,  # nor DNS over HTTPS
+    "network.captive-portal-service.enabled": False,
+    "dom.push.connection.enabled": False,
+    "media.gmp-provider.enabled": False,
+    "browser.download.alwaysOpenPanel": False,  # it would take the focus from the page
+}
+BROWSERS = {
+    "chromium": (["chromium", "chromium-browser"], {"args": [*QUIET_CHROMIUM, "--disable-gpu"]}),
+    # This channel drives an ordinary Firefox, over WebDriver BiDi.
+    "firefox": (["firefox-esr", "firefox"], {"channel": "moz-firefox", "firefox_user_prefs": QUIET_FIREFOX}),
+}
 
 
 @pytest.fixture(scope="session")
@@ -46,15 +64,16 @@ def client(serving, library):
         yield client
 
 
-@pytest.fixture(scope="module")  # Playwright runs an event loop, which other tests must not inherit
-def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
+@pytest.fixture(scope="module", params=list(BROWSERS))
+def browser(request):
+    """For one module only: Playwright runs an event loop, which other tests must not inherit."""
+    programs, options = BROWSERS[request.param]
+    program = next(filter(None, map(shutil.which, programs)), None)
     if program is None:
-        pytest.skip("there is no chromium on PATH")
+        pytest.skip(f"there is no {request.param} on PATH")
     expect.set_options(timeout=PATIENCE_SECONDS * 1000)
-    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=[*quiet, "--disable-gpu"])
+        browser = playwright[request.param].launch(executable_path=program, **options)
         yield browser
         browser.close()
 
@@ -67,13 +86,13 @@ def tab(browser, client):
 
 
 @pytest.fixture
-def page(tab, client):
+def page(tab):
     """The shared tab. A script error, a breach of the content policy or a request to another host fails the test."""
     faults = []
     watchers = {
-        "pageerror": lambda error: faults.append(error),
+        "pageerror": lambda error: SCREENSHOT_STYLE in error.message or faults.append(error),
         "console": lambda message: "Content Security Policy" in message.text and faults.append(message.text),
-        "request": lambda request: str(client.base_url) in request.url or faults.append(request.url),
+        "request": lambda request: "http://127.0.0.1:" in request.url or faults.append(request.url),
     }
     for name, watcher in watchers.items():
         tab.on(name, watcher)

@@ -1,3 +1,4 @@
+import mimetypes
 import os
 from pathlib import Path
 from urllib.parse import unquote
@@ -29,6 +30,9 @@ def texts(client, **parameters):
         ("videos/1/captions", replies.Captions),
         ("videos/1/at?t=4", replies.Captions),
         ("videos/1/playback", replies.Playback),
+        ("videos/1/time?t=0:05", replies.Time),
+        ("activity", replies.Activity),
+        ("places?name=e", replies.Places),
         ("videos/999", replies.Problem),
     ],
 )
@@ -86,9 +90,38 @@ def test_at(client):
     assert {caption["text"] for caption in captions} == {"CHANNEL", "Good evening"}
 
 
+def test_text_that_could_not_be_read_is_listed_apart(client, library):
+    route = f"/api/videos/{library.ids['ticker.mp4']}/captions"
+    (unread,) = client.get(f"{route}?unreadable=true").json()["captions"]
+    assert (unread["text"], unread["start"]) == ("", 8)
+    assert client.get(unread["picture"]).status_code == 200
+    assert [caption["moment"] for caption in client.get(route).json()["captions"]] == [3.2, 7.2]
+
+
+@pytest.mark.parametrize(
+    ("typed", "names"),
+    [
+        ("TWO", ["two"]),
+        ("two/dcim/", ["two/DCIM"]),
+        ("clip.mp4", ["one/DCIM/clip.mp4", "two/DCIM/clip.mp4"]),
+        ("evening.mp4", ["evening.mp4"]),
+        ("nowhere", []),
+    ],
+)
+def test_places(client, typed, names):
+    assert [place["name"] for place in client.get("/api/places", params={"name": typed}).json()["places"]] == names
+
+
+def test_scripts_have_their_type_whatever_the_system_says(serving, library, monkeypatch):
+    mimetypes.init()
+    monkeypatch.setitem(mimetypes.types_map, ".js", "text/plain")  # as Windows' registry often does
+    with serving(library.db) as client:
+        assert client.get("/static/search.js").headers["content-type"].startswith("text/javascript")
+
+
 def test_the_library_pages_and_filters(client):
     answer = client.get("/api/videos?state=missing&state=failed&limit=2&offset=1").json()
-    assert (answer["total"], [video["state"] for video in answer["videos"]]) == (3, ["failed", "missing"])
+    assert (answer["total"], [video["state"] for video in answer["videos"]]) == (7, ["missing", "missing"])
 
 
 @pytest.mark.parametrize(
@@ -107,6 +140,7 @@ def test_the_library_pages_and_filters(client):
         ("videos/1/preview?start=0&end=1000", 400, "at most"),
         ("videos/1/preview?start=2&end=1", 400, "after its start"),
         ("videos/1/preview?start=nan&end=1", 400, "start"),
+        ("videos/1/preview?start=0&end=1&track=2", 400, "no sound track 2"),
         ("captions/99999/picture", 404, "99999"),
     ],
 )

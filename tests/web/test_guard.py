@@ -77,6 +77,15 @@ def test_nothing_is_served_without_the_token(guarded, route):
     assert guarded.get(route, headers={"Authorization": f"Bearer {TOKEN}"}).status_code == 200
 
 
+def test_a_browser_is_refused_with_a_page_and_a_program_with_json(guarded, client):
+    for server, route, status in (guarded, "/library", 401), (client, "/nowhere", 404):
+        page, json = server.get(route, headers={"Accept": "text/html"}), server.get(route)
+        assert (page.status_code, page.headers["content-type"]) == (status, "text/html; charset=utf-8")
+        assert (json.status_code, list(json.json())) == (status, ["detail"])
+    assert guarded.get("/static/base.css").status_code == 200
+    assert guarded.get("/static/%2e%2e/api/archive").status_code == 404
+
+
 def test_a_token_does_not_excuse_a_foreign_host(guarded):
     def status(host):
         return guarded.get("/api/archive", params={"token": TOKEN}, headers={"Host": host}).status_code

@@ -9,8 +9,12 @@ from starlette.responses import Response
 from indexer.archive import NotFoundError
 from indexer.export import Format
 from indexer.model import FileState
+from indexer.store import queries
+from indexer.store.connection import reading
+from indexer.store.lock import is_locked
 from indexer.times import parse_time
 from pipelines.web import replies
+from pipelines.web.names import names_in
 from pipelines.web.replies import Json, caption_reply, video_reply
 from pipelines.web.routes.inputs import Filtered, Id, Limit, Offset, TheArchive, Time, download, gives
 
@@ -21,6 +25,8 @@ _MEDIA_TYPES = {
     Format.VTT: "text/vtt",
 }
 
+Unreadable = Annotated[bool, Query(description="Only text that was seen but could not be read, with its picture")]
+
 router = APIRouter(tags=["Files and captions"])
 
 
@@ -29,6 +35,23 @@ def overview(archive: TheArchive) -> Response:
     """The whole archive in figures."""
     figures = archive.overview()
     return Json({"files": sum(figures.states.values()), **asdict(figures)})
+
+
+@router.get("/activity", response_model=replies.Activity)
+def activity(archive: TheArchive) -> Response:
+    """Whether the archive is being indexed, or has changed. Cheap enough to ask every few seconds."""
+    with reading(archive.path) as connection:
+        return Json({"indexing": is_locked(archive.path), "revision": queries.revision(connection)})
+
+
+@router.get("/places", response_model=replies.Places)
+def places(
+    archive: TheArchive, name: Annotated[str, Query(description="Part of a name")], limit: Limit = 8
+) -> Response:
+    """Videos and folders to filter by: those with just that name first, then folders before videos."""
+    names = names_in(archive.path)
+    found = names.places(name, limit)
+    return Json({"places": [{"path": path, "name": names.of(path), "folder": folder} for path, folder in found]})
 
 
 @router.get("/videos", response_model=replies.Videos)
@@ -56,9 +79,16 @@ def video(archive: TheArchive, id: Id) -> Response:
 
 
 @router.get("/videos/{id}/captions", response_model=replies.Captions)
-def captions(archive: TheArchive, id: Id, filters: Filtered) -> Response:
+def captions(archive: TheArchive, id: Id, filters: Filtered, unreadable: Unreadable = False) -> Response:
     """Its captions, in order of time."""
-    return Json({"captions": [caption_reply(caption) for caption in archive.captions(id, filters)]})
+    listed = archive.captions(id, filters, unreadable=unreadable)
+    return Json({"captions": [caption_reply(caption) for caption in listed]})
+
+
+@router.get("/videos/{id}/time", response_model=replies.Time)
+def time(archive: TheArchive, id: Id, t: Time) -> Response:
+    """A time in this video as people type it, in seconds, and not past its end."""
+    return Json({"seconds": min(parse_time(t), archive.video(id).duration)})
 
 
 @router.get("/videos/{id}/at", response_model=replies.Captions)

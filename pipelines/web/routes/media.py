@@ -1,5 +1,6 @@
 """Routes that open the indexed files themselves."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
@@ -34,11 +35,12 @@ def playback(archive: TheArchive, id: Id) -> Response:
     try:
         plan = plan_playback(_path(video))
     except MediaError as error:
-        return Json({"mode": "unavailable", "type": None, "reason": str(error)})
+        return Json({"mode": "unavailable", "type": None, "reason": str(error), "tracks": [], "track": None})
     changed = video.size and Path(video.path).stat().st_size != video.size
     reason = "the file has changed since it was indexed, so its captions may not match" if changed else None
     mode = Mode.CONVERTED if video.unread and plan.mode == Mode.ORIGINAL else plan.mode  # browsers stall at damage
-    return Json({"mode": mode, "type": plan.media_type, "reason": reason})
+    tracks = [asdict(track) for track in plan.tracks]
+    return Json({"mode": mode, "type": plan.media_type, "reason": reason, "tracks": tracks, "track": plan.track})
 
 
 @router.head("/videos/{id}/file", include_in_schema=False)
@@ -58,10 +60,11 @@ def piece(
     id: Id,
     start: Annotated[float, Query(ge=0, le=_LATEST_SECONDS, description="Seconds")],
     end: Annotated[float, Query(ge=0, le=_LATEST_SECONDS, description=f"At most {preview.LONGEST_PIECE} s later")],
+    track: Annotated[int | None, Query(description="A sound track; by default the first that is not silent")] = None,
 ) -> Response:
     """A piece of the video as fragmented MP4 (H.264 and AAC), whose time 0 is `start`."""
     video = archive.video(id)
-    converted = preview.convert_piece(_path(video), TimeRange(start, end), (video.width, video.height))
+    converted = preview.convert_piece(_path(video), TimeRange(start, end), (video.width, video.height), track)
     return Response(converted, media_type="video/mp4")
 
 

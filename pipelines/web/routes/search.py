@@ -10,6 +10,7 @@ from starlette.responses import Response
 from indexer.export.tables import stats_as_csv
 from indexer.records import Filters, Grouping, Order, Stat
 from pipelines.web import replies
+from pipelines.web.names import names_in
 from pipelines.web.replies import Json, results_reply
 from pipelines.web.routes.inputs import LARGEST_ID, Asked, Filtered, Id, Limit, Offset, TheArchive, download, gives
 
@@ -50,7 +51,7 @@ def search(
         limit=limit,
         offset=offset,
     )
-    return Json(results_reply(results))
+    return Json(results_reply(results, names_in(archive.path)))
 
 
 @router.get("/videos/{id}/hits", response_model=replies.Results)
@@ -65,7 +66,7 @@ def hits_in_video(archive: TheArchive, id: Id, asked: Asked, filters: Filtered) 
         fold=False,
         limit=0,
     )
-    return Json(results_reply(results))
+    return Json(results_reply(results, names_in(archive.path)))
 
 
 By = Annotated[Grouping, Query(description="What a row stands for")]
@@ -79,9 +80,11 @@ Counted = Annotated[list[Stat], Depends(_counted)]
 
 
 @router.get("/stats", response_model=replies.Stats)
-def stats(rows: Counted, limit: Limit = 100, offset: Offset = 0) -> Response:
+def stats(archive: TheArchive, rows: Counted, limit: Limit = 100, offset: Offset = 0) -> Response:
     """Time on screen and appearances by video or folder, most seconds first, as `capdex stats` counts them."""
-    return Json({"total": len(rows), "rows": [asdict(row) for row in rows[offset : offset + limit]]})
+    names = names_in(archive.path)
+    page = [asdict(row) | {"name": names.of(row.path)} for row in rows[offset : offset + limit]]
+    return Json({"total": len(rows), "rows": page})
 
 
 @router.get("/stats.csv", **gives("text/csv"))

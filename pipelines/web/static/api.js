@@ -4,6 +4,7 @@ export async function request(route, parameters = {}, signal = undefined) {
   const response = await fetch(`api/${route}?${new URLSearchParams(parameters)}`, { signal }).catch((error) => {
     throw signal?.aborted ? error : new Error("The server does not answer. Is capdex serve still running?");
   });
+  if (response.status === 401) location.reload(); // the server has a new token, and answers with the page that asks for it
   if (!response.ok) {
     const body = await response.json().catch(() => ({}));
     throw new Error(body.detail ?? `The server failed (${response.status}).`);

@@ -2,7 +2,7 @@
 
 import { current, follow, linked, moment } from "./address.js";
 import { get, latestOnly } from "./api.js";
-import { byId, counted, element, length, span, splitPath } from "./dom.js";
+import { byId, counted, element, fileName, length, refill, span } from "./dom.js";
 
 const BARS = 12;
 const SETTLED_MS = 350; // counting every hit costs more than finding a page of them, so it waits for typing to end
@@ -14,14 +14,18 @@ const seconds = (row) => row.seconds + row.near_seconds;
 
 function bar(row, longest) {
   const times = counted(row.appearances + row.near_appearances, "appearance");
-  const drawn = span("length");
-  drawn.style.width = `${(100 * seconds(row)) / longest}%`;
+  const near = row.near_seconds ? `, ${length(row.near_seconds)} of it near` : "";
+  const part = (className, amount) => {
+    const drawn = span(className);
+    drawn.style.width = `${(100 * amount) / longest}%`;
+    return amount && drawn;
+  };
   const link = element(
     "a",
-    { title: `${row.path}\n${times}: ${length(seconds(row))} of ${length(row.indexed_seconds)}` },
-    element("bdi", { className: "clipped" }, splitPath(row.path).name),
+    { title: `${row.path}\n${times}: ${length(seconds(row))} of ${length(row.indexed_seconds)}${near}` },
+    fileName(row.name),
     span("muted time", length(seconds(row))),
-    drawn,
+    span("length", part("exact", row.seconds), part("near", row.near_seconds)),
   );
   return element("li", {}, linked(link, row.video_id ? moment(row.video_id) : { video: row.path, by: null, page: null }));
 }
@@ -34,7 +38,8 @@ const draw = latestOnly(
     const parameters = new URLSearchParams([...search, ["by", by]]);
     await new Promise((resolve) => setTimeout(resolve, delay));
     const { total, rows } = await get("stats", [...parameters, ["limit", BARS]], signal);
-    byId("bars").replaceChildren(...rows.map((row) => bar(row, Math.max(...rows.map(seconds)))));
+    refill(byId("bars"), rows.map((row) => bar(row, Math.max(...rows.map(seconds)))));
+    byId("chart-near").hidden = !rows.some((row) => row.near_seconds);
     byId("chart-total").textContent = `Time on screen in ${total > BARS ? `the top ${BARS} of ` : ""}${counted(total, by)}.`;
     byId("chart-csv").href = `api/stats.csv?${parameters}`;
     Object.assign(byId("chart"), { hidden: false, ariaBusy: "false" });
@@ -43,9 +48,8 @@ const draw = latestOnly(
 );
 
 export function showChart(parameters) {
-  const same = String(parameters) === String(search);
   search = parameters;
-  if (!same) draw(SETTLED_MS);
+  draw(SETTLED_MS);
 }
 
 follow(() => {

@@ -16,6 +16,7 @@ const event = (target, name) => new Promise((resolve) => target.addEventListener
 export class ConvertedStream {
   #element;
   #video;
+  #choices;
   #source;
   #buffer;
   #from = 0;
@@ -23,11 +24,13 @@ export class ConvertedStream {
   #stretch = new AbortController();
   #closed = new AbortController();
 
-  constructor(element, video, start, onError) {
+  /** `choices` are further parameters of each piece. */
+  constructor(element, video, choices, start, onError) {
     const Source = window.MediaSource ?? window.ManagedMediaSource;
     if (!Source?.isTypeSupported(TYPE)) throw new Error("This browser cannot play H.264 video.");
     this.#element = element;
     this.#video = video;
+    this.#choices = choices;
     this.#source = new Source();
     this.#restartAt(start);
     element.src = URL.createObjectURL(this.#source);
@@ -78,7 +81,8 @@ export class ConvertedStream {
     const end = left < stepped + FIRST_PIECE_SECONDS / 2 ? this.#video.duration : start + stepped;
     // The server finishes a piece even if it is cancelled. Waiting for a first one keeps a drag from flooding it.
     const cancel = start === this.#from ? this.#closed.signal : signal;
-    const piece = await (await request(`videos/${this.#video.id}/preview`, { start, end }, cancel)).arrayBuffer();
+    const response = await request(`videos/${this.#video.id}/preview`, { start, end, ...this.#choices }, cancel);
+    const piece = await response.arrayBuffer();
     signal.throwIfAborted();
     this.#to = end;
     await this.#update((buffer) => {

@@ -32,9 +32,14 @@ export function clock(seconds) {
   return `${hours ? `${hours}:${padded(minutes)}` : minutes}:${padded(whole % 60)}`;
 }
 
+/** To a tenth of a second under a minute, and to the second above. */
 export function length(seconds) {
-  const [amount, unit] = seconds < 90 ? [seconds, "s"] : seconds < 5400 ? [seconds / 60, "min"] : [seconds / 3600, "h"];
-  return `${amount.toLocaleString("en", { maximumFractionDigits: amount < 10 ? 1 : 0 })} ${unit}`;
+  if (seconds < 59.95) return `${Number(seconds.toFixed(1))} s`;
+  const whole = Math.round(seconds);
+  const parts = { h: Math.floor(whole / 3600), min: Math.floor(whole / 60) % 60, s: whole % 60 };
+  return Object.entries(parts)
+    .flatMap(([unit, amount]) => (amount ? `${amount.toLocaleString("en")} ${unit}` : []))
+    .join(" ");
 }
 
 export function splitPath(path) {
@@ -42,19 +47,27 @@ export function splitPath(path) {
   return { folder: path.slice(0, cut), name: path.slice(cut + 1) || path };
 }
 
-export function downloadLinks(video) {
-  const link = (format) =>
-    element(
-      "a",
-      { href: `api/videos/${video.id}/export?format=${format}`, download: "", title: `Download the captions as ${format}` },
-      format.toUpperCase(),
-    );
-  return video.captions ? ["srt", "vtt", "csv", "jsonl"].map(link) : [];
+/** A name is never cut short, since two may differ in any part. Long ones wrap, at a separator where they can. */
+export function fileName(name, title = "") {
+  const parts = name.split(/(?<=[_/\\])/).flatMap((part) => [part, element("wbr")]);
+  return element("bdi", { className: "name", title }, parts);
 }
+
+/** If `redraw` takes away the focused control, the focus goes to its successor in `parent`, or else to the first. */
+export function keepingFocus(parent, redraw) {
+  const focused = document.activeElement;
+  redraw();
+  if (focused.isConnected && !focused.hidden) return;
+  const controls = [...parent.querySelectorAll("a, button")];
+  const successor = controls.find(({ dataset }) => dataset.key && dataset.key === focused.dataset.key);
+  (successor ?? controls[0] ?? byId("query")).focus({ preventScroll: true });
+}
+
+export const refill = (parent, children) => keepingFocus(parent, () => parent.replaceChildren(...children));
 
 let toastTimer;
 export function toast(message) {
   byId("toast").textContent = message;
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => byId("toast").replaceChildren(), 2500);
+  toastTimer = setTimeout(() => byId("toast").replaceChildren(), 2000 + message.length * 50);
 }

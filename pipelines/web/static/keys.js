@@ -1,9 +1,12 @@
 // The keyboard. The page's help dialog lists these keys.
 
 import { byId } from "./dom.js";
+import { applyTyping } from "./fields.js";
 import { skip } from "./player.js";
 
 const SKIP_SECONDS = 5;
+
+let clicked = null; // the control that a pointer gave the focus; keys then still belong to the player
 
 const press = (id) => () => byId(id).click();
 
@@ -17,10 +20,19 @@ function move(step) {
   else (index < 0 ? (playing ?? rows[0]) : rows[index + step])?.focus();
 }
 
+/** From the search box, Down goes to the first row for what has been typed, which may have yet to arrive. */
+function moveDown() {
+  const typed = byId("query").value;
+  const isStillWanted = () => document.activeElement === byId("query") && byId("query").value === typed;
+  applyTyping();
+  if (!isStillWanted() || byId("list").ariaBusy !== "true") return move(1);
+  byId("list").addEventListener("listed", () => isStillWanted() && move(1), { once: true });
+}
+
 const ANYWHERE = {
   "/": () => (byId("query").focus(), byId("query").select()),
   "?": () => byId("help").showModal(),
-  ArrowDown: () => move(1),
+  ArrowDown: moveDown,
   ArrowUp: () => move(-1),
 };
 
@@ -37,10 +49,14 @@ const IN_PLAYER = {
 
 function belongsToControl({ target, key }) {
   if (target === byId("query")) return key !== "ArrowDown";
+  if (target.type === "text") return true;
+  if (target.contains(clicked)) return target.matches("select") && !(key in IN_PLAYER);
   return target.matches("input:not(#position), select") || (key === " " && target.matches("button"));
 }
 
+addEventListener("pointerdown", ({ target }) => (clicked = target.closest("label")?.control ?? target));
 addEventListener("keydown", (event) => {
+  if (event.key === "Tab") clicked = null;
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || byId("help").open) return;
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
   const action = ANYWHERE[key] ?? (!byId("player").hidden && IN_PLAYER[key]);

@@ -2,13 +2,13 @@
 
 import { linked, moment } from "./address.js";
 import { get } from "./api.js";
-import { badge, byId, clock, counted, downloadLinks, element, length, span, splitPath } from "./dom.js";
+import { badge, byId, clock, counted, element, fileName, length, span, splitPath } from "./dom.js";
+import { downloadLinks } from "./downloads.js";
 import { runList } from "./list.js";
 
 function remarks(video) {
   return [
     video.reason,
-    video.unreadable && `${counted(video.unreadable, "line")} could not be read: for another script, index it with --lang`,
     video.sampling === "keyframes" && "only its keyframes were read",
   ].filter(Boolean);
 }
@@ -18,19 +18,21 @@ function fileRow(video) {
   const link = element(
     "a",
     { className: "row" },
-    element(
-      "div",
-      { title: video.video },
-      element("div", { className: "clipped" }, name),
-      element("div", { className: "clipped muted" }, folder),
-    ),
+    element("div", {}, fileName(name), element("div", { className: "muted" }, fileName(folder))),
     element("span", {}, badge(video.state)),
     span("muted time", video.duration && clock(video.duration)),
     span("muted time", counted(video.captions, "caption")),
     remarks(video).map((remark) => span("reason", remark)),
   );
   link.dataset.follows = "watch";
-  return element("li", {}, linked(link, moment(video.id)), span("downloads", downloadLinks(video)));
+  const unreadable = element("a", { className: "unreadable" }, `${counted(video.unreadable, "caption")} could not be read`);
+  return element(
+    "li",
+    {},
+    linked(link, moment(video.id)),
+    span("downloads", downloadLinks(video)),
+    video.unreadable && linked(unreadable, { ...moment(video.id), unreadable: true }),
+  );
 }
 
 async function showHoldings() {
@@ -46,5 +48,5 @@ async function load(parameters, signal) {
   return { total, rows: total ? videos.map(fileRow) : [element("li", {}, element("p", { className: "row" }, "No files."))] };
 }
 
-runList({ names: ["name", "state"], pageSize: 50, load });
-showHoldings().catch((error) => (byId("problem").textContent = error.message));
+const onNews = () => showHoldings().catch((error) => (byId("problem").textContent = error.message));
+runList({ names: ["name", "state"], pageSize: 50, load, onNews });

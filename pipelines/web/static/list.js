@@ -1,55 +1,12 @@
-// What the search and the library share: fields tied to the address, loading and paging.
+// What the search and the library share: a list that follows the address and the archive, in pages.
 
-import { CLOSED, current, follow, go, linked, only } from "./address.js";
+import { checkArchive, watchArchive } from "./activity.js";
+import { current, follow, go, linked, only } from "./address.js";
 import { latestOnly } from "./api.js";
-import { byId, element } from "./dom.js";
+import { byId, element, keepingFocus } from "./dom.js";
+import "./fields.js";
 import "./keys.js";
 import "./player.js";
-
-const TYPING_PAUSE_MS = 120;
-const SAME_THOUGHT_MS = 2500; // keys this close together make one step in the browser's history
-
-const fields = [byId("query"), ...byId("options").elements].filter((field) => field.name);
-const isChoice = (field) => field.type === "checkbox" || field.type === "radio";
-
-function readFields() {
-  const values = Object.fromEntries(fields.map((field) => [field.name, []]));
-  for (const field of fields) if (!isChoice(field) || field.checked) values[field.name].push(field.value);
-  return values;
-}
-
-function writeFields() {
-  for (const field of fields) {
-    const values = current().getAll(field.name);
-    if (isChoice(field)) field.checked = (values.length ? values : [""]).includes(field.value);
-    else if (field.value !== (values[0] ?? "")) field.value = values[0] ?? "";
-  }
-}
-
-function tieFields() {
-  let timer;
-  let typedAt = -Infinity;
-  const apply = (replace) => {
-    clearTimeout(timer);
-    const listIsCovered = !byId("list").offsetParent;
-    go({ ...readFields(), page: null, ...(listIsCovered && CLOSED) }, { replace });
-  };
-  for (const field of fields) {
-    field.addEventListener("input", (event) => {
-      if (!(event instanceof InputEvent)) return apply(false);
-      clearTimeout(timer);
-      timer = setTimeout(() => {
-        apply(performance.now() - typedAt < SAME_THOUGHT_MS);
-        typedAt = performance.now();
-      }, TYPING_PAUSE_MS);
-    });
-    field.form.onsubmit = (event) => {
-      event.preventDefault();
-      apply(true);
-      if (matchMedia("(pointer: coarse)").matches) document.activeElement.blur(); // puts a phone's keyboard away
-    };
-  }
-}
 
 function showPager(page, pages) {
   const link = (to, label = to.toLocaleString("en"), ariaCurrent = null) =>
@@ -72,44 +29,64 @@ function markWatched() {
   }
 }
 
+function scrollBackTo([page, list]) {
+  scrollTo(0, page);
+  byId("list").scrollTo(0, list);
+}
+
+function finish(problem) {
+  byId("problem").textContent = problem;
+  byId("list").ariaBusy = "false";
+  byId("list").dispatchEvent(new Event("listed"));
+}
+
 /**
  * Keeps the list in step with the address. `load(parameters, signal)` gets those of `names` with `limit` and
- * `offset`, and gives `{ rows, total }`.
+ * `offset`, and gives `{ rows, total, summary }`. `onNews` is called whenever the list shows a newer archive.
  */
-export function runList({ names, pageSize, load }) {
-  let shown = null;
-  const finish = (problem) => {
-    byId("problem").textContent = problem;
-    byId("list").ariaBusy = "false";
-  };
+export function runList({ names, pageSize, load, onNews = () => {} }) {
+  let shown = null; // the part of the address that the list shows
+  let listed = null; // the archive's revision and the total, when the list was loaded
   const show = latestOnly(
-    async (signal, page) => {
+    async (signal, { scroll = [0, 0], again }) => {
       byId("list").ariaBusy = "true";
+      const page = Math.max(parseInt(current().get("page"), 10) || 1, 1);
       const parameters = only(names);
       parameters.set("limit", pageSize);
       parameters.set("offset", (page - 1) * pageSize);
-      const { rows, total } = await load(parameters, signal);
+      const [revision, { rows, total, summary }] = await Promise.all([checkArchive(signal), load(parameters, signal)]);
       const pages = Math.ceil(total / pageSize);
       if (page > pages && pages) return go({ page: pages }, { replace: true });
-      byId("rows").replaceChildren(...rows);
-      showPager(page, pages);
+      if (again || revision !== listed?.revision) onNews();
+      listed = { revision, total };
+      keepingFocus(byId("rows"), () => {
+        byId("rows").replaceChildren(...rows);
+        if (summary) byId("summary").replaceChildren(...summary);
+        byId("news").hidden = true;
+        showPager(page, pages);
+      });
       markWatched();
+      scrollBackTo(scroll);
       finish("");
-      for (const scrolled of [window, byId("list")]) scrolled.scrollTo(0, 0);
     },
     (error) => {
       shown = null;
       finish(error.message);
     },
   );
-  tieFields();
-  follow(() => {
-    writeFields();
+  follow((how) => {
     markWatched();
     const wanted = String(only([...names, "page"]));
-    if (wanted === shown) return;
+    if (wanted !== shown || how.again) show(how);
+    else if (how.scroll) scrollBackTo(how.scroll);
     shown = wanted;
-    show(Math.max(parseInt(current().get("page"), 10) || 1, 1));
+  });
+  byId("news").onclick = () => go({}, { again: true });
+  // Rows must not move under someone who is reading them, so only an empty list is renewed unasked.
+  watchArchive((revision) => {
+    if (!listed || revision === listed.revision || byId("list").ariaBusy === "true") return;
+    if (listed.total || shown === null) byId("news").hidden = false;
+    else show({});
   });
   if (!location.search) byId("query").focus();
 }

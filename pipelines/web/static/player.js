@@ -1,80 +1,113 @@
 // The player: opens the video that the address names, and keeps its parts in step with playback.
 
-import { CLOSED, current, follow, go, moment, only, record } from "./address.js";
+import { CLOSED, OF_ONE_VIDEO, current, follow, go, moment, only, record } from "./address.js";
 import { get, latestOnly } from "./api.js";
-import { byId, counted, downloadLinks, splitPath, toast } from "./dom.js";
-import { drawOverlay } from "./overlay.js";
+import "./controls.js";
+import { byId, counted, fileName, refill, splitPath, toast } from "./dom.js";
+import { downloadLinks } from "./downloads.js";
+import { drawOverlay, isInItsBox } from "./overlay.js";
 import * as screen from "./screen.js";
 import { drawTimeline, showPosition } from "./timeline.js";
 import { followTranscript, showTranscript } from "./transcript.js";
 
-const JUST_BEGUN_SECONDS = 1.5; // during playback, "previous" skips a hit that began this recently
+const JUST_BEGUN_SECONDS = 1.5; // during playback, "previous" skips a hit that was reached this recently
+const RECORDED_EVERY_SECONDS = 1; // during playback; browsers limit how often a page may change its address
 
 const element = byId("video");
 let video = null;
-let captions = [];
-let hits = new Map();
+let captions = []; // those that could not be read too
+let hits = []; // in order of their moments
+let spansOf = new Map(); // the matches in each caption that is part of a hit, by its id
 let search = null;
 let chosenId = null;
-let awaitsFirstHit = false; // the address names a query and a video, but no time
+let awaitsTime = false; // the address has no time, so the player goes to its caption or to the first hit
 let followed = ""; // the part of the address that the player shows
-let drawn = null; // the captions that were on screen at the last redraw
+let chosen = ""; // and the choices in it that the player obeys
+let drawn = null; // what was on screen at the last redraw
 let opener = null; // where the focus and the page were before the player covered the list
 
 const place = () => String(only(["watch", "t", "caption"]));
-const complain = (error) => (byId("notice").textContent = error.message);
+const choices = () => String(only(OF_ONE_VIDEO));
+const routeOf = (id) => `videos/${encodeURIComponent(id)}`;
+const captionWith = (id) => captions.find((caption) => caption.id === id);
+const complain = (error) => (byId("complaint").textContent = error.message);
 
 function refresh(jumped = false) {
   if (!video) return;
   const time = screen.time();
   showPosition(time, video.duration);
   const showing = captions.filter(({ start, end }) => start <= time && time < end);
-  const ids = String(showing.map(({ id }) => id));
-  if (ids === drawn && !jumped) return;
-  drawn = ids;
-  const marked = ({ id }) => hits.get(id)?.spans ?? (id === chosenId ? [] : undefined);
-  drawOverlay(video, showing, marked, screen.mode() === "unavailable");
+  const seen = String(showing.map((caption) => [caption.id, isInItsBox(caption, time)]));
+  if (seen === drawn && !jumped) return;
+  drawn = seen;
+  const marked = ({ id }) => spansOf.get(id) ?? (id === chosenId ? [] : undefined);
+  drawOverlay(video, time, showing, marked, screen.mode() === "unavailable");
   followTranscript(time, showing, jumped);
 }
 
 function redraw() {
-  drawTimeline(video, captions, [...hits.values()]);
-  showTranscript(captions, hits);
-  byId("hit-steps").hidden = !hits.size;
-  byId("hit-count").textContent = counted(hits.size, "hit");
+  const unreadable = captions.filter(({ text }) => !text);
+  const listsUnreadable = current().has("unreadable") && unreadable.length > 0;
+  byId("unreadable").hidden = !unreadable.length;
+  byId("unreadable").ariaPressed = String(listsUnreadable);
+  byId("unreadable").textContent = `${counted(unreadable.length, "caption")} could not be read`;
+  drawTimeline(video, captions, hits);
+  showTranscript(video, listsUnreadable ? unreadable : captions.filter(({ text }) => text), spansOf);
+  byId("hit-steps").hidden = !hits.length;
+  byId("hit-count").textContent = counted(hits.length, "hit");
   refresh(true);
 }
 
-function goToFirstHit() {
-  if (awaitsFirstHit && hits.size) jump([...hits.values()][0].start);
-  awaitsFirstHit = false;
+function goToAwaitedTime() {
+  const caption = awaitsTime && (captionWith(chosenId) ?? hits[0]);
+  if (caption) jump(caption.moment);
+  if (caption || search) awaitsTime = false; // else the search has yet to arrive
+}
+
+async function captionsOf({ id, unreadable }, signal) {
+  const ask = async (parameters) => (await get(`${routeOf(id)}/captions`, parameters, signal)).captions;
+  const lists = await Promise.all([ask({}), unreadable ? ask({ unreadable: true }) : []]);
+  return lists.flat().sort((a, b) => a.start - b.start);
 }
 
 const loadHits = latestOnly(async (signal) => {
   if (!video) return;
-  const found = search ? (await get(`videos/${video.id}/hits`, search, signal)).hits : [];
-  hits = new Map(found.map((hit) => [hit.id, hit]));
-  if (search) goToFirstHit();
+  const found = search ? (await get(`${routeOf(video.id)}/hits`, search, signal)).hits : [];
+  if (found.length && !captionWith(found[0].id)) captions = await captionsOf(video, signal); // it was indexed again
+  hits = found.sort((a, b) => a.moment - b.moment);
+  spansOf = new Map(hits.flatMap((hit) => [hit, ...(hit.others ?? [])]).map(({ id, spans }) => [id, spans]));
+  goToAwaitedTime();
   redraw();
 }, complain);
 
-const load = latestOnly(async (signal, id) => {
-  [video, captions, hits] = [null, [], new Map()];
+function clear() {
+  [video, captions, hits, spansOf] = [null, [], [], new Map()];
   loadHits();
   screen.close();
+  byId("unreadable").hidden = true;
   for (const part of ["name", "details", "overlay", "captions", "downloads", "clock"]) byId(part).replaceChildren();
+}
+
+/** Also called for the video that is open, since its file may have come, gone or been indexed again. */
+const load = latestOnly(async (signal, id) => {
   if (!id) return;
-  const route = `videos/${encodeURIComponent(id)}`;
-  const [opened, playback] = await Promise.all([get(route, {}, signal), get(`${route}/playback`, {}, signal)]);
+  const [opened, playback] = await Promise.all([get(routeOf(id), {}, signal), get(`${routeOf(id)}/playback`, {}, signal)]);
+  screen.open(opened, playback, Number(current().get("track")));
+  if (JSON.stringify(opened) === JSON.stringify(video) && (!chosenId || captionWith(chosenId))) return;
   const { folder, name } = splitPath(opened.video);
-  byId("name").textContent = name;
-  byId("details").textContent = byId("details").title = folder;
-  byId("downloads").replaceChildren(...downloadLinks(opened));
-  screen.open(opened, playback);
-  ({ captions } = await get(`${route}/captions`, {}, signal));
+  byId("name").replaceChildren(fileName(name));
+  byId("details").replaceChildren(fileName(folder));
+  refill(byId("downloads"), downloadLinks(opened));
+  captions = await captionsOf(opened, signal);
   video = opened;
   redraw();
   await loadHits();
+}, complain);
+
+/** Times as people type them, such as 1:23, are read by the server. */
+const seekTyped = latestOnly(async (signal, id, t) => {
+  screen.seek(Number.isFinite(Number(t)) ? Number(t) : (await get(`${routeOf(id)}/time`, { t }, signal)).seconds);
+  refresh(true);
 }, complain);
 
 function reveal(open) {
@@ -84,7 +117,8 @@ function reveal(open) {
   byId("player").hidden = !open;
   if (!open) {
     scrollTo(0, opener.scroll);
-    if (document.activeElement !== byId("query")) opener.focus.focus({ preventScroll: true });
+    const focus = opener.focus.isConnected ? opener.focus : (byId("rows").querySelector("a") ?? byId("query"));
+    if (document.activeElement !== byId("query")) focus.focus({ preventScroll: true });
   } else if (byId("list").offsetParent) opener.focus.scrollIntoView({ block: "nearest" });
   else byId("player").focus();
 }
@@ -93,6 +127,11 @@ function recordTime() {
   if (!video) return;
   record({ t: Number(Math.max(screen.time() - screen.INTO_FRAME_SECONDS, 0).toFixed(3)) });
   followed = place();
+}
+
+function recordPlayback() {
+  const behind = Math.abs(screen.time() - Number(current().get("t")));
+  if (!element.paused && !(behind < RECORDED_EVERY_SECONDS)) recordTime();
 }
 
 function jump(time) {
@@ -108,15 +147,14 @@ export function skip(seconds) {
 
 function stepToHit(direction) {
   const now = screen.time();
-  const all = [...hits.values()];
   const margin = element.paused ? 0.01 : JUST_BEGUN_SECONDS;
   const hit =
     direction > 0
-      ? (all.find(({ start }) => start > now) ?? all[0])
-      : (all.findLast(({ start }) => start < now - margin) ?? all.at(-1));
+      ? (hits.find(({ moment }) => moment > now) ?? hits[0])
+      : (hits.findLast(({ moment }) => moment < now - margin) ?? hits.at(-1));
   if (!hit) return;
-  go(moment(video.id, hit.start, hit.id), { replace: true });
-  jump(hit.start); // the address may have named this hit already
+  go(moment(video.id, hit.moment, hit.id), { replace: true });
+  jump(hit.moment); // the address may have named this hit already
 }
 
 /** Marks the hits of this search in whichever video is open. */
@@ -125,20 +163,27 @@ export function markHits(parameters) {
   loadHits();
 }
 
-follow(({ play }) => {
-  if (place() === followed && !play) return;
+function goToAddress(id, play) {
   const address = current();
-  const id = address.get("watch");
   followed = place();
   chosenId = Number(address.get("caption"));
-  awaitsFirstHit = address.has("q") && !address.has("t");
+  awaitsTime = !address.has("t") && (address.has("q") || address.has("caption"));
+  byId("complaint").replaceChildren();
   reveal(Boolean(id));
   const isOpen = id === String(video?.id);
-  if (!isOpen) load(id);
-  screen.seek(Number(address.get("t")) || 0);
-  if (isOpen) goToFirstHit();
+  if (!isOpen) clear();
+  seekTyped(id, id && address.get("t"));
+  if (isOpen) goToAwaitedTime();
   if (play || !isOpen) screen.play(Boolean(play));
-  refresh(true);
+}
+
+follow(({ play, again }) => {
+  const id = current().get("watch");
+  const moved = play || place() !== followed;
+  if (moved) goToAddress(id, play);
+  if (video && choices() !== chosen) redraw();
+  if (moved || again || choices() !== chosen) load(id);
+  chosen = choices();
 });
 
 function animate() {
@@ -158,19 +203,13 @@ async function share() {
 
 element.addEventListener("play", animate);
 element.addEventListener("seeked", () => refresh());
-for (const name of ["play", "pause", "emptied"]) {
-  element.addEventListener(name, () => (byId("play").ariaLabel = element.paused ? "Play" : "Pause"));
-}
+element.addEventListener("timeupdate", recordPlayback);
 element.addEventListener("pause", recordTime);
-element.addEventListener("volumechange", () => (byId("mute").ariaPressed = String(element.muted)));
 byId("screen").addEventListener("modechange", () => refresh(true));
 byId("position").oninput = (event) => video && jump(event.target.valueAsNumber);
 byId("position").onchange = recordTime;
-byId("play").onclick = byId("stage").onclick = () => screen.play();
-byId("mute").onclick = () => (element.muted = !element.muted);
-byId("fullscreen").hidden = !document.fullscreenEnabled;
-byId("fullscreen").onclick = () => (document.fullscreenElement ? document.exitFullscreen() : byId("screen").requestFullscreen());
 byId("previous-hit").onclick = () => stepToHit(-1);
 byId("next-hit").onclick = () => stepToHit(1);
+byId("unreadable").onclick = () => go({ unreadable: current().has("unreadable") ? null : true }, { replace: true });
 byId("close").onclick = () => go(CLOSED);
 byId("share").onclick = share;

@@ -3,8 +3,9 @@
 import { follow, go, linked, moment, only } from "./address.js";
 import { get } from "./api.js";
 import { showChart } from "./chart.js";
-import { badge, byId, clock, counted, element, highlighted, length, span, spaced, splitPath } from "./dom.js";
+import { badge, byId, clock, counted, element, fileName, highlighted, length, span, spaced } from "./dom.js";
 import { runList } from "./list.js";
+import "./places.js";
 import { markHits } from "./player.js";
 
 const FILTERS = ["kind", "source", "video", "with", "from", "to", "min_confidence", "exact"];
@@ -13,8 +14,8 @@ const UNFINISHED_WORD = /\p{L}{2}$/u;
 const QUOTES = /["“”„«»]/g;
 const SMALL_OPERATOR = /\s(and|or|not)\s/;
 
-function captionLink(properties, hit, id, start, ...children) {
-  const link = linked(element("a", properties, ...children), moment(hit.video_id, start, id));
+function captionLink(properties, hit, id, time, ...children) {
+  const link = linked(element("a", properties, ...children), moment(hit.video_id, time, id));
   link.dataset.follows = "caption";
   return link;
 }
@@ -26,20 +27,20 @@ function hitRow(hit) {
   const facts = element(
     "div",
     { className: "facts" },
-    span("time", clock(hit.start)),
-    element("bdi", { className: "clipped", title: hit.video }, splitPath(hit.video).name),
+    span("time", clock(hit.moment)),
+    fileName(hit.name, hit.video),
     badge(hit.kind),
     hit.near && Object.assign(badge("near"), { title: "Spelled nearly as you asked" }),
   );
   const body = element("div", {}, highlighted(hit.text, hit.spans), facts);
   const repeats = hit.times.slice(1, REPEATS_SHOWN + 1).map(([start], index) => {
-    return captionLink({ className: "time" }, hit, hit.ids[index + 1], start, clock(start));
+    return captionLink({ className: "time" }, hit, hit.ids[index + 1], null, clock(start));
   });
   const more = hit.times.length - 1 - repeats.length;
   return element(
     "li",
     {},
-    captionLink({ className: "row" }, hit, hit.id, hit.start, element("div", {}, picture), body),
+    captionLink({ className: "row" }, hit, hit.id, hit.moment, element("div", {}, picture), body),
     repeats.length && element("p", { className: "repeats muted" }, "again at", repeats, more && `and ${more} more times`),
   );
 }
@@ -69,20 +70,18 @@ async function load(parameters, signal) {
   byId("welcome").hidden = Boolean(typed);
   if (!typed) {
     const { files, captions, duration } = await get("archive", {}, signal);
-    byId("summary").replaceChildren();
     byId("holdings").textContent = files
       ? `${counted(captions, "caption")} in ${counted(files, "file")}, ${length(duration)} of video`
       : "This archive is empty. Fill it with: capdex index FOLDER";
     showChart(null);
     markHits(null);
-    return { rows: [], total: 0 };
+    return { rows: [], total: 0, summary: [] };
   }
   const results = await searchAsTyped(parameters, signal);
-  byId("summary").textContent = summary(results, parameters.get("q"));
   for (const name of ["order", "limit", "offset"]) parameters.delete(name);
   showChart(results.total ? parameters : null);
   markHits(parameters);
-  return { rows: results.hits.map(hitRow), total: results.total };
+  return { rows: results.hits.map(hitRow), total: results.total, summary: [summary(results, parameters.get("q"))] };
 }
 
 function showFilters(open) {

@@ -1,7 +1,7 @@
 // The video's captions beside the player. The list follows playback.
 
 import { linked, moment } from "./address.js";
-import { byId, clock, element, highlighted, span, spaced } from "./dom.js";
+import { byId, clock, element, highlighted, refill, span, spaced } from "./dom.js";
 
 const ROWS = 300; // a day's recording has tens of thousands of captions, so only a stretch of them is in the page
 const HANDS_OFF_MS = 4000; // after someone scrolls the list, it stays where they put it for this long
@@ -9,7 +9,8 @@ const BACKGROUND_KINDS = ["logo", "clock", "scene"];
 
 const list = byId("captions");
 let captions = [];
-let hits = new Map();
+let spansOf = new Map();
+let whyEmpty = "";
 let rows = new Map();
 let first = 0;
 let showing = [];
@@ -20,9 +21,11 @@ function row(caption) {
     "a",
     { className: BACKGROUND_KINDS.includes(caption.kind) ? "background" : "", title: spaced(caption.kind), tabIndex: -1 },
     span("time muted", clock(caption.start)),
-    highlighted(caption.text, hits.get(caption.id)?.spans),
+    caption.text
+      ? highlighted(caption.text, spansOf.get(caption.id))
+      : element("img", { src: caption.picture, alt: "Text that could not be read", loading: "lazy" }),
   );
-  return linked(link, moment(caption.video_id, caption.start, caption.id));
+  return linked(link, moment(caption.video_id, caption.moment, caption.id));
 }
 
 function renderAround(index) {
@@ -33,9 +36,9 @@ function renderAround(index) {
     first > 0 && more("Earlier", first),
     ...rows.values(),
     first + ROWS < captions.length && more("Later", first + ROWS - 1),
-    !captions.length && element("p", { className: "empty muted" }, "No text was found in this file."),
+    !captions.length && element("p", { className: "empty muted" }, whyEmpty),
   ];
-  list.replaceChildren(...items.filter(Boolean).map((item) => element("li", {}, item)));
+  refill(list, items.filter(Boolean).map((item) => element("li", {}, item)));
   markShowing();
 }
 
@@ -55,8 +58,17 @@ function markShowing() {
   for (const caption of showing) rows.get(caption.id)?.setAttribute("aria-current", "true");
 }
 
-export function showTranscript(all, hitsById) {
-  [captions, hits] = [all, hitsById];
+function explainEmpty({ state, reason, sampling, unreadable }) {
+  if (state === "failed") return `This file could not be indexed: ${reason}.`;
+  if (state === "missing") return "The archive has no text from this file.";
+  if (unreadable) return "This file has text, but it could not be read.";
+  if (state === "partial") return `No text was found in the part that could be read: ${reason}.`;
+  return sampling === "keyframes" ? "No text was found on its keyframes, and only they were read." : "No text was found in this file.";
+}
+
+/** `spans` has the matches of each caption that is part of a hit, by its id. */
+export function showTranscript(video, listed, spans) {
+  [captions, spansOf, whyEmpty] = [listed, spans, explainEmpty(video)];
   renderAround(first + ROWS / 2);
 }
 
