@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -12,12 +13,13 @@ from indexer.errors import InputError
 from indexer.export import SUBTITLE_KINDS, Format, render
 from indexer.model import FileState
 from indexer.naming import NotFoundError, chosen_videos, comparable, one_video
-from indexer.records import Filters, Grouping, Order, Overview, Results, Stat, StoredCaption, Video, VideoName
+from indexer.records import Filters, Grouping, Order, Overview, Results, Stat, StoredCaption, Stream, Video, VideoName
 from indexer.store import queries
 from indexer.store.connection import reading
 
 if TYPE_CHECKING:
-    from indexer.search.searcher import Searcher
+    from indexer.search.index import SearchIndex
+    from indexer.search.searcher import Search
 
 __all__ = ["Archive", "NotFoundError"]
 
@@ -44,7 +46,7 @@ class Archive:
 
     def close(self) -> None:
         """Let go of the search index. The archive's own file is open only during a call."""
-        vars(self).pop("_searcher", None)
+        vars(self).pop("_index", None)
 
     def search(
         self,
@@ -57,12 +59,51 @@ class Archive:
         fold: bool = True,
         limit: int = 20,
         offset: int = 0,
+        complete: bool = False,
     ) -> Results:
-        """A page of hits; `limit=0` gives all. `fold` makes one row of the repeats within a video."""
+        """A page of hits; `limit=0` gives all. `fold` makes one row of the repeats within a video.
+
+        With `complete`, a last word that has no exact hit is taken for the start of a word, as while typing.
+        """
+        with self.stream(
+            query,
+            filters,
+            together_with=together_with,
+            exact=exact,
+            order=order,
+            fold=fold,
+            limit=limit,
+            offset=offset,
+            complete=complete,
+        ) as stream:
+            return Results(tuple(stream.hits), *stream[1:])
+
+    @contextmanager
+    def stream(
+        self,
+        query: str,
+        filters: Filters = _EVERYTHING,
+        *,
+        together_with: str | None = None,
+        exact: bool = False,
+        order: Order = Order.RELEVANCE,
+        fold: bool = True,
+        limit: int = 0,
+        offset: int = 0,
+        complete: bool = False,
+    ) -> Iterator[Stream]:
+        """`search` for any number of hits in little memory. Read them inside the `with` block."""
         _check_page(limit, offset)
-        with reading(self.path) as connection:
-            found = self._searcher.find(connection, query, filters, together_with, exact)
-            return found.results(Order(order), fold=fold, limit=limit, offset=offset)
+        with self._search(filters, together_with, exact) as search:
+            text = search.completed(query) if complete else query
+            yield search.stream(text, Order(order), fold=fold, limit=limit, offset=offset)
+
+    def suggest(
+        self, query: str, filters: Filters = _EVERYTHING, *, together_with: str | None = None, exact: bool = False
+    ) -> str | None:
+        """For a query without hits: one like it that has some, with the same filters."""
+        with self._search(filters, together_with, exact) as search:
+            return search.suggestion(query)
 
     def stats(
         self,
@@ -72,10 +113,11 @@ class Archive:
         together_with: str | None = None,
         exact: bool = False,
         by: Grouping = Grouping.VIDEO,
+        complete: bool = False,
     ) -> list[Stat]:
-        """A row for each video or folder with a hit, most seconds first."""
-        with reading(self.path) as connection:
-            return self._searcher.find(connection, query, filters, together_with, exact).stats(Grouping(by))
+        """A row for each video or folder with a hit, most seconds first, those of near hits included."""
+        with self._search(filters, together_with, exact) as search:
+            return search.stats(search.completed(query) if complete else query, Grouping(by))
 
     def indexed_seconds(self, filters: Filters = _EVERYTHING) -> float:
         """How much was read of the videos that a search with these filters looks through."""
@@ -87,7 +129,7 @@ class Archive:
     def refresh(self) -> None:
         """Bring the search index up to date now, so that the next search need not."""
         with reading(self.path) as connection:
-            self._searcher.index.view(connection)
+            self._index.view(connection)
 
     def at(self, video: VideoName, time: float) -> list[StoredCaption]:
         """What is on screen at that second, from the top down."""
@@ -171,10 +213,17 @@ class Archive:
         )
 
     @cached_property
-    def _searcher(self) -> "Searcher":
-        from indexer.search.searcher import Searcher  # loads NumPy and Whoosh, which only searching needs
+    def _index(self) -> "SearchIndex":
+        from indexer.search.index import SearchIndex  # loads NumPy and Whoosh, which only searching needs
 
-        return Searcher(self.path, self._on_update)
+        return SearchIndex(self.path, self._on_update)
+
+    @contextmanager
+    def _search(self, filters: Filters, together_with: str | None, exact: bool) -> Iterator["Search"]:
+        from indexer.search.searcher import Search
+
+        with reading(self.path) as connection:
+            yield Search(self._index, connection, filters, together_with, exact)
 
     def _captions(self, paths: dict[int, str], filters: Filters, unreadable: bool) -> Iterator[StoredCaption]:
         """A video at a time, so that a slow consumer holds no transaction open against an indexer."""
@@ -185,8 +234,7 @@ class Archive:
 
 
 def _as_it_is_now(video: Video) -> Video:
-    # Not through Path, which raises for a folder that may not be entered.
-    if video.state == FileState.MISSING or os.path.exists(video.path):  # noqa: PTH110
+    if video.state == FileState.MISSING or not video.is_missing:
         return video
     return replace(video, state=FileState.MISSING, reason="the file is not there now")
 

@@ -1,7 +1,8 @@
 """What reading an archive takes and gives. Standard library only."""
 
 import os
-from collections.abc import Collection
+import shlex
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
@@ -12,6 +13,7 @@ from indexer.errors import InputError
 from indexer.model import Box, FileState, Kind, Source, TimeRange
 
 VideoName = int | str | os.PathLike[str]  # an id, a path, or the end of a path such as the bare file name
+_BROWSER_SUFFIXES = (".mp4", ".m4v", ".webm", ".mp3", ".m4a", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".bmp")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +32,11 @@ class Video:
     captions: int
     unreadable: int  # captions in a script that the reader did not know; not among `captions`
     unread: tuple[TimeRange, ...]
+
+    @property
+    def is_missing(self) -> bool:
+        # Not through Path, which raises for a folder that may not be entered.
+        return self.state == FileState.MISSING or not os.path.exists(self.path)  # noqa: PTH110
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,13 +66,28 @@ class StoredCaption:
 
     @property
     def jump_time(self) -> float:
-        """`moment` in whole milliseconds; rounded up, or a player would show the frame before."""
-        return -(-round(max(self.moment, 0) * 1e6) // 1000) / 1000
+        return jump_time(self.moment)
 
     @property
     def link(self) -> str:
         """A file URL that opens the video at this caption."""
         return f"{_file_url(self.video)}#t={self.jump_time:.3f}".rstrip("0").rstrip(".")
+
+    @property
+    def link_plays(self) -> bool:
+        """Whether browsers open `link`. They go by the end of the name, and download any other file."""
+        return self.video.lower().endswith(_BROWSER_SUFFIXES)
+
+    @property
+    def command(self) -> str:
+        """For a shell: opens the video at this caption, whatever its format."""
+        quoted = f'"{self.video}"' if os.name == "nt" else shlex.quote(self.video)
+        return f"capdex play {quoted} --at {self.jump_time:.3f}".rstrip("0").rstrip(".")
+
+
+def jump_time(moment: float) -> float:
+    """In whole milliseconds; rounded up, or a player would show the frame before."""
+    return -(-round(max(moment, 0) * 1e6) // 1000) / 1000
 
 
 @lru_cache(maxsize=4096)
@@ -112,7 +134,12 @@ class Span(NamedTuple):
 class Appearance(NamedTuple):
     caption_id: int
     start: float
-    end: float
+    end: float  # of the whole hit, if that has other captions
+
+
+class Excerpt(NamedTuple):
+    caption: StoredCaption
+    spans: tuple[Span, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,6 +150,19 @@ class Hit:
     near: bool
     spans: tuple[Span, ...]
     appearances: tuple[Appearance, ...]  # in time order; the first is `caption`
+    jump_times: tuple[float, ...] = ()  # one for each appearance
+    others: tuple[Excerpt, ...] = ()  # the subtitles that a phrase runs into, or the rest of the words on a slide
+    missing: bool = False  # its file is not there now
+
+    @property
+    def excerpts(self) -> list[Excerpt]:
+        """`caption` and `others` in reading order: subtitles by time, and a slide's captions from the top down."""
+
+        def place(excerpt: Excerpt) -> tuple[float, ...]:
+            box = excerpt.caption.box
+            return (box.top, box.left) if box and self.caption.kind != Kind.SUBTITLE else (excerpt.caption.start,)
+
+        return sorted([Excerpt(self.caption, self.spans), *self.others], key=place)
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,6 +172,16 @@ class Results:
     hits: tuple[Hit, ...]
     total: int  # rows
     total_appearances: int
+    query: str = ""  # as it was searched: with a star, if its last word was completed
+
+
+class Stream(NamedTuple):
+    """`Results` whose hits are made as they are asked for."""
+
+    hits: Iterator[Hit]
+    total: int
+    total_appearances: int
+    query: str
 
 
 class Grouping(StrEnum):

@@ -1,27 +1,31 @@
 """Time searching on a made-up archive with natural word frequencies.
 
-    python -m scripts.bench_search [--captions 1000000] [--keep FOLDER] [--cpu]
+    python -m scripts.bench_search [--captions 1000000] [--a-video 1000] [--keep FOLDER] [--cpu]
 
-`--keep` holds the archive and its index for the next run. `--cpu` reports CPU time, for a machine that is busy.
+`--a-video 10` makes an archive of short clips. `--keep` holds the archive and its index for the next run, which then
+only times the queries. `--cpu` reports CPU time, for a machine that is busy.
 """
 
 import argparse
 import os
 import resource
 import shutil
+import sqlite3
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from indexer import Archive, Filters, Order
-from indexer.model import Box, Caption, Kind
+from indexer.model import Kind
 from indexer.store.records import VideoRecord
 from indexer.store.writer import Writer
 
@@ -43,34 +47,46 @@ class Language:
     def __init__(self) -> None:
         self.random = np.random.default_rng(0)
         shares = np.array(list(ENGLISH_LETTERS.values()))
-        letters = "".join(self.random.choice(list(ENGLISH_LETTERS), VOCABULARY * 20, p=shares / shares.sum()))
+        alphabet = np.array(list(ENGLISH_LETTERS), "S1")
+        letters = self.random.choice(alphabet, VOCABULARY * 20, p=shares / shares.sum()).tobytes().decode()
         ranks = np.arange(1, VOCABULARY + 1)
         lengths = (2 + self.random.poisson(np.log(ranks + 1) * 0.52)).clip(max=20)
         self.words = [letters[20 * rank : 20 * rank + length] for rank, length in enumerate(lengths)]
         self._bounds = np.cumsum(1 / ranks) / (1 / ranks).sum()
 
     def say(self, count: int) -> list[str]:
-        return [self.words[rank] for rank in np.searchsorted(self._bounds, self.random.random(count))]
+        return [self.words[rank] for rank in np.searchsorted(self._bounds, self.random.random(count)).tolist()]
 
-    def hour(self) -> list[Caption]:
-        """Subtitles, with a logo and a few ticker items that keep coming back."""
-        headlines = [" ".join(self.say(9)) for _ in range(10)]
-        captions = []
-        for number in range(CAPTIONS_AN_HOUR):
+    def programme(self, count: int) -> Iterator[tuple[float, float, str, str]]:
+        """Start, end, text and kind: subtitles, graphics of two captions, a logo, and ticker items that come back."""
+        lengths = self.random.integers(3, 14, count).tolist()
+        words = iter(self.say(90 + sum(lengths)))
+        headlines = [" ".join(islice(words, 9)) for _ in range(10)]
+        for number, length in enumerate(lengths):
             if number % 50 == 0:
                 text, kind = "NEWS 24", Kind.LOGO
             elif number % 10 == 0:
                 text, kind = headlines[number // 10 % 10], Kind.TICKER
             else:
-                text, kind = " ".join(self.say(int(self.random.integers(3, 14)))), Kind.SUBTITLE
-            captions.append(Caption(number * 3.6, number * 3.6 + 4, text, kind, Box(100, 600, 900, 660), 0.95))
-        return captions
+                text, kind = " ".join(islice(words, length)), Kind.LOWER_THIRD if number % 20 < 3 else Kind.SUBTITLE
+            yield number * 3.6, number * 3.6 + (8 if kind == Kind.LOWER_THIRD else 4), text, kind.value
 
 
-def add_hours(db: Path, language: Language, names: Iterable[str]) -> None:
+def add_videos(db: Path, language: Language, paths: Sequence[str], captions: int) -> None:
+    """The writer stores one video, and the others are copies of its row: far quicker than a transaction for each."""
     with Writer(db) as writer:
-        for name in names:
-            writer.store(VideoRecord(path=name, duration=3600, width=1280, height=720), language.hour())
+        model = writer.store(VideoRecord(path="/model", duration=captions * 3.6, width=1280, height=720), [])
+    with closing(sqlite3.connect(db)) as connection, connection:
+        connection.row_factory = sqlite3.Row
+        row = dict(connection.execute("DELETE FROM videos WHERE id = ? RETURNING *", [model]).fetchall()[0])
+        for path in paths:
+            row |= {"id": None, "path": path.encode(), "captions": captions, "state": "indexed"}
+            video = connection.execute(f"INSERT INTO videos VALUES ({', '.join(f':{name}' for name in row)})", row)
+            connection.executemany(
+                f"""INSERT INTO captions (video_id, start, "end", text, kind, source, confidence, "left", top, "right",
+                bottom) VALUES ({video.lastrowid}, ?, ?, ?, ?, 'screen', 0.95, 100, 600, 900, 660)""",
+                language.programme(captions),
+            )
 
 
 def kept(db: Path, fill: Callable[[Path], None]) -> Path:
@@ -80,9 +96,9 @@ def kept(db: Path, fill: Callable[[Path], None]) -> Path:
     return db
 
 
-def made_up_archive(folder: Path, hours: int) -> Path:
-    paths = [f"/archive/{2000 + hour // 50}/news-{hour}.mp4" for hour in range(hours)]
-    return kept(folder / f"{hours}.db", lambda db: add_hours(db, Language(), paths))
+def made_up_archive(folder: Path, videos: int, captions: int = CAPTIONS_AN_HOUR) -> Path:
+    paths = [f"/archive/{2000 + number // 50}/news-{number}.mp4" for number in range(videos)]
+    return kept(folder / f"{videos}x{captions}.db", lambda db: add_videos(db, Language(), paths, captions))
 
 
 def cpu_time() -> float:
@@ -105,15 +121,17 @@ def report(clock: Callable[[], float], name: str, target: float | None, calls: I
     print(f"| {name} | {median:,.1f} | {high:,.1f} | {max(times):,.1f} | {verdict} |", flush=True)
 
 
-def run(folder: Path, hours: int, clock: Callable[[], float]) -> None:
-    db, measure = made_up_archive(folder, hours), partial(report, clock)
+def run(folder: Path, hours: int, clock: Callable[[], float], a_video: int = CAPTIONS_AN_HOUR) -> None:
+    db, measure = made_up_archive(folder, hours * CAPTIONS_AN_HOUR // a_video, a_video), partial(report, clock)
     archive, language = Archive(db), Language()
     paths = [video.path for video in archive.videos()]
-    start_table(f"{archive.overview().captions:,} captions in {hours:,} hours")
+    start_table(f"{len(paths) * a_video:,} captions in {len(paths):,} videos")
     measure("build the index, unless it was kept", None, [archive.refresh])
+    print(f"| peak memory so far, in MB | | | {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024:,} | |")
+    large = max(hours, len(paths)) > 1000
 
     random = np.random.default_rng(1)
-    some = [(paths[hour], 3600 * random.random()) for hour in random.integers(hours, size=QUERIES)]
+    some = [(paths[number], 3.6 * a_video * random.random()) for number in random.integers(len(paths), size=QUERIES)]
     texts = [max((caption.text.split() for caption in archive.at(*moment)), key=len) for moment in some]
     words = [str(random.choice(text)) for text in texts]  # as often as they are used, so many are very common
     kinds = {
@@ -122,7 +140,7 @@ def run(folder: Path, hours: int, clock: Callable[[], float]) -> None:
         "phrase": [f'"{" ".join(text[: random.integers(2, 5)])}"' for text in texts],
         "prefix of 1 to 5 letters": [f"{word[: random.integers(1, 6)]}*" for word in words],
     }
-    for exact, label, target in (True, "exact", 100), (False, "near", 250):
+    for exact, label, target in (True, "exact", 250 if large else 100), (False, "near", 250):
         for name, queries in kinds.items():
             measure(f"{name}, {label}", target, (partial(archive.search, query, exact=exact) for query in queries))
     measure("at", 5, (partial(archive.at, *moment) for moment in some))
@@ -139,29 +157,33 @@ def run(folder: Path, hours: int, clock: Callable[[], float]) -> None:
         command = [str(Path(sys.executable).with_name("capdex")), *arguments, "--db", str(db)]
         return partial(subprocess.run, command, capture_output=True, check=True)
 
-    measure("capdex search, whole process", 500, (capdex("search", q) for qs in kinds.values() for q in qs[:5]))
-    measure("capdex at, whole process", 500, (capdex("at", Path(path).name, str(at)) for path, at in some[:10]))
-    measure("capdex export, one hour as SRT", None, (capdex("export", path, "--format", "srt") for path in paths[:3]))
+    limit = None if large else 500
+    measure("capdex search, whole process", limit, (capdex("search", q) for qs in kinds.values() for q in qs[:5]))
+    measure("capdex at, whole process", limit, (capdex("at", Path(path).name, str(at)) for path, at in some[:10]))
+    measure("capdex export, one video as SRT", None, (capdex("export", path, "--format", "srt") for path in paths[:3]))
 
-    add_hours(db, language, ["/archive/new.mp4"])
+    add_videos(db, language, ["/archive/new.mp4"], a_video)
     measure("update the index for one more video", None, [archive.refresh])
     with Writer(db) as writer:
         writer.remove(["/archive/new.mp4"])
     archive.refresh()
 
 
-def main(description: str | None, run: Callable[[Path, int, Callable[[], float]], None]) -> None:
+def main(description: str | None, run: Callable[..., None], **own_options: int) -> None:
     parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--captions", type=int, default=1_000_000)
     parser.add_argument("--keep", type=Path)
     parser.add_argument("--cpu", action="store_true")
+    for name, default in own_options.items():
+        parser.add_argument(f"--{name.replace('_', '-')}", type=int, default=default)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folder = (options.keep or Path(scratch)).absolute()
         folder.mkdir(parents=True, exist_ok=True)
         os.environ["XDG_CACHE_HOME"] = str(folder / "cache")
-        run(folder, max(options.captions // CAPTIONS_AN_HOUR, 1), cpu_time if options.cpu else time.perf_counter)
+        hours, clock = max(options.captions // CAPTIONS_AN_HOUR, 1), cpu_time if options.cpu else time.perf_counter
+        run(folder, hours, clock, **{name: getattr(options, name) for name in own_options})
 
 
 if __name__ == "__main__":
-    main(__doc__, run)
+    main(__doc__, run, a_video=CAPTIONS_AN_HOUR)

@@ -34,7 +34,11 @@ def hit_object(hit: Hit) -> dict[str, Any]:
         "near": hit.near,
         "spans": hit.spans,
         "times": [[round(start, 6), round(end, 6)] for _, start, end in hit.appearances],
+        "jump_times": hit.jump_times,
+        "others": [caption_object(caption) | {"spans": spans} for caption, spans in hit.others],
+        "missing": hit.missing,
         "link": hit.caption.link,
+        "command": hit.caption.command,
     }
 
 

@@ -1,38 +1,44 @@
-"""Keeps the index of one archive, in the user's cache folder, in step with it.
+"""Keeps the Whoosh index of one archive, in the user's cache folder, in step with it.
 
-A part says which videos it holds, each by a key that changes with the video's captions. It is used only for the keys
-that the archive has now, so nothing else records what is current, and nothing can be out of date. Parts are written
-under another name and then renamed, so an update may be killed at any moment.
+Each document has a key that changes with its video's captions. The index is used only when its keys are exactly those
+that the archive has now, so nothing else records what is current, and nothing can be out of date.
 """
 
 import hashlib
 import os
 import shutil
 import threading
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+import time
+import unicodedata
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from itertools import accumulate, groupby
 from pathlib import Path
 from sqlite3 import Connection
+from typing import Any
 
 from platformdirs import user_cache_path
+from whoosh.codec.whoosh3 import W3Codec
+from whoosh.index import create_in, open_dir
 
 from indexer.errors import InputError
-from indexer.search.part import Part, seal, write_part
+from indexer.search.document import SCHEMA, document
+from indexer.search.near import Vocabulary
 from indexer.search.view import View
 from indexer.store import queries
 from indexer.store.queries import Listing
 
-PART_CAPTIONS = 350_000  # bounds the memory that writing a part takes, at about 400 MB
-_GROWTH = 2  # a new part takes in those up to this many times its size, so there are few, and each is rewritten seldom
+COMMIT_CAPTIONS = 1_000_000  # the most work that a kill can cost
+_LAYOUT = f"2 {unicodedata.unidata_version}"  # a change in `document`, `words` or `Kind` needs a new number
+_CLOCK_STEP_SECONDS = 2  # of the file systems with the coarsest times
 
 
 class SearchIndex:
     def __init__(self, archive: Path, on_update: Callable[[int], None]) -> None:
         self._on_update = on_update
         self._archive = os.fsencode(os.path.realpath(archive))
-        self._folder = user_cache_path("capdex") / "search" / hashlib.sha256(self._archive).hexdigest()[:32]
-        self._parts = self._folder / "parts"
+        self._home = user_cache_path("capdex") / "search" / hashlib.sha256(self._archive).hexdigest()[:32]
+        self._folder = self._home / "index"
         self._view: View | None = None
         self._lock = threading.Lock()
 
@@ -40,78 +46,106 @@ class SearchIndex:
         """The index of exactly the state of the archive that `connection` sees."""
         revision = queries.revision(connection)
         with self._lock:
-            view = self._view
-            if not view or view.revision != revision or not all(_is_sound(part.folder) for part in view.numbering):
-                videos = queries.listings(connection)
+            if not (self._view and self._view.revision == revision and all(map(self._is_sound, self._view.segments))):
                 try:
-                    view = self._view = View(revision, videos, self._cover(connection, videos))
+                    self._view = self._current(connection, revision, queries.listings(connection))
                 except OSError as error:
                     raise InputError(
-                        f"cannot keep the search index in {self._folder}: {error.strerror or error}. "
+                        f"cannot keep the search index in {self._home}: {error.strerror or error}. "
                         "On Linux, XDG_CACHE_HOME chooses another place"
                     ) from error
-            return view
+            return self._view
 
-    def _cover(self, connection: Connection, videos: Sequence[Listing]) -> dict[str, Part]:
-        """The part that holds each video with captions, written now if need be."""
-        _make_private(self._folder.parent)
-        wanted = {video.key: video for video in videos if video.captions}
-        with suppress(OSError):  # another process may be replacing the parts; then wait for it
-            homes = self._homes(wanted)
-            nothing_to_tidy = {part.folder for part in _worth_keeping(homes, 0)} == set(self._parts.iterdir())
-            if len(homes) == len(wanted) and nothing_to_tidy:
-                return homes
+    def _current(self, connection: Connection, revision: str, videos: Sequence[Listing]) -> View:
+        _make_private(self._home.parent)
+        if (view := self._opened(revision, videos)) and not view.stale and not view.lacking:
+            return view
 
         from filelock import FileLock  # slow to load, and most searches need no update
 
-        self._prepare_folder()
-        with FileLock(self._folder / "lock"):
-            homes = self._homes(wanted)
-            kept = _worth_keeping(homes, sum(video.captions for key, video in wanted.items() if key not in homes))
-            homes = {key: part for key, part in homes.items() if part in kept}
-            homeless = [video for key, video in wanted.items() if key not in homes]
-            self._on_update(sum(video.captions for video in homeless))
-            for batch in _batches(homeless):
-                part = self._write(connection, batch)
-                homes |= dict.fromkeys(part.videos, part)
-            for unused in set(self._parts.iterdir()) - {part.folder for part in homes.values()}:
-                shutil.rmtree(unused, ignore_errors=True)
-        return homes
+        self._home.mkdir(exist_ok=True)
+        with FileLock(self._home / "lock"):
+            with suppress(Exception):  # whatever Whoosh makes of a damaged file, the index is then made anew
+                if not all(map(self._is_sound, open_dir(self._folder, schema=SCHEMA)._segments())):
+                    self._writer().commit(lambda _, segments: list(filter(self._is_sound, segments)))
+            if not (view := self._opened(revision, videos)):
+                view = View(revision, videos, self._folder, self._created().reader())
+            self._on_update(sum(video.captions for video in view.lacking))
+            self._update(connection, view.stale, view.lacking)
+            return View(revision, videos, self._folder, open_dir(self._folder, schema=SCHEMA).reader())
 
-    def _homes(self, wanted: dict[str, Listing]) -> dict[str, Part]:
-        already_open = {part.folder: part for part in self._view.numbering} if self._view else {}
-        parts = []
-        for folder in filter(_is_sound, self._parts.iterdir()):
-            with suppress(Exception):  # whatever keeps a part from opening, it is written again
-                parts.append(already_open.get(folder) or Part(folder))
-        parts.sort(key=lambda part: (part.size, part.folder))  # of two with one video, the larger wins
-        return {key: part for part in parts for key in part.videos if key in wanted}
+    def _opened(self, revision: str, videos: Sequence[Listing]) -> View | None:
+        with suppress(Exception):  # absent, damaged, or being changed by another process
+            index = open_dir(self._folder, schema=SCHEMA)
+            if all(map(self._is_sound, index._segments())):
+                return View(revision, videos, self._folder, index.reader())
+        return None
 
-    def _write(self, connection: Connection, videos: Sequence[Listing]) -> Part:
-        draft = self._parts / "draft"
-        shutil.rmtree(draft, ignore_errors=True)
-        draft.mkdir()
-        write_part(draft, {video.key: queries.searched_captions(connection, video.id) for video in videos})
-        return Part(draft.rename(self._parts / seal(draft)))
+    def _update(self, connection: Connection, stale: list[int], lacking: list[Listing]) -> None:
+        if stale:
+            writer = self._writer()
+            for number in stale:
+                writer.delete_document(number)
+            self._commit(writer)
+        totals = accumulate(video.captions for video in lacking)
+        for _, batch in groupby(lacking, lambda _: (next(totals) - 1) // COMMIT_CAPTIONS):
+            writer = self._writer()
+            for video in batch:
+                writer.add_document(**document(video, queries.searched_captions(connection, video.id)))
+            self._commit(writer)
 
-    def _prepare_folder(self) -> None:
-        """Make this archive's folder, and delete those of archives that are gone."""
-        self._parts.mkdir(parents=True, exist_ok=True)
-        label = self._folder / "archive"
-        if label.exists():
-            return
-        label.write_bytes(self._archive)
-        for other in self._folder.parent.glob("*/archive"):
+    def _writer(self) -> Any:
+        # Whoosh reads a compound file whole. It takes about twice `limitmb` of memory, and sorts the rest on disk.
+        codec = W3Codec(blocklimit=1024, compression=0)
+        return open_dir(self._folder, schema=SCHEMA).writer(codec=codec, compound=False, limitmb=256, _lk=False)
+
+    def _commit(self, writer: Any) -> None:
+        """A new segment gets its vocabulary, then its seal. Whoosh deletes both with the segment."""
+        writer.commit(_merge)
+        with open_dir(self._folder, schema=SCHEMA).reader() as reader:
+            for leaf, _ in reader.leaf_readers():
+                if (name := writer.newsegment.segment_id()) == (leaf.segment() and leaf.segment().segment_id()):
+                    (self._folder / f"{name}.words").write_bytes(Vocabulary.serialized(leaf.field_terms("text")))
+                    backdated = time.time() - _CLOCK_STEP_SECONDS  # so that even the next write breaks the seal
+                    for path in self._folder.glob(f"{name}.*"):
+                        with path.open("r+b") as file:
+                            os.fsync(file.fileno())
+                        os.utime(path, (backdated, backdated))
+                    self._seal(leaf.segment()).touch()
+
+    def _seal(self, segment: Any) -> Path:
+        """An empty file, named by a digest of the sizes and times of the segment's files, which any write changes."""
+        name = segment.segment_id()
+        files = (file for file in os.scandir(self._folder) if file.name.startswith(name) and ".seal" not in file.name)
+        facts = sorted((file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files)
+        digest = hashlib.sha256(repr((_LAYOUT, segment.doc_count_all(), facts)).encode()).hexdigest()
+        return self._folder / f"{name}.{digest[:32]}.seal"
+
+    def _is_sound(self, segment: Any) -> bool:
+        with suppress(OSError):
+            return self._seal(segment).exists()
+        return False
+
+    def _created(self) -> Any:
+        """An empty index. Those of archives that are gone are deleted."""
+        for folder in self._home.glob("*/"):
+            shutil.rmtree(folder, ignore_errors=True)
+        self._folder.mkdir(exist_ok=True)
+        (self._home / "archive").write_bytes(self._archive)
+        for other in self._home.parent.glob("*/archive"):
             with suppress(OSError):
                 if (path := other.read_bytes()) and not os.path.lexists(path):
                     shutil.rmtree(other.parent)
+        return create_in(self._folder, SCHEMA)
 
 
-def _is_sound(folder: Path) -> bool:
-    try:
-        return seal(folder) == folder.name
-    except OSError:
-        return False
+def _merge(writer: Any, segments: list[Any]) -> list[Any]:
+    """Whoosh's usual policy, which also merges away the segments that are at least half deleted."""
+    from whoosh.writing import MERGE_SMALL, OPTIMIZE
+
+    worn = [segment for segment in segments if segment.doc_count() <= segment.deleted_count()]
+    OPTIMIZE(writer, [segment for segment in worn if segment.doc_count()])
+    return MERGE_SMALL(writer, [segment for segment in segments if segment not in worn])
 
 
 def _make_private(folder: Path) -> None:
@@ -122,30 +156,3 @@ def _make_private(folder: Path) -> None:
             raise PermissionError("it belongs to another user")
         if folder.stat().st_mode & 0o077:
             folder.chmod(0o700)
-
-
-def _worth_keeping(homes: dict[str, Part], new_captions: int) -> set[Part]:
-    """The parts that are neither mostly out of date nor small beside the one about to be written."""
-    in_use: Counter[Part] = Counter()
-    for key, part in homes.items():
-        in_use[part] += len(part.videos[key])
-    kept = set()
-    for part, captions in reversed(in_use.most_common()):
-        if 2 * captions <= part.size or captions <= min(_GROWTH * new_captions, PART_CAPTIONS - new_captions):
-            new_captions += captions
-        else:
-            kept.add(part)
-    return kept
-
-
-def _batches(videos: Sequence[Listing]) -> Iterator[list[Listing]]:
-    batch: list[Listing] = []
-    captions = 0
-    for video in videos:
-        if batch and captions + video.captions > PART_CAPTIONS:
-            yield batch
-            batch, captions = [], 0
-        batch.append(video)
-        captions += video.captions
-    if batch:
-        yield batch

@@ -1,108 +1,183 @@
 """A query and filters -> the captions that match, with their scores."""
 
 import math
-from collections.abc import Collection
-from functools import reduce
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Iterator
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from indexer.model import Kind
 from indexer.records import Filters
-from indexer.search.part import KIND_CODES, SOURCE_CODES
-from indexer.search.phrases import Finder
-from indexer.search.postings import Mask, Numbers
-from indexer.search.query import And, Not, Or, Phrase, Query, as_one_phrase, wanted
-from indexer.search.view import View
+from indexer.search.document import KIND_CODES, SOURCE_CODES
+from indexer.search.phrases import Finder, Reach, Run, is_in
+from indexer.search.query import Phrase, Query, as_one_phrase, holds, wanted
+from indexer.search.view import Mask, Numbers, View
 
 # BM25 with its usual constants. A caption is too short for a repeated word to mean anything.
 _K1, _B = 1.2, 0.75
 _USUAL_WORDS = 8
-_LENGTH_WEIGHTS = (1 / (1 + _K1 * (1 - _B + _B * np.arange(256) / _USUAL_WORDS))).astype(np.float32)
 _IN_A_ROW_WEIGHT = 2  # for words that stand in the caption as they do in the query
 _VIDEO_BITS = 36  # on one timeline of all videos, each gets 2**36 ms, which is two years
+_TOGETHER_MS = 500  # less is one slide fading into the next
+_CARDS = ({Kind.SLIDE, Kind.TITLE, Kind.LOWER_THIRD, Kind.CREDITS}, {Kind.SCENE})  # kinds whose captions share a card
 
 
 class Matches(NamedTuple):
     numbers: Numbers  # of captions in the view, ascending
     near: Mask
+    others: Numbers  # two rows: a hit's number, ascending, and that of another caption which belongs to the hit
 
 
 class Matcher:
     """Serves one search of a view."""
 
     def __init__(self, view: View, *, exact: bool) -> None:
-        self._view = view
-        self._near = not exact
-        self._finders = {part: Finder(part) for part in view.numbering}
-        self._masks: dict[tuple[Phrase, bool], Mask] = {}
+        self._view, self._finder = view, Finder(view)
+        self._exact, self._reach = exact, Reach.EXACT
+        self._runs: dict[tuple[Phrase, Reach], list[Run]] = {}
+        self._masks: dict[frozenset[Run], Mask] = {}
 
-    def matches(
-        self, query: Query, filters: Filters, video_ids: Collection[int] | None, other: Query | None
-    ) -> Matches:
-        """`video_ids` stands for `filters.videos`. A hit must share the screen with a match of `other`, if given."""
-        numbers = self._filtered(np.flatnonzero(self._mask(query, self._near)), filters, video_ids)
+    def has_exact(self, query: Query) -> bool:
+        return bool(self._hits(query, near=False)[0].any())
+
+    def matches(self, query: Query, filters: Filters, videos: Collection[int] | None, other: Query | None) -> Matches:
+        """`videos` has the ids of `filters.videos`. A hit must share the screen with a match of `other`, if given."""
+        exact, others = loose, loose_others = self._hits(query, near=False)
+        self._reach = Reach.EXACT if self._exact else Reach.LIKELY if exact.any() else Reach.ANY
+        if any(run.near for phrase in wanted(query) for run in self.runs(phrase, near=True)):
+            loose, loose_others = self._hits(query, near=True)
+            loose, others = loose | exact, np.hstack([others, loose_others[:, ~exact[loose_others[0]]]])
+        numbers = self._filtered(np.flatnonzero(loose), filters, videos)
         if other:
-            numbers = numbers[self._accompanied(numbers, self._mask(other, self._near))]
-        near = ~self._mask(query, near=False)[numbers]
-        if other and self._near:
-            near |= ~self._accompanied(numbers, self._mask(other, near=False))
-        return Matches(numbers, near)
+            numbers = numbers[self._accompanied(numbers, self._hits(other, near=True)[0])]
+        near = ~exact[numbers]
+        if other and not self._exact:
+            near |= ~self._accompanied(numbers, self._hits(other, near=False)[0])
+        return Matches(numbers, near, others[:, np.argsort(others[0])])
 
     def scores(self, query: Query, numbers: Numbers) -> Numbers:
         scores = np.zeros(len(numbers), np.float32)
         for phrase in dict.fromkeys(wanted(query)):
-            exact, loose = self._mask(phrase, near=False), self._mask(phrase, self._near)
+            exact, loose = self._mask(phrase, near=False), self._mask(phrase, near=True)
             count = np.count_nonzero(loose)
-            rarity = np.float32(math.log(1 + (self._view.size - count + 0.5) / (count + 0.5)))
-            scores += (exact[numbers].view(np.uint8) + loose[numbers]) * rarity  # a near word counts half
-        if len(numbers) and (in_a_row := as_one_phrase(query)):
+            rarity = np.float32(math.log(1 + (np.count_nonzero(self._view.live) - count + 0.5) / (count + 0.5)))
+            scores += (exact.view(np.uint8) + loose)[numbers] * rarity  # a near word counts half
+        if in_a_row := as_one_phrase(query):
             scores[self._mask(in_a_row, near=False)[numbers]] *= _IN_A_ROW_WEIGHT
-        return scores * _LENGTH_WEIGHTS.take(self._view.values("length", numbers))
+        scores /= self._view["length"][numbers] * np.float32(_K1 * _B / _USUAL_WORDS) + np.float32(1 + _K1 * (1 - _B))
+        return scores
 
-    def _mask(self, query: Query, near: bool) -> Mask:
-        match query:
-            case And(parts):
-                return reduce(np.logical_and, (self._mask(part, near) for part in parts))
-            case Or(parts):
-                return reduce(np.logical_or, (self._mask(part, near) for part in parts))
-            case Not(part):
-                return ~self._mask(part, near=False)  # a caption is never dropped for a word that it nearly has
-        near = near and not (query.prefix and len(query.words) == 1)
-        if (query, near) not in self._masks:
-            mask = np.zeros(self._view.size + 1, bool)
-            for home, numbering in self._view.numbering.items():
-                starts = self._finders[home].find(query, near=near).starts
-                mask[numbering.take(home.owners.take(starts))] = True
-            self._masks[query, near] = mask[:-1]
-        return self._masks[query, near]
+    def runs(self, phrase: Phrase, near: bool) -> list[Run]:
+        key = phrase, self._reach if near else Reach.EXACT
+        if key not in self._runs:
+            self._runs[key] = self._finder.find(*key)
+        return self._runs[key]
 
-    def _filtered(self, numbers: Numbers, filters: Filters, video_ids: Collection[int] | None) -> Numbers:
+    def _mask(self, phrase: Phrase, near: bool) -> Mask:
+        """The captions in which the phrase starts."""
+        if (runs := frozenset(self.runs(phrase, near))) not in self._masks:
+            mask = self._mask(phrase, near=False).copy() if near else np.zeros(self._view.size, bool)
+            for run in runs:
+                if run.near == near:
+                    mask[self._view.owners(run.starts)] = True
+            self._masks[runs] = mask
+        return self._masks[runs]
+
+    def _hits(self, query: Query, near: bool) -> tuple[Mask, Numbers]:
+        """The captions that match, alone or with others, and `Matches.others`."""
+
+        def has(phrase: Phrase, negated: bool) -> Mask:
+            return self._mask(phrase, near and not negated)  # a caption is never dropped for a word that it nearly has
+
+        def in_either(pair: Numbers, phrase: Phrase, negated: bool) -> Mask:
+            first, later = has(phrase, negated)[pair]
+            return first | later | (not negated and phrase in getattr(query, "parts", ()))
+
+        phrases = list(dict.fromkeys(wanted(query)))
+        alone = holds(query, has) & self._view.live
+        pairs = [pair for phrase in phrases for pair in self._running_on(phrase, near)]
+        shared = []
+        if in_a_row := as_one_phrase(query):
+            for pair in self._running_on(in_a_row, near):
+                shared.append(pair[:, holds(query, partial(in_either, pair))])
+        for kinds in _CARDS if phrases[1:] else ():
+            shared += self._on_one_card(query, phrases, has, _among(self._view["kind"], KIND_CODES, kinds))
+        shared = [pair[:, ~alone[pair[0]]] for pair in shared]
+        for pair in shared:
+            alone[pair[0]] = True
+        return alone, np.hstack([np.empty((2, 0), int), *pairs, *shared])
+
+    def _running_on(self, phrase: Phrase, near: bool) -> Iterator[Numbers]:
+        """Each subtitle in which the phrase starts, with each later one that it runs into."""
+        owners = self._view.owners
+        for run in (run for run in self.runs(phrase, near) if run.width > 1):
+            starts = run.starts[owners(run.starts) != owners(run.starts + (run.width - 1))]
+            for step in range(1, run.width):
+                pair = np.array([owners(starts), owners(starts + step)])
+                yield pair[:, pair[0] != pair[1]]
+
+    def _on_one_card(
+        self, query: Query, phrases: list[Phrase], has: Callable[[Phrase, bool], Mask], cards: Mask
+    ) -> list[Numbers]:
+        """Each caption that completes the query for those that show already, with each of those that it needs."""
+        numbers = np.flatnonzero(np.logical_or.reduce([has(phrase, False) for phrase in phrases]) & cards)
+        starts, ends = _shown(self._view, numbers)
+        own = {phrase: has(phrase, False)[numbers] for phrase in phrases}
+        shown, helpers = {}, {}  # whether an earlier caption with the phrase still shows, and which
+        for phrase in phrases:
+            until = np.maximum.accumulate(np.r_[-1, np.where(own[phrase], ends, -1)])
+            latest = np.maximum.accumulate(np.where(own[phrase] & (ends == until[1:]), numbers, 0))
+            shown[phrase] = until[:-1] >= np.minimum(starts + _TOGETHER_MS, ends)
+            helpers[phrase] = np.where(shown[phrase] & ~own[phrase], latest, numbers)
+
+        def with_it(phrase: Phrase, negated: bool) -> Mask:
+            if negated:
+                return np.logical_or.reduce([has(phrase, True)[some] for some in helpers.values()])
+            return shown[phrase] | own[phrase]
+
+        completes = holds(query, with_it) & ~holds(query, lambda p, negated: with_it(p, True) if negated else shown[p])
+        return [np.array([numbers, some])[:, completes & (some != numbers)] for some in helpers.values()]
+
+    def _filtered(self, numbers: Numbers, filters: Filters, videos: Collection[int] | None) -> Numbers:
         view = self._view
-        if video_ids is not None:
-            chosen = np.array([video.id in video_ids for video in view.videos], bool)
-            numbers = numbers[chosen.take(view.video_of[numbers])]
+        if videos is not None:
+            numbers = numbers[view.for_captions(np.isin(view.video_ids, list(videos))[view.places])[numbers]]
         for name, codes, allowed in ("kind", KIND_CODES, filters.kinds), ("source", SOURCE_CODES, filters.sources):
             if allowed:
-                chosen = np.array([value in allowed for value in codes])
-                numbers = numbers[chosen.take(view.values(name, numbers))]
+                numbers = numbers[_among(view[name][numbers], codes, allowed)]
         if filters.min_confidence:
-            numbers = numbers[view.values("confidence", numbers) >= filters.min_confidence]
+            numbers = numbers[view["confidence"][numbers] >= filters.min_confidence]
         if (start := filters.start) is not None:
-            numbers = numbers[(view.values("end", numbers) > start) | (view.values("start", numbers) >= start)]
-        if filters.end is not None:
-            numbers = numbers[view.values("start", numbers) <= filters.end]
-        return numbers
+            numbers = numbers[(view["end"][numbers] > start) | (view["start"][numbers] >= start)]
+        return numbers if filters.end is None else numbers[view["start"][numbers] <= filters.end]
 
     def _accompanied(self, numbers: Numbers, others: Mask) -> Mask:
-        starts, ends = on_one_timeline(self._view, numbers)
-        other_starts, other_ends = on_one_timeline(self._view, np.flatnonzero(others))
+        starts, ends = _shown(self._view, numbers)
+        other_starts, other_ends = _shown(self._view, np.flatnonzero(others))
         began = np.searchsorted(other_starts, ends, side="left")
         ended = np.searchsorted(np.sort(other_ends, kind="stable"), starts, side="right")
         return began - ended > others[numbers]  # a caption is no company for itself
 
 
-def on_one_timeline(view: View, numbers: Numbers) -> tuple[Numbers, Numbers]:
-    """Starts and ends in milliseconds, as if the videos were played one after another. None is of no length."""
-    offsets = view.video_of[numbers].astype(np.int64) << _VIDEO_BITS
-    starts, ends = (offsets + np.rint(view.values(name, numbers) * 1000).astype(np.int64) for name in ("start", "end"))
+def _among(values: Numbers, codes: dict[Any, int], allowed: Collection[str]) -> Mask:
+    return np.logical_or.reduce([values == codes[name] for name in allowed])
+
+
+def on_one_timeline(view: View, numbers: Numbers, seconds: Numbers) -> Numbers:
+    """Times of these captions in milliseconds, as if the videos were played one after another."""
+    return (view.document_of[numbers].astype(np.int64) << _VIDEO_BITS) + np.rint(seconds * 1000).astype(np.int64)
+
+
+def _shown(view: View, numbers: Numbers) -> tuple[Numbers, Numbers]:
+    starts, ends = on_one_timeline(view, numbers, np.array([view["start"][numbers], view["end"][numbers]]))
     return starts, np.maximum(ends, starts + 1)
+
+
+def hit_ends(view: View, matches: Matches) -> Numbers:
+    """A hit lasts to the end of the subtitles that it runs into, or until a caption of its card goes."""
+    ends = view["end"][matches.numbers]
+    hits, others = matches.others[:, is_in(matches.others[0], matches.numbers)]
+    for choose, some in (np.maximum, others > hits), (np.minimum, others < hits):
+        choose.at(ends, np.searchsorted(matches.numbers, hits[some]), view["end"][others[some]])
+    return ends

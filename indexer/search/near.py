@@ -1,13 +1,15 @@
-"""Which words are near a searched word: what a misreading or a slip of the finger makes of it."""
+"""Which words are near a searched word: its other forms, and what a misreading or a slip of the finger makes of it."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
-from typing import Self
 
+from indexer.search.forms import ANY_LANGUAGE, stemmers
 from indexer.search.words import is_unspaced
 
 # Lengths in letters. The shorter a word, the more of its neighbours are other words ("dead", "deal", "head").
+MIN_STEM = 3
 MIN_FOR_LOOKALIKES = 4  # also for being found at one end of a longer word
 MIN_FOR_ANY_SLIP = 5
 MIN_GLUED = 7  # two words without their space: "thejury", but not "injury"
@@ -15,66 +17,88 @@ MIN_GLUED_LINE = 14  # several words without spaces; a word is found in the midd
 MAX_LENGTH = 64
 MAX_JOINED_WORDS = 4
 
-_LOOKALIKES = (("rn", "m"), ("vv", "w"), ("o", "0"), ("l", "i", "1"), ("s", "5"), ("b", "8"))
+_LOOKALIKES = (("rn", "m"), ("vv", "w"), "o0", "li1", "s5", "b8", "ий", "ії")
 _ANY_LOOKALIKE = {shape: f"(?:{'|'.join(group)})" for group in _LOOKALIKES for shape in group}
 _SHAPE = re.compile("rn|vv|.")
 
 
 class Vocabulary:
-    """The words of some captions. Those of one length are one string, which is quick to load and to scan."""
+    """The words of the index. Those of one length are one string, which is quick to load and to scan."""
 
-    def __init__(self, serialized: str) -> None:
-        self.serialized = serialized
-        self._by_length = serialized.split("\t")
+    def __init__(self, segments: Sequence[bytes]) -> None:
+        lists = zip(*(words.decode().split("\t") for words in segments), strict=True)
+        self._by_length = ["".join(some) for some in lists] or [""] * (MAX_LENGTH + 1)
+        if sum(map(len, segments)) > 2 * max(map(len, segments), default=0):  # large segments share most words
+            self._by_length = ["\n".join(["", *set(words.split())]) for words in self._by_length]
+        self._by_length = [words + "\n" for words in self._by_length]
 
-    @classmethod
-    def of(cls, terms: Iterable[str]) -> Self:
-        by_length: list[list[str]] = [[] for _ in range(MAX_LENGTH + 1)]
+    @staticmethod
+    def serialized(terms: Iterable[str]) -> bytes:
+        by_length: list[list[str]] = [[""] for _ in range(MAX_LENGTH + 1)]
         for word in terms:
-            if len(word) <= MAX_LENGTH and _digits(word) != word.replace(".", "").replace(":", ""):
+            if len(word) <= MAX_LENGTH and word.strip("0123456789.:-"):
                 by_length[len(word)].append(word)
-        return cls("\t".join("\n".join(["", *words, ""]) for words in by_length))
+        return "\t".join(map("\n".join, by_length)).encode()
 
-    def near(self, word: str) -> set[str]:
-        """The other words that may be meant by `word`, or hold it."""
-        if not _may_loosen(word, MIN_FOR_LOOKALIKES):
-            return set()
-        return {*self._lookalikes(word), *self._one_slip_away(word), *self._glued(word)} - {word}
+    def forms(self, word: str) -> dict[str, int]:
+        """The words with the same stem, or the character in the other Chinese script, each with its languages."""
+        if is_unspaced(word):
+            from opencc import OpenCC
 
-    def _lookalikes(self, word: str) -> Iterator[str]:
+            characters = [word, *self._by_length[1].split()]
+            simplified, *others = OpenCC("t2s").convert("\n".join(characters)).split("\n")
+            return {c: ANY_LANGUAGE for c, other in zip(characters[1:], others, strict=True) if other == simplified}
+        found: defaultdict[str, int] = defaultdict(int)
+        starting: dict[str, set[str]] = {}
+        for languages, stem_of in stemmers(word) if _may_loosen(word, MIN_STEM) else ():
+            if len(stem := stem_of(word)) >= MIN_STEM:
+                root = "\n" * word.isascii() + stem[: max(len(stem) - 1, MIN_STEM)]  # "cities" and "city" have "cit"
+                starting[root] = starting.get(root) or set(self._holding(root, len(stem) - 1, len(stem) + 8))
+                for other in starting[root]:
+                    if stem_of(other) == stem:
+                        found[other] |= languages
+        return found
+
+    def lookalikes(self, word: str) -> Iterator[str]:
         shapes = _SHAPE.findall(word)
-        pattern = re.compile(f"\n({''.join(_ANY_LOOKALIKE.get(shape, re.escape(shape)) for shape in shapes)})(?=\n)")
-        widest = len(shapes) + sum(shape in ("m", "w", "rn", "vv") for shape in shapes)
-        for words in self._by_length[len(shapes) : widest + 1]:
-            yield from pattern.findall(words)
+        if _may_loosen(word, MIN_FOR_LOOKALIKES):
+            pattern = "".join(_ANY_LOOKALIKE.get(shape, re.escape(shape)) for shape in shapes)
+            widest = len(shapes) + sum(shape in ("m", "w", "rn", "vv") for shape in shapes)
+            for words in self._by_length[len(shapes) : widest + 1]:
+                yield from re.findall(f"\n({pattern})(?=\n)", words)
 
-    def _one_slip_away(self, word: str) -> Iterator[str]:
+    def slips(self, word: str) -> Iterator[str]:
         """A letter wrong, lost or added, or two swapped. The digits of the searched word stay as they are."""
-        if len(word) < MIN_FOR_ANY_SLIP:
-            return
-        from rapidfuzz.distance import OSA  # slow to load, and exact searches do without
+        if _may_loosen(word, MIN_FOR_ANY_SLIP):
+            from rapidfuzz.distance import OSA  # slow to load, and exact searches do without
 
-        middle = len(word) // 2
-        for length in range(len(word) - 1, min(len(word) + 1, MAX_LENGTH) + 1):
+            middle = len(word) // 2
             for intact in f"\n{word[:middle]}", f"{word[middle + 1 :]}\n":  # one slip cannot touch both
-                for other in self._holding(intact, length):
+                for other in self._holding(intact, len(word) - 1, len(word) + 1):
                     if OSA.distance(word, other, score_cutoff=1) <= 1 and _digits(word) in ("", _digits(other)):
                         yield other
 
-    def _glued(self, word: str) -> Iterator[str]:
-        if _digits(word):
-            return
-        for length in range(max(len(word) + 2, MIN_GLUED), MAX_LENGTH + 1):
-            for other in self._holding(word, length):
-                if length >= MIN_GLUED_LINE or other.startswith(word) or other.endswith(word):
+    def glued(self, word: str) -> Iterator[str]:
+        if _may_loosen(word, MIN_FOR_LOOKALIKES) and not _digits(word):
+            for other in self._holding(word, max(len(word) + 2, MIN_GLUED), MAX_LENGTH):
+                if len(other) >= MIN_GLUED_LINE or other.startswith(word) or other.endswith(word):
                     yield other
 
-    def _holding(self, piece: str, length: int) -> Iterator[str]:
-        """The words of that length that have the piece in them. A line feed stands for either end."""
-        words, found = self._by_length[length], -1
-        while (found := words.find(piece, found + 1)) >= 0:
-            start = found - found % (length + 1) + 1
-            yield words[start : start + length]
+    def respellings(self, word: str) -> list[str]:
+        """The words that are fewest slips away, if that is at most a third of the letters."""
+        from rapidfuzz import distance, process
+
+        words = "".join(self._by_length[max(len(word) - 2, 0) : len(word) + 3]).split()
+        found = process.extract(word, words, scorer=distance.OSA.distance, score_cutoff=len(word) // 3, limit=50)
+        return [other for other, slips, _ in found if slips == found[0][1] and _digits(word) == _digits(other)]
+
+    def _holding(self, piece: str, shortest: int, longest: int) -> Iterator[str]:
+        """The words of those lengths that have the piece in them. A line feed stands for either end."""
+        for length, words in enumerate(self._by_length[shortest : longest + 1], shortest):
+            found = -1
+            while (found := words.find(piece, found + 1)) >= 0:
+                start = found - found % (length + 1) + 1
+                yield words[start : start + length]
 
 
 def splits(word: str) -> Iterator[tuple[str, str]]:
@@ -95,14 +119,14 @@ def joinings(words: Sequence[str]) -> Iterator[tuple[int, str]]:
 
 
 def _may_join(left: str, right: str) -> bool:
-    """ "10 am" is "10am", but "1 2" is not "12", nor "a go" "ago"."""
+    """ "10 am" is "10am" and "13 000" is "13000", but "1 2" is not "12", nor "a go" "ago"."""
     if left[-1].isdigit() or right[0].isdigit():
-        return left[-1].isalpha() or right[0].isalpha()
+        return left[-1].isalpha() or right[0].isalpha() or bool(re.fullmatch(r"\d{1,3} \d{3}", f"{left} {right}"))
     return _may_loosen(left + right, MIN_FOR_ANY_SLIP)
 
 
 def _may_loosen(word: str, min_length: int) -> bool:
-    letters = sum(not character.isdigit() and character not in ".:" for character in word)
+    letters = sum(not character.isdigit() and character not in ".:-" for character in word)
     return min_length <= len(word) <= MAX_LENGTH and letters > len(word) / 2 and not is_unspaced(word)
 
 

@@ -1,104 +1,125 @@
-"""Finds phrases in postings, as typed or nearly so, for choosing captions and for marking their words."""
+"""Finds where phrases stand in the index, as typed or nearly so."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import Enum
 
 import numpy as np
 
-from indexer.records import Span
-from indexer.search.near import joinings, splits
-from indexer.search.postings import NOWHERE, MemoryPostings, Numbers, Postings, joined
-from indexer.search.query import Phrase, Query, wanted
-from indexer.search.words import token_spans
+from indexer.search.forms import ANY_LANGUAGE
+from indexer.search.near import MIN_GLUED_LINE, joinings, splits
+from indexer.search.query import Phrase
+from indexer.search.view import Numbers, View
 
-_SORT_BELOW = 5000  # positions; for more, a table of all positions is quicker
+_SURE = 0.95  # a reading with less confidence is doubtful; about one in twelve is
+_RARE_TIMES, _RARE_SHARE = 2, 0.01  # a word is rare if it shows at most so often, or so much beside the searched one
 
 
-class Places(NamedTuple):
-    """Runs of words: the position of the first of each, and the position after its last."""
+# How far from a word its near words may be. At LIKELY, another word counts only where it is doubtful, or if it is rare.
+Reach = Enum("Reach", "EXACT LIKELY ANY")
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Run:
+    """Stretches of `width` words, by their first positions, ascending."""
 
     starts: Numbers
-    ends: Numbers
+    width: int = 1
+    near: bool = False
 
 
 class Finder:
     """Serves one search, and remembers what it has looked up."""
 
-    def __init__(self, postings: Postings) -> None:
-        self._postings = postings
-        self._positions: dict[str, Numbers] = {}
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self._terms: dict[tuple[str, bool], Run] = {}
+        self._words: dict[tuple[str, Reach], list[Run]] = {}
+        self._pairs: dict[tuple[Run, Run], Run] = {}
 
-    def find(self, phrase: Phrase, *, near: bool) -> Places:
-        words = phrase.words
+    def find(self, phrase: Phrase, reach: Reach) -> list[Run]:
+        words, near = phrase.words, reach != Reach.EXACT
         whole = words[:-1] if phrase.prefix else words
-        reached: list[list[Places]] = [[] for _ in range(len(words) + 1)]  # by the number of words matched
+        reached: list[list[Run]] = [[] for _ in range(len(words) + 1)]  # by the number of words matched
         for done, word in enumerate(words):
-            so_far = _merged(reached[done])
-            if done and not len(so_far.starts):
+            if not (so_far := _merged(reached[done])) and done:
                 continue
-            steps = [(1, self._word(word, near) if done < len(whole) else _single(self._postings.prefixed(word)))]
-            if near and done < len(whole):
-                steps += [(count, self._term(glued)) for count, glued in joinings(whole[done:])]
-            for count, places in steps:
-                reached[done + count].append(self._followed_by(so_far, places) if done else places)
-        return _merged([*reached[-1], *(self._term(glued) for glued in phrase.glued if near)])
+            if done == len(whole):
+                steps = [(1, self._term(word, prefix=True))]
+            else:
+                steps = [(1, run) for run in self._word(word, reach)]
+                steps += [(count, self._near(glued)) for count, glued in joinings(whole[done:]) if near]
+            for count, run in steps:
+                reached[done + count] += [self._followed_by(before, run) for before in so_far] if done else [run]
+        return _merged([*reached[-1], *(self._near(glued) for glued in phrase.glued if near)])
 
-    def _word(self, word: str, near: bool) -> Places:
-        if not near:
-            return self._term(word)
-        found = [self._term(other) for other in (word, *self._postings.vocabulary.near(word))]
+    def _word(self, word: str, reach: Reach) -> list[Run]:
+        if (word, reach) not in self._words:
+            near = self._near_runs(word, reach) if reach != Reach.EXACT else ()
+            self._words[word, reach] = _merged([self._term(word), *near])
+        return self._words[word, reach]
+
+    def _near_runs(self, word: str, reach: Reach) -> Iterator[Run]:
+        view, vocabulary, times = self._view, self._view.vocabulary, len(self._term(word).starts)
+        forms, lookalikes = vocabulary.forms(word), set(vocabulary.lookalikes(word))
+        slips = lookalikes | set(vocabulary.slips(word))
+        for other in {*forms, *slips, *vocabulary.glued(word)} - {word}:
+            run = self._near(other)
+            rare = len(run.starts) <= max(_RARE_TIMES, _RARE_SHARE * times)
+            likely = (
+                (other in lookalikes and not other.isalpha())  # "l0nd0n" is no other word
+                or (rare and (other in slips or (other not in forms and self._stands_apart(word, other))))
+                or forms.get(other) == ANY_LANGUAGE
+            )
+            if likely or ((reach == Reach.ANY or not times) and (other in slips or other not in forms)):
+                yield run
+            else:
+                owners = view.owners(run.starts)
+                fitting = (view["confidence"][owners] < _SURE) | (view["languages"][owners] & forms.get(other, 0) > 0)
+                yield Run(run.starts[fitting], near=True)
         for halves in splits(word):
-            if all(len(self._lookup(half)) for half in sorted(halves, key=len, reverse=True)):  # the rarer first
-                found.append(self._followed_by(*map(self._term, halves)))
-        return _merged(found)
+            yield Run(self._in_a_row(*halves), width=2, near=True)
 
-    def _term(self, term: str) -> Places:
-        return _single(self._lookup(term))
+    def _stands_apart(self, word: str, glued: str) -> bool:
+        """Whether the archive also has the two words with their space: it has "the jury", but not "light house"."""
+        cut = len(word) if glued.startswith(word) else -len(word)
+        return len(glued) >= MIN_GLUED_LINE or len(self._in_a_row(glued[:cut], glued[cut:])) > 0
 
-    def _lookup(self, term: str) -> Numbers:
-        if term not in self._positions:
-            self._positions[term] = self._postings.positions(term)
-        return self._positions[term]
+    def _in_a_row(self, first: str, second: str) -> Numbers:
+        if not len(rarer := self._term(max(first, second, key=len)).starts):
+            return rarer
+        return self._followed_by(self._term(first), self._term(second)).starts
 
-    def _followed_by(self, left: Places, right: Places) -> Places:
-        if not len(left.starts) or not len(right.starts):
-            return Places(NOWHERE, NOWHERE)
-        if len(left.starts) + len(right.starts) < _SORT_BELOW:
-            order = np.argsort(left.ends)
-            before = order[np.searchsorted(left.ends, right.starts, sorter=order).clip(max=len(order) - 1)]
-            met = left.ends[before] == right.starts
-            return Places(left.starts[before[met]], right.ends[met])
-        length_up_to = np.zeros(len(self._postings.owners) + 1, np.uint16)
-        length_up_to[left.ends] = left.ends - left.starts
-        lengths = length_up_to.take(right.starts)
-        met = np.flatnonzero(lengths)
-        return Places(right.starts[met] - lengths[met], right.ends[met])
+    def _near(self, term: str) -> Run:
+        return Run(self._term(term).starts, near=True)
 
+    def _term(self, term: str, *, prefix: bool = False) -> Run:
+        if (term, prefix) not in self._terms:
+            self._terms[term, prefix] = Run(self._view.positions(term, prefix=prefix))
+        return self._terms[term, prefix]
 
-def highlights(query: Query, texts: Sequence[str], *, near: bool) -> list[tuple[Span, ...]]:
-    """For each text, the stretches that match the query."""
-    postings = MemoryPostings(texts)
-    finder = Finder(postings)
-    places = _merged([finder.find(phrase, near=near) for phrase in set(wanted(query))])
-    first_positions = (np.cumsum(postings.lengths + 1) - postings.lengths - 1).tolist()
-    marked: list[list[Span]] = [[] for _ in texts]
-    words: list[Span] = []
-    for number, start, end in sorted(
-        zip(postings.owners[places.starts].tolist(), places.starts.tolist(), places.ends.tolist(), strict=True)
-    ):
-        spans, first = marked[number], first_positions[number]
-        if not spans:
-            words = list(token_spans(texts[number]))
-        span = Span(words[start - first].start, words[end - first - 1].end)
-        if spans and span.start <= spans[-1].end:
-            span = Span(spans[-1].start, max(spans.pop().end, span.end))
-        spans.append(span)
-    return [tuple(spans) for spans in marked]
+    def _followed_by(self, left: Run, right: Run) -> Run:
+        if (left, right) not in self._pairs:
+            if len(left.starts) <= len(right.starts):
+                starts = left.starts[is_in(left.starts + left.width, right.starts)]
+            else:
+                starts = right.starts - left.width
+                starts = starts[is_in(starts, left.starts)]
+            self._pairs[left, right] = Run(starts, left.width + right.width, left.near or right.near)
+        return self._pairs[left, right]
 
 
-def _single(positions: Numbers) -> Places:
-    return Places(positions, positions + 1)
+def is_in(values: Numbers, ascending: Numbers) -> Numbers:
+    return ascending.take(np.searchsorted(ascending, values), mode="clip") == values
 
 
-def _merged(several: Sequence[Places]) -> Places:
-    return Places(joined(places.starts for places in several), joined(places.ends for places in several))
+def _merged(runs: Iterable[Run]) -> list[Run]:
+    alike = defaultdict(list)
+    for run in runs:
+        if len(run.starts):
+            alike[run.width, run.near].append(run)
+    return [
+        Run(np.sort(np.concatenate([run.starts for run in some])), *kind) if some[1:] else some[0]
+        for kind, some in alike.items()
+    ]

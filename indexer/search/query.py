@@ -1,8 +1,12 @@
 """What a person typed -> a tree of phrases."""
 
 import re
-from collections.abc import Iterator
+import unicodedata
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import reduce
+from operator import and_, or_
+from typing import Any
 
 from indexer.errors import InputError
 from indexer.search.near import joinings
@@ -13,6 +17,7 @@ MAX_DEPTH = 30  # brackets and NOTs inside each other
 
 _TYPOGRAPHY = str.maketrans({**dict.fromkeys("“”„‟«»＂「」『』", '"'), "（": "(", "）": ")", "＊": "*"})
 _SINGLE_QUOTED = re.compile(r"(?<![^\s(])‘([^\"‘]+?)’(?![^\s)])")
+_HEBREW_MARK = re.compile('(?<=[א-ת])"(?=[א-ת])')  # in an abbreviation
 _PIECE = re.compile(r'"[^"]*"\*?|["()]|[^\s"()]+')
 _OPERATORS = ("AND", "OR", "NOT")
 # The signs of web search engines. A query that starts with a dash is pasted dialogue, and "-5" is a number.
@@ -50,7 +55,9 @@ Query = Phrase | And | Or | Not
 def parse(text: str) -> Query:
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"the query has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}")
-    typed = _SINGLE_QUOTED.sub(r'"\1"', text.translate(_TYPOGRAPHY))
+    typed = _SINGLE_QUOTED.sub(
+        r'"\1"', _HEBREW_MARK.sub("״", unicodedata.normalize("NFC", text).translate(_TYPOGRAPHY))
+    )
     if not typed.lstrip().startswith("-"):
         typed = _MINUS.sub(lambda match: "NOT " if match["sign"] else match[0], typed)
     pieces = [piece for raw in _PIECE.findall(typed) if (piece := _piece(raw))]
@@ -61,6 +68,27 @@ def parse(text: str) -> Query:
     if parser.take(")"):
         raise InputError("the query has a ) with no ( before it")
     return query
+
+
+def quoted_capitals(text: str) -> str:
+    """The text with operators as words where they stand among capitals, as in NOT GUILTY and READY OR NOT."""
+
+    def as_words(match: re.Match[str]) -> str:
+        among_capitals = re.sub(r"\b(AND|OR|NOT)\b", "", text).isupper() or (
+            match[1] == "NOT" and match[2] and match[2].isupper()
+        )
+        return f'"{match[0]}"' if match[1] and among_capitals else match[0]
+
+    return re.sub(r'"[^"]*"|(?<![^\s(])(AND|OR|NOT)(?![^\s)])(\s+[^\s"()*]+(?![^\s)]))?', as_words, text)
+
+
+def holds(query: Query, has: Callable[[Phrase, bool], Any], negated: bool = False) -> Any:
+    """Where the query is true, from where each phrase is. `has` also hears whether the phrase is under a NOT."""
+    if isinstance(query, Phrase):
+        return has(query, negated)
+    if isinstance(query, Not):
+        return ~holds(query.part, has, not negated)
+    return reduce(and_ if isinstance(query, And) else or_, (holds(part, has, negated) for part in query.parts))
 
 
 def wanted(query: Query, negated: bool = False) -> Iterator[Phrase]:

@@ -1,63 +1,41 @@
-"""Matching captions -> one page of rows, with repeats folded."""
-
-from typing import NamedTuple
+"""Matching captions -> rows in order, with repeats folded."""
 
 import numpy as np
 
 from indexer.model import Kind
-from indexer.records import Appearance
+from indexer.search.document import KIND_CODES
 from indexer.search.matching import Matches
-from indexer.search.part import KIND_CODES
-from indexer.search.postings import Numbers
-from indexer.search.view import View
+from indexer.search.view import Numbers, View
+
+_FOLDED = 2**31 - 1  # the key of a repeat that has no row
 
 
-class Row(NamedTuple):
-    near: bool
-    appearances: tuple[Appearance, ...]
+def repeats(view: View, matches: Matches) -> tuple[Numbers, Numbers]:
+    """Which of the matches have the words of an earlier one in their video, and for each of those the first one."""
+    numbers, near, _ = matches
+    again = np.flatnonzero((view["since_first"] > 0)[numbers])
+    firsts = numbers[again] - view["since_first"][numbers[again]]
+    leaders = np.searchsorted(numbers, firsts)
+    astray = (numbers[leaders] != firsts) | (near[leaders] != near[again])  # the very first is no hit, or another sort
+    _, first, group = np.unique((2 * firsts + near[again])[astray], return_index=True, return_inverse=True)
+    leaders[astray] = again[astray][first][group]
+    return again[leaders != again], leaders[leaders != again]
 
 
-def page(
-    view: View, matches: Matches, scores: Numbers | None, *, fold: bool, limit: int, offset: int
-) -> tuple[list[Row], int]:
-    """The rows asked for, and the number of all rows. Without scores they are in time order."""
-    numbers, near = matches
-    if not len(numbers):
-        return [], 0
-    leaders = _leaders(view, matches)
-    repeat = leaders != np.arange(len(numbers))
-    rows = np.flatnonzero(~repeat) if fold else np.arange(len(numbers))
-    total = len(rows)
-    stop = min(offset + limit, total) if limit else total
-    if scores is not None:
-        scene = view.values("kind", numbers) == KIND_CODES[Kind.SCENE]
-        rows = _best(rows, (near.view(np.uint8) << 2 | scene.view(np.uint8) << 1 | repeat)[rows], scores[rows], stop)
-    rows = rows[min(offset, total) : stop]
-
-    on_page = np.zeros(len(numbers), bool)
-    on_page[rows] = True
-    members = np.flatnonzero(on_page[leaders]) if fold else rows
-    appearances: dict[int, list[Appearance]] = {row: [] for row in rows.tolist()}
-    columns = (view.values(name, numbers[members]).tolist() for name in ("id", "start", "end"))
-    for row, *values in zip((leaders[members] if fold else members).tolist(), *columns, strict=True):
-        appearances[row].append(Appearance(*values))
-    return [Row(bool(near[row]), tuple(times)) for row, times in appearances.items()], total
-
-
-def _leaders(view: View, matches: Matches) -> Numbers:
-    """For each match, the first of the matches that it folds with."""
-    numbers, near = matches
-    groups = 2 * (numbers - view.values("since_first", numbers)) + near
-    first = np.empty(2 * view.size, np.int32)
-    first[groups] = len(numbers)
-    np.minimum.at(first, groups, np.arange(len(numbers), dtype=np.int32))
-    return first[groups]
-
-
-def _best(rows: Numbers, tiers: Numbers, scores: Numbers, count: int) -> Numbers:
-    """The first `count` by lowest tier, then highest score, then time order: all three packed in one number."""
-    falling = (0x7FFF_FFFF - scores.view(np.int32)) >> 3  # positive floats sort as their bits do
-    keys = tiers.astype(np.int64) << 60 | falling.astype(np.int64) << 32 | rows
-    if count < len(keys):
-        keys = np.partition(keys, count)[:count]
-    return np.sort(keys) & 0xFFFF_FFFF
+def best(view: View, matches: Matches, scores: Numbers | None, again: Numbers, *, fold: bool, count: int) -> Numbers:
+    """Which matches are the first `count` rows: by lowest tier, then highest score, then path and time."""
+    numbers, near, _ = matches
+    if scores is None:
+        keys = view.for_captions(view.places.astype(np.int32))[numbers]
+    else:
+        scene = (view["kind"] == KIND_CODES[Kind.SCENE])[numbers]
+        tiers = near.view(np.uint8) * 4 + scene.view(np.uint8) * 2
+        tiers[again] += 1
+        keys = (0x7FFF_FFF7 - scores.view(np.int32)) >> 3  # positive floats sort as their bits do
+        keys |= np.left_shift(tiers, 28, dtype=np.int32)
+    if fold:
+        keys[again] = _FOLDED
+    rows = np.flatnonzero(keys <= np.partition(keys, count - 1)[count - 1])
+    keys = keys[rows].astype(np.int64) << 32 | view.places[view.document_of[numbers[rows]]]
+    few = keys <= np.partition(keys, count - 1)[count - 1]
+    return rows[few][np.argsort(keys[few], kind="stable")][:count]

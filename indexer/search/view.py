@@ -1,54 +1,139 @@
-"""The parts of the index, seen as the captions of one state of the archive."""
+"""The Whoosh index, seen as arrays. Captions, and the positions of their words, are numbered across all documents."""
 
-from collections.abc import Iterator, Sequence
+import mmap
+import threading
+import weakref
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from functools import cached_property
+from itertools import compress
+from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
+from whoosh.reading import TermNotFound
 
-from indexer.search.part import Part
-from indexer.search.postings import Numbers, joined
+from indexer.search.document import COLUMNS, SCHEMA, SHORT_PREFIX, SIZES
+from indexer.search.near import Vocabulary
 from indexer.store.queries import Listing
 
-_FEW = 20_000  # values; picking more one by one is slower than putting a whole column in order, which is then kept
+Numbers = NDArray[Any]
+Mask = NDArray[np.bool_]
+
+_FEW = 100_000  # positions; for more, a table of the caption at every position is worth making
 
 
 class View:
-    """Captions are numbered by path and then by time, so no result depends on how the parts came about."""
+    """Safe for several threads. It stays readable when its files are deleted, and closes when nothing refers to it."""
 
-    def __init__(self, revision: str, videos: Sequence[Listing], homes: dict[str, Part]) -> None:
-        self.revision = revision
-        self.videos = videos
-        self._parts = list(set(homes.values()))
+    def __init__(self, revision: str, videos: Sequence[Listing], folder: Path, reader: Any) -> None:
+        weakref.finalize(self, reader.close)
+        self.revision, self.videos = revision, videos
+        self._leaves = [(leaf, offset) for leaf, offset in reader.leaf_readers() if leaf.segment()]
+        self.segments = [leaf.segment() for leaf, _ in self._leaves]
+        self._lock = threading.Lock()  # a Whoosh reader has one file position
         self._columns: dict[str, Numbers] = {}
-        self._spans = [homes[video.key].videos[video.key] if video.captions else range(0) for video in videos]
-        sizes = np.array([len(span) for span in self._spans], np.int64)
-        self.size = int(sizes.sum())
-        self.video_of = np.repeat(np.arange(len(videos), dtype=np.int32), sizes)
 
-        # For each video: which part has it, and a caption's number here less its number there.
-        part_numbers = {part: number for number, part in enumerate(self._parts)}
-        self._homes = np.array([part_numbers[homes[video.key]] if video.captions else -1 for video in videos])
-        self._shifts = np.cumsum(sizes) - [span.stop for span in self._spans]
+        def mapped(segment: Any, suffix: str, dtype: Any, count: int) -> Numbers:
+            """A column's file starts with the values of its documents, end to end."""
+            with (folder / segment.make_filename(suffix)).open("rb") as file:
+                return np.frombuffer(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), dtype, count)
 
-        # Each part's captions by their number here. Those that the archive no longer has get the number `size`.
-        self.numbering = {part: np.full(part.size, self.size, np.int32) for part in self._parts}
-        for (part, span), shift in zip(self._pieces(), self._shifts[sizes > 0].tolist(), strict=True):
-            self.numbering[part][span] = np.arange(span.start + shift, span.stop + shift, dtype=np.int32)
+        self._words = [mapped(segment, ".words", np.uint8, -1) for segment in self.segments]
+        sizes = {segment: mapped(segment, ".sizes.col", SIZES, segment.doc_count_all()) for segment in self.segments}
+        self._pieces = {
+            name: [mapped(segment, f".{name}.col", dtype, some["captions"].sum()) for segment, some in sizes.items()]
+            for name, dtype in COLUMNS.items()
+        }
+        keys, self._captions, spans = (
+            joined([s[name] for s in sizes.values()], SIZES[name]) for name in SIZES.names or ()
+        )
+        self.size = int(self._captions.sum())
+        self._first_positions = (np.cumsum(spans) - spans).astype(np.uint32)
 
-    def values(self, column: str, numbers: Numbers) -> Numbers:
-        """What a column holds for the captions with these numbers."""
-        if column not in self._columns and len(numbers) < _FEW and self._parts:
-            videos = self.video_of[numbers]
-            homes, numbers_there = self._homes[videos], numbers - self._shifts[videos]
-            values = np.empty(len(numbers), self._parts[0].columns[column].dtype)
-            for home, part in enumerate(self._parts):
-                values[homes == home] = part.columns[column][numbers_there[homes == home]]
-            return values
+        # For each document, the place of its video in `videos`; -1 if the archive does not have it so.
+        places = {video.key.encode(): place for place, video in enumerate(videos) if video.captions}
+        deleted = {offset + number for leaf, offset in self._leaves for number in leaf.deleted_docs_set}
+        self.places = np.array(
+            [-1 if n in deleted else places.pop(key, -1) for n, key in enumerate(keys.tolist())], int
+        )
+        self.stale = [number for number in np.flatnonzero(self.places < 0).tolist() if number not in deleted]
+        self.lacking = [videos[place] for place in places.values()]
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary([words.tobytes() for words in self._words])
+
+    @cached_property
+    def live(self) -> Mask:
+        return self.for_captions(self.places >= 0)
+
+    @cached_property
+    def video_ids(self) -> Numbers:
+        return np.array([video.id for video in self.videos], int)
+
+    @cached_property
+    def document_of(self) -> Numbers:
+        return self.for_captions(np.arange(len(self.places), dtype=np.int32))
+
+    def for_captions(self, for_documents: Numbers) -> Numbers:
+        return np.repeat(for_documents, self._captions)
+
+    def __getitem__(self, column: str) -> Numbers:
         if column not in self._columns:
-            self._columns[column] = joined(part.columns[column][span] for part, span in self._pieces())
-        return self._columns[column][numbers]
+            self._columns[column] = joined(self._pieces[column], COLUMNS[column])
+        return self._columns[column]
 
-    def _pieces(self) -> Iterator[tuple[Part, slice]]:
-        """Where the captions of each video that has any are."""
-        for home, span in zip(self._homes.tolist(), self._spans, strict=True):
-            if span:
-                yield self._parts[home], slice(span.start, span.stop)
+    def first_positions(self, numbers: Numbers) -> Numbers:
+        return self._first_positions[self.document_of[numbers]] + self["position"][numbers]
+
+    def owners(self, positions: Numbers) -> Numbers:
+        """The number of the caption at each position."""
+        if len(positions) > _FEW:
+            return self._owners.take(positions)
+        in_order = np.searchsorted(self._ends, positions, side="right")
+        return in_order + self["shift"][in_order]
+
+    @cached_property
+    def _ends(self) -> Numbers:
+        return np.cumsum(self["width"], dtype=np.uint32)
+
+    @cached_property
+    def _owners(self) -> Numbers:
+        return np.repeat(np.arange(self.size, dtype=np.int32) + self["shift"], self["width"])
+
+    def frequency(self, term: str) -> int:
+        """At least as often as the archive has the term: deleted documents count too."""
+        with self._lock:
+            return sum(leaf.frequency("text", term) for leaf, _ in self._leaves if ("text", term) in leaf)
+
+    def positions(self, term: str, *, prefix: bool = False) -> Numbers:
+        """Ascending. With `prefix`, those of all the terms that start so."""
+        if prefix and len(term) > SHORT_PREFIX:
+            return np.sort(self._positions("text", lambda leaf: list(leaf.expand_prefix("text", term))))
+        return self._positions("prefixes" if prefix else "text", lambda _: [term.encode()])
+
+    def _positions(self, field: str, terms: Callable[[Any], Iterable[bytes]]) -> Numbers:
+        documents, values = [], []
+        with self._lock:
+            for leaf, offset in self._leaves:
+                numbers: list[int] = []
+                for term in terms(leaf):
+                    with suppress(TermNotFound):
+                        matcher = leaf._terms.matcher(field, term, SCHEMA[field].format)
+                        while matcher.is_active():  # a block at a time: stepping by document takes three times as long
+                            matcher.id(), matcher.value()
+                            numbers += matcher._ids
+                            values += matcher._values
+                            matcher._next_block()
+                documents.append(np.array(numbers, int) + offset)
+        live = self.places[(found := joined(documents, int))] >= 0
+        values = list(compress(values, live.tolist()))
+        positions = np.repeat(self._first_positions[found[live]], np.fromiter(map(len, values), int) // 4)
+        positions += np.frombuffer(b"".join(values), np.uint32)
+        return positions
+
+
+def joined(arrays: Sequence[Numbers], dtype: Any) -> Numbers:
+    return arrays[0] if len(arrays) == 1 else np.concatenate([np.empty(0, dtype), *arrays])

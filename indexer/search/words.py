@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
 
 from indexer.records import Span
 
@@ -11,25 +10,29 @@ _UNSPACED = (
     "\u0e00-\u0eff\u1000-\u109f\u1100-\u11ff\u1780-\u17ff"  # Thai, Lao, Myanmar, Hangul, Khmer
     "\u3005-\u312f\u31f0-\u31ff\u3400-\u9fff\U00020000-\U0003ffff"  # kana, bopomofo, Han
 )
-_LETTER = rf"[^ .,:'{_UNSPACED}]"  # folding leaves no other signs
+_LETTER = rf"[^- .,:'{_UNSPACED}]"  # folding leaves no other signs
 _TOKEN = re.compile(
-    rf"""[0-9]++(?:[.,:][0-9]++)+                       # 9:45  3,000
+    rf"""(?:(?<![^ :])-(?=[0-9]))?                      # the sign of -5
+    (?: [0-9]++(?:[.,:][0-9]++)+                        # 9:45  3,000
     | (?:[a-z\u03b1-\u045f]\.)+[a-z\u03b1-\u045f](?!{_LETTER})  # U.S.
     | [a-z]++(?=[0-9]++[.,:][0-9])                      # what is stuck to the front of such a number
     | {_LETTER}++(?:'{_LETTER}++)*                      # don't
-    | [^ .,:'][\u1160-\u11ff\u3099\u309a]*              # a character, with the rest of its syllable
+    | [^- .,:'][\u1160-\u11ff\u3099\u309a]* )           # a character, with the rest of its syllable
     """,
     re.VERBOSE,
 )
 _UNSPACED_START = re.compile(f"[{_UNSPACED}]")
-_ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u0610-\u061a\u0640\u064b-\u065f\u0670\ufe00-\ufe0f]")
-_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{2,3})*,[0-9]{3}(?:\.[0-9]+)?")
+_ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u0610-\u061a\u0640\u064b-\u065f\u0670\u093c\ufe00-\ufe0f]")
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:(?:,\d{2,3})*(,)\d{3}(?:\.\d+)?|(?:(\.)\d{3})+(?:,\d+)?)")
 _CLITICS = re.compile(r"^(?:[a-z]|qu|un|dell|all)'(?=.{3})|'(?:s|re|ll|ve|d|m)$")
 _PLAIN_FORMS = {
-    **dict.fromkeys("‘’ʼʻ`´′＇", "'"),
-    **{sign: sign for sign in ".,:'"},
-    **{"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"},
-    **{"ى": "ي", "ی": "ي", "ک": "ك", "：": ":", "．": ".", "\u200b": " "},
+    **{sign: sign for sign in ".,:'-йї"},  # й and ї are letters of their own
+    **dict.fromkeys("‘’ʼʻ`´′＇׳", "'"),
+    **dict.fromkeys("−–－", "-"),
+    **dict.fromkeys("ىیېے", "ي"),
+    **dict.fromkeys("ةۃہھە", "ه"),
+    **{"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th", "Й": "й", "Ї": "ї"},
+    **{"ک": "ك", "ٱ": "ا", "\u0901": "\u0902", "แ": "เเ", "：": ":", "．": ".", "\u200b": " "},
 }
 
 
@@ -63,43 +66,41 @@ def tokens(text: str) -> list[str]:
     return _TOKEN.findall(text.translate(_FOLDING))
 
 
-def token_spans(text: str) -> Iterator[Span]:
-    """Where each of `tokens(text)` stands in the text."""
+def token_spans(text: str) -> list[Span]:
+    """Where each of `tokens(text)` stands in the text, with the accents that follow it."""
+    spans = [Span(*match.span()) for match in _TOKEN.finditer(text.translate(_FOLDING))]
     if text.isascii():
-        yield from (Span(*match.span()) for match in _TOKEN.finditer(text.translate(_FOLDING)))
-        return
+        return spans
     origins = [index for index, character in enumerate(text) for _ in _FOLDING[ord(character)]] + [len(text)]
-    for match in _TOKEN.finditer(text.translate(_FOLDING)):
-        start, end = match.span()
-        yield Span(origins[start], max(origins[end - 1] + 1, origins[end]))  # with the accents that follow
+    return [Span(origins[start], max(origins[end - 1] + 1, origins[end])) for start, end in spans]
 
 
 def term(token: str) -> str:
     """The one spelling that a token shares with its other spellings."""
-    if token.isalnum():
-        return token
-    if not _is_compound_number(token):
+    if token[0] == "-":
+        return "-" + term(token[1:])
+    if token.strip("0123456789.,:"):
         return token.replace("'", "").replace(".", "")
     if ":" in token:
         return re.sub("^0(?=[0-9])", "", token)
-    return token.replace(",", "" if _THOUSANDS.fullmatch(token) else ".")
+    if thousands := _THOUSANDS.fullmatch(token):
+        token = token.replace(thousands[1] or thousands[2], "")
+    return token.replace(",", ".")
 
 
 def index_terms(token: str) -> set[str]:
     """Every term that finds this token: "Obama's" is also "Obama", "9:45:10" also "9:45", "1.5.2024" also "2024"."""
     whole = term(token)
+    if token[0] == "-":
+        return {whole, *index_terms(token[1:])}
     if "'" in token:
         return {whole, term(_CLITICS.sub("", token))}
     if whole.count(":") > 1:
         return {whole, ":".join(whole.split(":")[:2])}
     if whole.count(".") > 1 or re.fullmatch("[0-9]{1,2},[0-9]{4}", token):
         return {whole, *whole.split(".")}
-    return {whole}
+    return {whole, token} if token.replace(".", "", 1).isdigit() else {whole}  # 3.141 may be a fraction too
 
 
 def is_unspaced(word: str) -> bool:
     return bool(_UNSPACED_START.match(word))
-
-
-def _is_compound_number(token: str) -> bool:
-    return not token.strip("0123456789.,:")

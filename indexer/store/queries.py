@@ -34,6 +34,7 @@ class SearchedCaption(NamedTuple):
     kind: Kind  # as its value
     source: Source  # as its value
     confidence: float
+    moment: float
 
 
 def revision(connection: Connection) -> str:
@@ -81,7 +82,7 @@ def videos(connection: Connection, ids: Sequence[int]) -> list[Video]:
 
 
 def searched_captions(connection: Connection, video_id: int) -> list[SearchedCaption]:
-    query = f"""SELECT id, start, "end", text, kind, source, confidence FROM captions
+    query = f"""SELECT id, start, "end", text, kind, source, confidence, coalesce(moment, start) FROM captions
         WHERE video_id = ? AND text != '' {_IN_ORDER}"""
     return list(map(SearchedCaption._make, connection.execute(query, [video_id])))
 

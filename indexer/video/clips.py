@@ -6,13 +6,16 @@ from pathlib import Path
 from secrets import token_hex
 from typing import BinaryIO, NamedTuple
 
-import cv2
+from PIL import ExifTags, Image, PngImagePlugin
 
 from indexer.errors import InputError, MediaError
 from indexer.model import TimeRange
 from indexer.records import StoredCaption, Video
+from indexer.settings import Settings
+from indexer.times import format_time
 from indexer.video.decode import frame_at
 from indexer.video.encode import ClipWriter, fitted_size
+from indexer.video.probe import probe
 
 _LONGEST_SIDE = 1920  # pixels of a supercut
 _ENCODING = {"preset": "veryfast", "crf": "20"}
@@ -25,11 +28,30 @@ class Cut(NamedTuple):
 
 
 def save_frame(video: Path, time: float, output: Path, *, overwrite: bool = False) -> float:
-    """Save the frame that shows at `time`, in the format that the suffix names. Returns the frame's own time."""
+    """Save the frame that shows at `time`, in the format that the suffix names. Returns the frame's own time.
+
+    Its metadata has the video's name, without the folders, and that time.
+    """
     with _new_file(output, _PICTURE_SUFFIXES, [video], overwrite) as file:
         frame = frame_at(video, time)
-        file.write(cv2.imencode(output.suffix, frame.color())[1].tobytes())
+        source = f"{video.name} at {format_time(frame.time)} ({frame.time:.3f} s)".encode(errors="replace")
+        exif, text = Image.Exif(), PngImagePlugin.PngInfo()
+        exif[ExifTags.Base.ImageDescription] = source
+        text.add_text("Description", source.decode())
+        kind = Image.registered_extensions()[output.suffix.lower()]
+        options = {"JPEG": {"quality": 95}, "WEBP": {"lossless": True}, "PNG": {"pnginfo": text}}.get(kind, {})
+        Image.fromarray(frame.color()[:, :, ::-1]).save(file, kind, exif=exif, **options)
     return frame.time
+
+
+def save_piece(video: Path, span: TimeRange, output: Path) -> None:
+    """A stretch of any video as an MP4 that browsers play."""
+    info = probe(video, Settings(), allow_sound=True)
+    with (
+        _new_file(output, (".mp4",), [video], overwrite=True) as file,
+        ClipWriter(file, fitted_size(info.width, info.height, _LONGEST_SIDE), encoder_options=_ENCODING) as writer,
+    ):
+        writer.add(video, TimeRange(span.start, min(span.end, max(info.duration, span.start + 1))))
 
 
 def plan_cuts(captions: Iterable[StoredCaption], videos: Mapping[int, Video], pad: float, longest: float) -> list[Cut]:

@@ -3,15 +3,21 @@
 import os
 import shutil
 import subprocess
+import webbrowser
 from enum import StrEnum
+from pathlib import Path
 
-from indexer.errors import DependencyError, InputError
+from platformdirs import user_cache_path
+
+from indexer.errors import DependencyError, InputError, MediaError
+from indexer.model import TimeRange
 
 
 class Player(StrEnum):
     MPV = "mpv"
     VLC = "vlc"
     FFPLAY = "ffplay"
+    BROWSER = "browser"
 
 
 _ARGUMENTS = {
@@ -20,20 +26,44 @@ _ARGUMENTS = {
     Player.VLC: ("--start-time={time}", "{path}"),
     Player.FFPLAY: ("-loglevel", "error", "-ss", "{time}", "-i", "{path}"),
 }
-_PACKAGES = {Player.MPV: "mpv", Player.VLC: "vlc", Player.FFPLAY: "ffmpeg"}
+_PACKAGES = {Player.MPV: "mpv", Player.VLC: "vlc", Player.FFPLAY: "ffmpeg", Player.BROWSER: "firefox"}
+_BROWSER_SECONDS = 30
 _MAC_VLC_FOLDER = "/Applications/VLC.app/Contents/MacOS"
 
 
 def play(path: str, time: float, player: Player | None = None) -> None:
-    """Returns when the player is closed. The path is absolute, so no player takes it for an option or an address."""
+    """Waits for a player to be closed. The path is absolute, so no player takes it for an option or an address."""
     search_path = os.pathsep.join([*os.get_exec_path(), _MAC_VLC_FOLDER])
     for candidate in [player] if player else Player:
-        if program := shutil.which(candidate, path=search_path):
+        if candidate == Player.BROWSER and _has_browser():
+            _play_in_browser(Path(path), time)
+            return
+        if candidate in _ARGUMENTS and (program := shutil.which(candidate, path=search_path)):
             arguments = [argument.format(time=f"{time:.3f}", path=path) for argument in _ARGUMENTS[candidate]]
             if status := subprocess.run([program, *arguments], check=False).returncode:
                 raise InputError(f"{candidate} could not play {path} (exit status {status})")
             return
     package = _PACKAGES[player or Player.MPV]
     raise DependencyError(
-        f"found no {player or 'mpv, vlc or ffplay'}; install: `apt install {package}` or `brew install {package}`"
+        f"found no {player or 'player or browser'}; install: `apt install {package}` or `brew install {package}`"
     )
+
+
+def _has_browser() -> bool:
+    try:
+        return webbrowser.get().name not in ("www-browser", "links", "elinks", "lynx", "w3m")  # these show only text
+    except webbrowser.Error:
+        return False
+
+
+def _play_in_browser(video: Path, time: float) -> None:
+    """Converts a piece, since browsers play few formats. It takes the place of the one before."""
+    from indexer.video.clips import save_piece
+
+    folder = user_cache_path("capdex") / "play"
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    try:
+        save_piece(video, TimeRange(time, time + _BROWSER_SECONDS), folder / "moment.mp4")
+    except MediaError as error:
+        raise InputError(f"{video}: {error}") from error
+    webbrowser.open((folder / "moment.mp4").as_uri())

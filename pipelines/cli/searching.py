@@ -10,9 +10,9 @@ import typer
 from indexer.archive import Archive
 from indexer.errors import InputError
 from indexer.model import Kind, Source
-from indexer.records import Filters, Order, Span
-from indexer.times import parse_time
-from pipelines.cli.output import note, plain
+from indexer.records import Filters, Order, Span, StoredCaption
+from indexer.times import format_time, parse_time
+from pipelines.cli.output import counted, note, plain
 
 NO_HIT = 1  # an exit code
 NO_FILTERS = Filters()
@@ -41,6 +41,7 @@ With = Annotated[
 ]
 Exact = Annotated[bool, typer.Option("--exact", help="No near hits.")]
 Ordering = Annotated[Order, typer.Option("--order", case_sensitive=False, help="Time order is by video, then start.")]
+Fold = Annotated[bool, typer.Option("--fold/--no-fold", help="Count a video's repeats as one hit.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace the output file if it exists.")]
 
 
@@ -94,6 +95,41 @@ def searched_archive(db: Path) -> Archive:
 def no_hit(message: str = "No hit.") -> typer.Exit:
     note(message)
     return typer.Exit(NO_HIT)
+
+
+def nothing_found(archive: Archive, query: str, filters: Filters, together_with: str | None, exact: bool) -> typer.Exit:
+    """Says what would give a hit."""
+    if filters != NO_FILTERS or together_with is not None or exact:
+        without = archive.search(query, limit=1)
+        if without.total:
+            return no_hit(f"No hit. The same query without options has {counted(without.total, 'hit')}.")
+    suggestion = archive.suggest(query, filters, together_with=together_with, exact=exact)
+    return no_hit(f"No hit. Try: {suggestion}" if suggestion else "No hit.")
+
+
+def numbered_hit(
+    db: Path, query: str, number: int, filters: Filters, together_with: str | None, exact: bool, **options: Any
+) -> StoredCaption:
+    """The caption of the hit that `search` gives this number. It is named on standard error."""
+    archive = searched_archive(db)
+    results = archive.search(
+        query, filters, together_with=together_with, exact=exact, limit=1, offset=number - 1, **options
+    )
+    if not results.total:
+        raise nothing_found(archive, query, filters, together_with, exact)
+    if not results.hits:
+        raise no_hit(f"Only {counted(results.total, 'hit')}.")
+    [hit] = results.hits
+    if hit.missing:
+        raise InputError(f"the hit is in {hit.caption.video}, which is not there now")
+    text = " / ".join(one_line(caption.text) for caption, _ in hit.excerpts)
+    note(f"{short_path(hit.caption.video)}  {format_time(hit.caption.start)}{' (near)' * hit.near}  {text}")
+    return hit.caption
+
+
+def video_file(db: Path, name: str) -> Path:
+    """A file that need not be indexed, or else a video of the archive."""
+    return Path(name).absolute() if Path(name).is_file() else Path(Archive(db).video(name).path)
 
 
 def short_path(path: str) -> str:

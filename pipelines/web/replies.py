@@ -71,7 +71,11 @@ class Hit(Caption):
     spans: Annotated[list[list[int]], Field(description="Start and end of each match in the text, in code points")]
     times: Annotated[list[list[float]], Field(description="Start and end of each appearance folded into this hit")]
     ids: Annotated[list[int], Field(description="The caption id of each of those")]
+    jump_times: Annotated[list[float], Field(description="The time to open each of those at")]
+    others: Annotated[list[dict[str, Any]], Field(description="The hit's other captions, each with its spans")]
+    missing: Annotated[bool, Field(description="Its file is not there now")]
     link: Annotated[str, Field(description="A file URL with #t=, on the server's machine")]
+    command: Annotated[str, Field(description="A shell command that opens the hit on the server's machine")]
 
 
 class Results(_Reply):

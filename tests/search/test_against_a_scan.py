@@ -5,14 +5,14 @@ import random
 import re
 import shutil
 import sqlite3
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import closing
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import pytest
 
 from indexer import Archive, Filters, Kind, Order, Source
-from indexer.search import index, phrases, view
+from indexer.search import index, searcher, view
 from indexer.store.writer import Writer
 from tests.search.archives import caption, store
 
@@ -34,17 +34,24 @@ WORDS = [
 ]
 
 
+def some_text(rng):
+    return rng.choice([" ", "\n", ", "]).join(rng.choices(WORDS, k=rng.randint(1, 5))).title()
+
+
 def some_captions(rng):
+    """Each stands alone: none is a subtitle, and no two texts in the scene show at once."""
+    slots = rng.sample(range(80), rng.randrange(60))
+    kinds = rng.choices([Kind.LOGO, Kind.TICKER, Kind.SCENE], k=len(slots))
     return [
         caption(
-            rng.choice([" ", "\n", ", "]).join(rng.choices(WORDS, k=rng.randint(1, 5))).title(),
-            start := rng.randrange(80) / 2,
-            start + rng.randint(1, 8) / 2,
-            rng.choice([Kind.SUBTITLE, Kind.TICKER, Kind.SCENE]),
+            some_text(rng),
+            start := slot / 2 if kind == Kind.SCENE else rng.randrange(80) / 2,
+            start + (1 if kind == Kind.SCENE else rng.randint(1, 8)) / 2,
+            kind,
             confidence=rng.randint(5, 10) / 10,
             source=rng.choice([Source.SCREEN, Source.SIDECAR]),
         )
-        for _ in range(rng.randrange(60))
+        for slot, kind in zip(slots, kinds, strict=True)
     ]
 
 
@@ -124,9 +131,10 @@ def check(archive, rows, rng):
     tiers = [(hit.near, hit.caption.kind == Kind.SCENE) for hit in loose]
     assert tiers == sorted(tiers)
 
-    halves = {(row["path"], half) for row in expected for half in range(int(row["start"] * 2), int(row["end"] * 2))}
+    within = set(range(2 * (filters.start or 0), 2 * (filters.end or 99)))
+    halves = {(r["path"], half) for r in expected for half in within & {*range(int(r["start"] * 2), int(r["end"] * 2))}}
     stats = archive.stats(query, filters, together_with=other)
-    assert {os.fsencode(s.path): s.seconds * 2 for s in stats if s.appearances} == Counter(path for path, _ in halves)
+    assert {os.fsencode(s.path): s.seconds * 2 for s in stats if s.seconds} == Counter(path for path, _ in halves)
     assert sum(stat.appearances + stat.near_appearances for stat in stats) == len(loose)
     return len(ids)
 
@@ -135,8 +143,8 @@ def check(archive, rows, rng):
 def test_search_agrees_with_a_scan_while_the_archive_changes(db, seed, monkeypatch):
     rng = random.Random(seed)
     # Half the seeds take the ways of a large archive.
-    monkeypatch.setattr(index, "PART_CAPTIONS", 70)
-    monkeypatch.setattr(phrases, "_SORT_BELOW", 5000 * (seed % 2))
+    monkeypatch.setattr(index, "COMMIT_CAPTIONS", 70)
+    monkeypatch.setattr(searcher, "_BATCH", 7 + 5000 * (seed % 2))
     monkeypatch.setattr(view, "_FEW", 5000 * (seed % 2))
     archive = store(db, {f"/{n % 2}/{n}.mp4": some_captions(rng) for n in range(5)})
     backup = shutil.copy(db, db.with_name("backup.db"))
@@ -157,6 +165,47 @@ def test_search_agrees_with_a_scan_while_the_archive_changes(db, seed, monkeypat
     fresh = Archive(shutil.copy(db, db.with_name("copy.db")))
     for query in "the OR doctor OR new*", "modern junior", "NOT us":
         assert archive.search(query, limit=0) == fresh.search(query, limit=0)  # whatever the index's history
+
+
+def test_phrases_in_subtitles_agree_with_a_scan(db):
+    rng = random.Random(0)
+    starts = list(accumulate(rng.choice([1, 2, 9]) for _ in range(300)))
+    cues = [caption(some_text(rng), start) for start in starts]
+    archive = store(db, {"/a.mp4": [*cues, *(caption("Sport", start + 0.5, kind=Kind.TICKER) for start in starts)]})
+    spoken = []  # each word with its cue's start
+    for before, cue in pairwise([cues[0], *cues]):
+        spoken += [("", 0)] * (cue.start - before.end > 3)
+        spoken += [(word, cue.start) for word in re.findall(r"\w+", cue.text.lower())]
+    crossings = 0
+    for _ in range(60):
+        phrase = rng.choices(WORDS, k=rng.randint(2, 3))
+        runs = (spoken[n : n + len(phrase)] for n in range(len(spoken)))
+        expected = defaultdict(set)
+        for run in (run for run in runs if [word for word, _ in run] == phrase):
+            expected[run[0][1]] |= {start for _, start in run}
+        hits = archive.search('"{}"'.format(" ".join(phrase)), exact=True, fold=False, limit=0).hits
+        assert {hit.caption.start: {shown.start for shown, _ in hit.excerpts} for hit in hits} == expected
+        crossings += sum(bool(hit.others) for hit in hits)
+    assert crossings > 20
+
+
+def test_words_on_slides_agree_with_a_scan(db):
+    rng = random.Random(0)
+    slides = [caption(some_text(rng), start, start + rng.randint(1, 6), Kind.SLIDE) for start in range(200)]
+    words = {slide: set(re.findall(r"\w+", slide.text.lower())) for slide in slides}
+    archive = store(db, {"/a.mp4": slides})
+    for _ in range(40):
+        query = set(rng.sample(WORDS[1:], rng.randint(2, 3)))
+        expected = set()
+        for slide in slides:
+            shown = set().union(*(words[other] for other in slides if other.start < slide.start < other.end))
+            if query <= words[slide] or (query <= shown | words[slide] and not query <= shown):
+                expected.add(slide.start)
+        hits = archive.search(" ".join(sorted(query)), exact=True, fold=False, limit=0).hits
+        assert {hit.caption.start for hit in hits} == expected
+        for hit in hits:
+            assert {one.text[a:b].lower() for one, spans in hit.excerpts for a, b in spans} == query
+            assert all(one.start <= hit.caption.start < one.end for one, _ in hit.excerpts)
 
 
 def test_every_single_slip_in_a_long_word_is_found(db):

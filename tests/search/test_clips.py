@@ -1,13 +1,16 @@
 """Frames and supercuts, from videos whose colour tells the frame's number."""
 
+from dataclasses import replace
 from fractions import Fraction
 
 import av
 import cv2
 import numpy as np
 import pytest
+from PIL import ExifTags, Image
 
 from indexer import InputError
+from indexer.video.decode import frame_at
 from indexer.video.write import write_video
 from tests.search.archives import caption, store
 
@@ -41,6 +44,36 @@ def test_frame_is_exact_and_upright(db, run, tmp_path):
     assert run("frame", "a.mp4", "1.07").out == "a-1.070.png\n"
     picture = cv2.imread("a-1.070.png")
     assert (frame_number(picture), picture.shape) == (26, (64, 48, 3))
+
+
+@pytest.mark.parametrize("suffix", [".png", ".jpg", ".webp", ".tif"])
+def test_the_frame_of_a_hit_is_its_clearest_and_names_its_source(db, run, tmp_path, suffix):
+    goals = [caption("goal", 0), replace(caption("a goal", 1, 2), moment=1.48)]
+    store(db, {counting_video(tmp_path / "café.mp4"): goals})
+    assert run("frame", "--hit", "2", "goal", "-o", f"hit{suffix}").code == 0
+    assert frame_number(cv2.imread(f"hit{suffix}")) == 37
+    with Image.open(f"hit{suffix}") as picture:
+        source = picture.getexif()[ExifTags.Base.ImageDescription].encode("latin-1").decode()
+    assert source == "café.mp4 at 0:01.48 (1.480 s)"
+
+
+def test_a_browser_gets_a_converted_piece_from_the_moment_on(db, run, tmp_path, monkeypatch):
+    counting_video(tmp_path / "a.ts", codec="mpeg2video", audio="mp2", start=10, options={"qmax": "2"})
+    opened = []
+    monkeypatch.setattr("pipelines.cli.player._has_browser", lambda: True)
+    monkeypatch.setattr("webbrowser.open", opened.append)
+    assert run("play", "a.ts", "--at", "1", "--player", "browser").code == 0
+    first = int(frame_number(frame_at(tmp_path / "a.ts", 1).color()))
+    frames, _ = read(opened[0].removeprefix("file://"))
+    assert [frame_number(picture) for _, picture in frames][:25] == list(range(first, first + 25))
+
+
+def test_near_hits_are_cut_only_if_none_is_exact(db, run, tmp_path):
+    captions = [caption("G0AL", 0, 0.4), caption("goal", 1, 1.2), caption("kick", 1.2, 1.6)]
+    store(db, {counting_video(tmp_path / "a.mp4"): captions}, duration=2, width=64, height=48)
+    assert "1 hit: 1 cut, 0:00.20" in run("clip", "goal", "--pad", "0").err
+    assert "1 hit: 1 cut, 0:00.60" in run("clip", "goal kick", "--pad", "0", "--force").err
+    assert "1 hit, all near" in run("clip", "goals", "--force").err
 
 
 def test_nothing_is_overwritten_unasked_and_a_source_never(db, run, tmp_path):

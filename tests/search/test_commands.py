@@ -1,5 +1,6 @@
 import json
 import os
+import shlex
 import subprocess
 import sys
 
@@ -58,6 +59,27 @@ def test_search_options(news, run, options, starts):
     assert ([line["start"] for line in objects(outcome)], outcome.code) == (starts, 0 if starts else 1)
 
 
+def test_a_hit_shows_all_its_captions_and_a_way_to_it_that_works(db, run, tmp_path):
+    (tmp_path / "it's.mxf").touch()
+    store(db, {tmp_path / "it's.mxf": [caption("In New", 10, 12), caption("York", 12)], "/gone.mp4": ["New York"]})
+    lines = [line.strip() for line in run("search", "new york", "--order", "time").out.splitlines()]
+    assert lines[:-1] == [
+        "1. /gone.mp4  0:00.00-0:01.00  (subtitle, file missing)",
+        "New York",
+        "2. it's.mxf  0:10.00-0:13.00  (subtitle)",
+        "In New",
+        "York",
+    ]
+    assert shlex.split(lines[-1]) == ["capdex", "play", str(tmp_path / "it's.mxf"), "--at", "10"]
+    gone, here = objects(run("search", "new york", "--order", "time", "--json"))
+    assert (gone["missing"], here["missing"], here["others"][0]["spans"]) == (True, False, [[0, 4]])
+
+
+def test_no_hit_says_what_has_some(news, run):
+    assert run("search", "junior", "xylophone") == (1, "", "No hit. Try: junior\n")
+    assert "without options has 2 hits" in run("stats", "junior", "--kind", "logo").err
+
+
 def test_a_short_page_says_that_there_is_more(news, run):
     assert "1 to 1 of 2 hits" in run("search", "doctors", "--limit", "1").err
 
@@ -83,6 +105,7 @@ def test_stats(news, run):
 )
 def test_play(news, run, tmp_path, monkeypatch, player, jump):
     monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr("pipelines.cli.player._has_browser", lambda: False)
     with pytest.raises(DependencyError, match="apt install mpv"):
         run("play", "strike")
     (tmp_path / player).write_text('#!/bin/sh\nprintf "%s\\n" "$@" > arguments\n')

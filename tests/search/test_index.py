@@ -7,6 +7,8 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from whoosh.index import open_dir
+from whoosh.qparser import QueryParser
 
 from indexer import Archive, InputError
 from tests.search.archives import CAPDEX, store, texts
@@ -18,8 +20,22 @@ def cache(tmp_path, monkeypatch):
     return tmp_path / "cache" / "capdex" / "search"
 
 
-def parts(cache):
-    return set(cache.glob("*/parts/*"))
+def segments(cache):
+    return {path.stem for path in cache.glob("*/index/*.pst")}
+
+
+def test_whoosh_itself_finds_the_same_videos(db, cache):
+    texts = ["We are in New", "York, at Obama's café", "3,000 doctors", "東京都の天気", "York is new"]
+    archive = store(db, {"/a.mp4": texts[:2], "/b.mp4": texts[2:], "/c.mp4": texts[::2], "/d.mp4": ["gone doctors"]})
+    archive.refresh()
+    store(db, {"/d.mp4": ["nurses"]}).refresh()
+    index = open_dir(next(cache.glob("*/index")))
+    assert index.doc_count() == 4
+    with index.searcher() as searcher:
+        for query in ["york", '"new york"', "OBAMA", "cafe OR nurses", "3000", "doct*", "京都", "new AND york"]:
+            found = searcher.search(QueryParser("text", index.schema).parse(query), limit=None)
+            ours = {hit.caption.video_id for hit in archive.search(query, exact=True).hits}
+            assert {int(document["video"]) for document in found} == ours != set()
 
 
 def test_a_restored_backup_that_takes_another_course_is_not_mistaken(db):
@@ -33,32 +49,34 @@ def test_a_restored_backup_that_takes_another_course_is_not_mistaken(db):
         assert texts(reader.search("oranges")) == ["oranges"]
 
 
-def test_adding_videos_leaves_the_large_part_alone_and_makes_few_more(db, cache):
-    archive = store(db, {"/big.mp4": [f"line {n}" for n in range(500)]})
+def test_adding_videos_leaves_the_large_segment_alone_and_makes_few_more(db, cache):
+    archive = store(db, {f"/old/{n}.mp4": ["old words"] for n in range(150)})
     archive.refresh()
-    before = parts(cache)
+    before = segments(cache)
     taken_in = []
     for number in range(16):
         store(db, {f"/{number}.mp4": ["fresh words"]})
         assert Archive(db, on_update=taken_in.append).search("fresh").total == number + 1
-    assert taken_in[0] == 1
-    assert max(taken_in) <= 16
-    assert before < parts(cache)
-    assert len(parts(cache)) <= 5
+    assert taken_in == [1] * 16
+    assert before < segments(cache)
+    assert len(segments(cache)) <= 6
 
 
 def test_a_replaced_video_leaves_no_words_behind(db, cache):
-    store(db, {"/a.mp4": ["confidential"]}).refresh()
-    store(db, {"/a.mp4": []}).refresh()
-    assert parts(cache) == set()
+    store(db, {"/a.mp4": ["confidential"], "/b.mp4": ["public"]}).refresh()
+    assert texts(store(db, {"/a.mp4": []}).search("public")) == ["public"]
+    assert not any(b"confidential" in path.read_bytes() for path in cache.glob("*/index/*"))
+    store(db, {"/b.mp4": []}).refresh()
+    assert segments(cache) == set()
 
 
+@pytest.mark.filterwarnings("ignore::ResourceWarning")  # Whoosh does not close a table of contents that it cannot read
 @pytest.mark.parametrize("damage", [lambda data: b"", lambda data: data[::-1], None], ids=["empty", "junk", "gone"])
 def test_any_damaged_file_is_rebuilt(db, cache, damage):
     archive = store(db, {"/a.mp4": ["hello world"]})
     archive.refresh()
-    for number in range(len(list(cache.glob("*/parts/*/*")))):
-        file = sorted(cache.glob("*/parts/*/*"), key=lambda path: path.name[-4:])[number]
+    for number in range(len(list(cache.glob("*/index/*")))):
+        file = sorted(cache.glob("*/index/*"), key=lambda path: path.suffixes[::-1])[number]
         if damage:
             file.write_bytes(damage(file.read_bytes()))
         else:
@@ -88,18 +106,17 @@ def test_the_index_of_a_deleted_archive_goes_too(db, cache):
     assert len(list(cache.iterdir())) == 1
 
 
-@pytest.mark.parametrize("step", ["os.fsync", "os.rename", "shutil.rmtree"])
+@pytest.mark.parametrize("step", ["os.fsync", "os.rename", "os.remove", "os.utime"])
 def test_a_killed_update_is_made_good(db, cache, step):
     store(db, {"/a.mp4": ["hello one"]}).refresh()
     archive = store(db, {"/b.mp4": ["hello two"]})
     script = f"""
-import os, shutil, indexer
-real = {step}
-{step} = lambda *a, **k: real(*a, **k) if "{step}" == "shutil.rmtree" and "draft" in str(a) else os.kill(os.getpid(), 9)
+import os, indexer
+{step} = lambda *_: os.kill(os.getpid(), 9)
 indexer.Archive().refresh()"""
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == -9
     assert texts(archive.search("hello")) == ["hello one", "hello two"]
-    assert len(parts(cache)) == 1
+    assert len(segments(cache)) == 2
 
 
 def test_several_processes_build_it_at_once(db):

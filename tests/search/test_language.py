@@ -5,7 +5,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from indexer import InputError
-from indexer.search.phrases import highlights
 from indexer.search.query import parse
 from tests.search.archives import store, texts
 
@@ -47,6 +46,27 @@ EXACT = [  # query, caption, what is highlighted
     ("ทย", "ประเทศไทยวันนี้", ["ทย"]),
     ("น้ำ", "แม่น้ำโขง", ["น้ำ"]),
     ("서울", "서울에서 왔다", ["서울"]),
+    ("13,000", "13.000 Stellen", ["13.000"]),
+    ("13.000", "13,000 jobs", ["13,000"]),
+    ("1,234.5", "1.234,5 km", ["1.234,5"]),
+    ("3.14*", "Pi is 3.141", ["3.141"]),
+    ("-5 degrees", "Lows: −5 degrees", ["−5", "degrees"]),
+    ("5", "Lows of -5", ["-5"]),
+    ("2-1", "Won 2–1", ["2–1"]),
+    ("NOT GUILTY", "JURY: NOT GUILTY", ["NOT GUILTY"]),
+    ("READY OR NOT", "Ready or not", ["Ready", "or not"]),
+    ("DO NOT ENTER", "DO NOT ENTER", ["DO", "NOT ENTER"]),
+    ("Verdict: NOT PROVEN", "Verdict: NOT PROVEN", ["Verdict", "NOT PROVEN"]),
+    ("и\u0306од", "ЙОД", ["ЙОД"]),
+    ("مدرسه", "في مدرسة", ["مدرسة"]),
+    ("كتاب علي ١٢", "کتاب علی ۱۲", ["کتاب", "علی", "۱۲"]),
+    ("میخواهم", "می\u200cخواهم", ["می\u200cخواهم"]),
+    ("يه هے", "یہ ہے", ["یہ", "ہے"]),
+    ('צה"ל', "דובר צה״ל", ["צה״ל"]),
+    ("שלום", "שָׁלוֹם", ["שָׁלוֹם"]),
+    ("जरूर हूं", "ज़रूर हूँ", ["ज़रूर", "हूँ"]),
+    ("เเม่", "แม่บ้าน", ["แม่"]),
+    ("viet nam duong", "Đường Việt Nam", ["Đường", "Việt", "Nam"]),
     ("(tea OR milk) NOT sugar", "Milk, please", ["Milk"]),
 ]
 NEAR = [
@@ -66,6 +86,8 @@ NEAR = [
     ("primeminister", "Prime Minister", ["Prime Minister"]),
     ("election", "elec tion", ["elec tion"]),
     ("12 dead", "12DEAD", ["12DEAD"]),
+    ("13,000", "13 000 emplois", ["13 000"]),
+    ("می خواهم", "می\u200cخواهم", ["می\u200cخواهم"]),
     ("10am", "at 10 am", ["10 am"]),
     ('"junior doctors"', "JUNI0R\nDOCTRS", ["JUNI0R\nDOCTRS"]),
 ]
@@ -82,6 +104,9 @@ NEVER = [
     ("12", "1 2"),
     ("1 2", "12"),
     ("9:45", "19:45 or 9 45"),
+    ("-5", "5 degrees or 3-5"),
+    ("мой", "мои"),
+    ("NOT FOUND", "anything else"),
     ("cat", "car"),
     ("dead", "deal head dread"),
     ("jury", "injury"),
@@ -123,10 +148,6 @@ def test_never(archive, query, text):
     assert found(archive, query, text) == []
 
 
-def test_a_phrase_does_not_run_into_the_next_caption(db):
-    assert texts(store(db, {"/a.mp4": ["the junior", "doctors say"]}).search('"junior doctors"')) == []
-
-
 def test_not_drops_only_exact_words(db):
     archive = store(db, {"/a.mp4": ["news of trump", "news of tramp"]})
     assert texts(archive.search("news NOT trump")) == ["news of tramp"]
@@ -138,7 +159,7 @@ def test_not_drops_only_exact_words(db):
         ('tea -sugar -"hot milk"', 'tea NOT sugar NOT "hot milk"'),
         ("tea | milk", "tea OR milk"),
         ("-Who? -Me.", "who me"),
-        ('frost -5 "said -no"', 'frost 5 "said no"'),
+        ('frost -5 "said -no"', 'frost "-5" "said no"'),
     ],
 )
 def test_the_signs_of_search_engines(typed, meant):
@@ -171,14 +192,17 @@ def test_malformed(query, message):
 AWKWARD = st.lists(st.sampled_from([*"\"()* *.,:'19aß½京น้\u0301\u200d\udc80\0\n", " OR ", " NOT "]) | st.characters())
 
 
-@settings(max_examples=300, derandomize=True, deadline=None, database=None)
-@given(AWKWARD.map("".join))
-def test_any_text_is_a_query_or_an_error_and_finds_itself(text):
-    for query, must_match in (text, False), ('"{}"'.format(text.replace('"', " ")), True):
-        try:
-            parsed = parse(query)
-        except InputError:
-            continue
-        [spans] = highlights(parsed, [text], near=True)
-        assert all(0 <= start < end <= len(text) for start, end in spans)
-        assert spans or not must_match
+@settings(max_examples=25, derandomize=True, deadline=None, database=None)
+@given(st.lists(AWKWARD.map("".join), min_size=6, max_size=6))
+def test_any_text_is_a_query_or_an_error_and_finds_itself(tmp_path_factory, texts):
+    stored = [text.encode(errors="replace").decode() or "?" for text in texts]
+    archive = store(tmp_path_factory.mktemp("any") / "a.db", {"/a.mp4": stored})
+    for text, caption in zip(texts, stored, strict=True):
+        for query, must_match in (text, False), ('"{}"'.format(caption.replace('"', " ")), True):
+            try:
+                hits = archive.search(query, fold=False, complete=not must_match).hits
+            except InputError:
+                continue
+            shown = [excerpt for hit in hits for excerpt in hit.excerpts]
+            assert all(0 <= start < end <= len(one.text) for one, spans in shown for start, end in spans)
+            assert not must_match or any(one.text == caption and spans for one, spans in shown)

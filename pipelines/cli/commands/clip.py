@@ -1,5 +1,7 @@
 """`capdex clip`."""
 
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -35,15 +37,14 @@ def run(
         times = f"{format_time(cut.span.start)}-{format_time(cut.span.end)}"
         note(f"{shared.short_path(cut.video.path)}  {times}" + (f"  left out: {error}" if error else ""))
 
-    archive = shared.searched_archive(db)
-    hits = archive.search(
-        " ".join(query), filters, together_with=together_with, exact=exact, order=order, fold=False, limit=limit
-    ).hits
+    archive, text = shared.searched_archive(db), " ".join(query)
+    search = partial(archive.search, text, filters, together_with=together_with, order=order, fold=False, limit=limit)
+    hits = search(exact=True).hits or search(exact=exact).hits
     if not hits:
-        raise shared.no_hit()
+        raise shared.nothing_found(archive, text, filters, together_with, exact)
     videos = {video_id: archive.video(video_id) for video_id in {hit.caption.video_id for hit in hits}}
-    cuts = plan_cuts((hit.caption for hit in hits), videos, pad, longest)
-    near = f", {count:,} of them near (--exact leaves those out)" if (count := sum(h.near for h in hits)) else ""
+    cuts = plan_cuts((replace(hit.caption, end=hit.appearances[0].end) for hit in hits), videos, pad, longest)
+    near = ", all near, since none is exact" if hits[0].near else ""
     length = format_time(sum(cut.span.end - cut.span.start for cut in cuts))
     note(f"{counted(len(hits), 'hit')}{near}: {counted(len(cuts), 'cut')}, {length} in all")
     written = write_supercut(cuts, output, overwrite=force, on_cut=report)

@@ -5,30 +5,43 @@ from typing import Annotated
 
 import typer
 
-from indexer.archive import Archive
 from indexer.errors import InputError, MediaError
+from indexer.records import Filters, Order
 from indexer.times import parse_time
 from pipelines.cli import searching as shared
 from pipelines.cli.options import DEFAULT_DB, Config, Db
 from pipelines.cli.output import plain
 
 
+@shared.with_filter_options
 def run(
-    video: shared.VideoArgument,
-    time: shared.Time,
+    words: Annotated[list[str], typer.Argument(metavar="VIDEO TIME", help="Or, with --hit, a query.")],
+    hit: Annotated[
+        int | None, typer.Option("--hit", "-n", min=1, metavar="N", help="That hit's clearest frame.")
+    ] = None,
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", metavar="FILE", help="PNG, JPEG, WebP... Default: NAME-SECONDS.png."),
     ] = None,
     force: shared.Force = False,
+    order: shared.Ordering = Order.RELEVANCE,
+    fold: shared.Fold = True,
+    together_with: shared.With = None,
+    exact: shared.Exact = False,
+    filters: Filters = shared.NO_FILTERS,
     db: Db = DEFAULT_DB,
     config: Config = None,
 ) -> None:
-    """Save the frame that shows at a moment, and print the file's name."""
+    """Save the frame that shows at a moment, or a hit's, and print the file's name."""
     from indexer.video.clips import save_frame
 
-    seconds = parse_time(time)
-    path = Path(video) if Path(video).is_file() else Path(Archive(db).video(video).path)
+    if hit:
+        caption = shared.numbered_hit(db, " ".join(words), hit, filters, together_with, exact, order=order, fold=fold)
+        path, seconds = Path(caption.video), caption.jump_time
+    elif len(words) == 2:
+        seconds, path = parse_time(words[1]), shared.video_file(db, words[0])
+    else:
+        raise InputError("give a video and a time, or --hit N and a query")
     output = output or Path(f"{path.stem}-{seconds:.3f}.png")
     try:
         save_frame(path, seconds, output, overwrite=force)

@@ -37,39 +37,34 @@ def run(
 ) -> None:
     """Find captions, and the times to jump to."""
     fold = not as_json if fold is None else fold
-    results = shared.searched_archive(db).search(
-        " ".join(query),
-        filters,
-        together_with=together_with,
-        exact=exact,
-        order=order,
-        fold=fold,
-        limit=limit,
-        offset=offset,
-    )
-    if not results.total and {"and", "or", "not"}.intersection(" ".join(query).split()):
-        raise shared.no_hit("No hit. AND, OR and NOT are operators only in capitals.")
-    if not results.hits:
-        raise shared.no_hit(f"No hit after the first {results.total:,}." if results.total else "No hit.")
-    if as_json:
-        print_json(map(hit_object, results.hits))
-    else:
-        color = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-        for number, hit in enumerate(results.hits, offset + 1):
-            print(_described(number, hit, color))
-    if (shown := offset + len(results.hits)) < results.total:
+    archive, text = shared.searched_archive(db), " ".join(query)
+    with archive.stream(
+        text, filters, together_with=together_with, exact=exact, order=order, fold=fold, limit=limit, offset=offset
+    ) as results:
+        if as_json:
+            print_json(map(hit_object, results.hits))
+        else:
+            color = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+            for number, hit in enumerate(results.hits, offset + 1):
+                print(_described(number, hit, color))
+    if not results.total:
+        raise shared.nothing_found(archive, text, filters, together_with, exact)
+    if results.total <= offset:
+        raise shared.no_hit(f"No hit after the first {results.total:,}.")
+    if limit and (shown := offset + limit) < results.total:
         sys.stdout.flush()
         note(f"{offset + 1:,} to {shown:,} of {counted(results.total, 'hit')}; for more, --offset {shown} or --limit 0")
 
 
 def _described(number: int, hit: Hit, color: bool) -> str:
     caption = hit.caption
-    labels = f"{caption.kind}, near" if hit.near else caption.kind
+    labels = caption.kind + ", near" * hit.near + ", file missing" * hit.missing
     times = [f"{format_time(start)}-{format_time(end)}" for _, start, end in hit.appearances]
+    way = caption.link if caption.link_plays else plain(caption.command)
     lines = [
         f"{number:>3}. {plain(shared.short_path(caption.video))}  {times[0]}  ({labels})",
-        shared.one_line(caption.text, hit.spans, _BOLD_YELLOW if color else ("", "")),
+        *(shared.one_line(shown.text, spans, _BOLD_YELLOW if color else ("", "")) for shown, spans in hit.excerpts),
         *(textwrap.wrap(f"again at {', '.join(times[1:])}", _WIDTH, break_on_hyphens=False) if times[1:] else []),
-        caption.link.join(_DIM) if color else caption.link,
+        *([] if hit.missing else [way.join(_DIM) if color else way]),
     ]
     return "\n     ".join(lines)

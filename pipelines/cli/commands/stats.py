@@ -27,10 +27,10 @@ def run(
     """Count a query's appearances and seconds on screen, by video or folder."""
     if as_csv and as_json:
         raise InputError("choose one of --csv and --json")
-    archive = shared.searched_archive(db)
-    stats = archive.stats(" ".join(query), filters, together_with=together_with, exact=exact, by=by)
+    archive, text = shared.searched_archive(db), " ".join(query)
+    stats = archive.stats(text, filters, together_with=together_with, exact=exact, by=by)
     if not stats:
-        raise shared.no_hit()
+        raise shared.nothing_found(archive, text, filters, together_with, exact)
     if as_json:
         print_json(stat_object(stat, by) for stat in stats)
     elif as_csv:
@@ -38,7 +38,10 @@ def run(
     else:
         header = ["appearances", "seconds", "near", "near seconds", "hours indexed", by]
         rows = (_row([stat], stat.indexed_seconds, shared.short_path(stat.path)) for stat in stats)
-        total = _row(stats, archive.indexed_seconds(filters), "(all that was searched)")
+        by_video = (
+            stats if by == Grouping.VIDEO else archive.stats(text, filters, together_with=together_with, exact=exact)
+        )
+        total = _row(by_video, archive.indexed_seconds(filters), "(all that was searched)")
         print_table([header, *rows, total], right=range(5))
 
 
