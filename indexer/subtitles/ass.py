@@ -18,7 +18,7 @@ def ass_cues(lines: Iterable[str]) -> Iterator[Cue]:
         kind, _, values = line.partition(":")
         kind = kind.strip().lower()
         if kind == "format" and "start" in (names := [name.strip() for name in values.lower().split(",")]):
-            fields = names
+            fields = [*names[:-1], "text"]  # the text is always last, since it may have commas
         elif kind == "dialogue":
             event = dict(zip(fields, values.split(",", len(fields) - 1), strict=False))
             start, end = (_TIME.fullmatch(event.get(name, "")) for name in ("start", "end"))

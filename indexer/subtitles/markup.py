@@ -21,7 +21,7 @@ _TAG = re.compile(
     re.I | re.X,
 )
 _ENTITY = re.compile(r"&(#x?[\da-f]{1,7}|\w{1,32});", re.I)
-_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
+_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 
 
 def plain_ass(text: str) -> str:

@@ -1,8 +1,6 @@
 """Subtitle files that lie beside a video."""
 
 import re
-import unicodedata
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
@@ -17,31 +15,7 @@ from indexer.subtitles.srt import srt_cues
 
 SIDECAR_SUFFIXES = (".srt", ".vtt", ".ass", ".ssa", ".scc", ".ttml", ".dfxp", ".itt")
 MAX_MEGABYTES = 64  # a film's subtitles have 0.1, or 30 with fonts and animated signs
-_PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".gif", ".bmp", ".tif", ".tiff", ".avif")
-_LABEL = re.compile(r"[^\W\d_][\w()\[\] -]*")  # en, pt-BR, English (SDH), forced; but not the 2 of film.2.srt
-_MOST_LABELS = 3
 _PIECE = 1 << 16  # characters that are read at a time
-
-
-def match_sidecars(videos: Iterable[str], names: Iterable[str]) -> dict[str, list[str]]:
-    """Of one folder's file names, each video's sidecars: `film.srt`, `film.en.srt` or `film.mp4.srt`, in any case."""
-    sidecars = [name for name in names if name.lower().endswith(SIDECAR_SUFFIXES)]
-    owners: dict[str, list[str]] = defaultdict(list)
-    for video in videos if sidecars else ():
-        if not (key := _folded(video)).endswith(_PICTURE_SUFFIXES + SIDECAR_SUFFIXES):
-            for stem in {key, key.rpartition(".")[0] or key}:
-                owners[stem].append(video)
-    matches: dict[str, list[str]] = defaultdict(list)
-    for name in sidecars:
-        stem = _folded(name).rpartition(".")[0]
-        for _ in range(_MOST_LABELS):
-            shorter, _dot, label = stem.rpartition(".")
-            if stem in owners or not _LABEL.fullmatch(label):
-                break
-            stem = shorter
-        for video in owners.get(stem, ()):
-            matches[video].append(name)
-    return dict(matches)
 
 
 def read_sidecar(path: Path) -> list[Caption]:
@@ -87,7 +61,3 @@ def _lines(file: TextIO) -> Iterator[str]:
         if not (line == "\r\n" and before.endswith("\r")):  # CR CR LF comes of converting line ends twice
             yield line.rstrip("\r\n").replace("\ufeff", "")
         before = line
-
-
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()

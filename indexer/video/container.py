@@ -14,7 +14,7 @@ from av.video.stream import VideoStream
 from indexer.settings import Settings
 from indexer.video.headers import index_reaches, mxf_has_index, stated_end
 from indexer.video.jumps import stamps
-from indexer.video.opening import SoundOnlyError, demux, main_video, open_container
+from indexer.video.opening import Search, SoundOnlyError, demux, main_video, open_container
 from indexer.video.parts import find_parts
 from indexer.video.records import Part
 
@@ -138,7 +138,7 @@ class Media:
     def find_late_streams(self, on_search: Callable[[], None]) -> None:
         """Read all of a broadcast's part, so that `container` has the streams that begin after its first seconds."""
         if self.part:
-            self._open(on_search)
+            self._open(Search(self.container.format.name, on_search))
             self.container.seek(0, unsupported_byte_offset=True)
 
     def lasts_until(self, time: float, since: float, streams: Sequence[Stream] | None = None) -> bool:
@@ -227,10 +227,10 @@ class Media:
         self.part = begun[-1] if begun else None
         self.start, self.jumps = (self.part.start, self.part.jumps) if self.part else (0.0, ())
 
-    def _open(self, on_search: Callable[[], None] | None = None) -> None:
+    def _open(self, search: Search | None = None) -> None:
         self._resources.close()
         span = range(self.part.first_byte, self.part.last_byte) if self.part else None
-        self.container = self._resources.enter_context(open_container(self.path, self.max_pixels, span, on_search))
+        self.container = self._resources.enter_context(open_container(self.path, self.max_pixels, span, search))
         self._untouched = True
 
     def _rewind(self) -> None:

@@ -6,7 +6,7 @@ import stat
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 import av
 from av.container import InputContainer
@@ -26,20 +26,31 @@ _MOST_HEIF_IMAGES = 3  # a picture, its thumbnail and its alpha or depth; more a
 # No protocol is allowed, so a playlist or a reference can open neither a file nor an address.
 _OPTIONS = {"protocol_whitelist": "none", "fflags": "-genpts+sortdts"}
 _NO_LIMIT = str(1 << 62)
-_WHOLE_SEARCH = {"probesize": _NO_LIMIT, "analyzeduration": _NO_LIMIT, "fflags": "-genpts+sortdts+nobuffer"}
 
 
 class SoundOnlyError(MediaError):
     """The file is sound with no video. That is no damage."""
 
 
+class Search(NamedTuple):
+    """A search for streams through all of a broadcast, and not only its start."""
+
+    format: str
+    on_read: Callable[[], None]
+
+    @property
+    def options(self) -> dict[str, str]:
+        whole = {"probesize": _NO_LIMIT, "analyzeduration": _NO_LIMIT, "fflags": _OPTIONS["fflags"] + "+nobuffer"}
+        return whole | ({"scan_all_pmts": "1"} if self.format == "mpegts" else {})
+
+
 @contextmanager
 def open_container(
-    path: Path, max_pixels: int, span: range | None = None, on_search: Callable[[], None] | None = None
+    path: Path, max_pixels: int, span: range | None = None, search: Search | None = None
 ) -> Iterator[InputContainer]:
     """The streams of a file, or of a `span` of its bytes. FFmpeg never sees its name, so `%d` in one means nothing.
 
-    With `on_search`, all of the span is searched for streams, and not only its start. Seek before reading those.
+    After a `search`, seek before reading.
     """
     with open_file(path) as file:
         head = file.read(_HEAD_BYTES)
@@ -48,10 +59,10 @@ def open_container(
         file.seek(0)
         try:
             container = av.open(
-                file if span is None else Window(file, span, on_search),
+                file if span is None else Window(file, span, search.on_read if search else None),
                 "r",
                 options={"max_pixels": str(max_pixels), "threads": "1"},
-                container_options=_OPTIONS | (_WHOLE_SEARCH if on_search else {}),
+                container_options=_OPTIONS | (search.options if search else {}),
                 buffer_size=1 << 16,
             )
         except (av.FFmpegError, OSError) as error:

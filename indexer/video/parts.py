@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
@@ -14,7 +13,7 @@ import av
 
 from indexer.errors import MediaError
 from indexer.video.jumps import BACKWARD_SECONDS, FORWARD_SECONDS, find_jumps
-from indexer.video.opening import main_video, open_container, open_file
+from indexer.video.opening import SoundOnlyError, main_video, open_container, open_file
 from indexer.video.records import Part
 
 # A transport packet that starts a programme map table (ISO 13818-1, 2.4.4.8): length, programme, length of its notes.
@@ -53,14 +52,19 @@ def _parts(path: Path, size: int, _modified: int, max_pixels: int) -> tuple[Part
         edges = [0, *(_changes(file, size) if transport else ()), size]
     parts: list[Part] = []
     for first, last in pairwise(edges):
-        with suppress(MediaError):  # a stretch of sound alone
-            if part := _surveyed(path, range(first, last), origin, max_pixels):
-                if parts:
-                    part = _following(part, parts[-1])
-                    parts[-1] = replace(parts[-1], end=min(parts[-1].end, part.start))
-                elif part.start < 0:
-                    part = _moved(part, -part.start)
-                parts.append(part)
+        try:
+            part = _surveyed(path, range(first, last), origin, max_pixels)
+        except SoundOnlyError:
+            continue
+        except MediaError:  # the part before is made longer, so that this one is reported as unread
+            if parts:
+                parts[-1] = _lengthened(parts[-1], (last - first) / (parts[-1].last_byte - parts[-1].first_byte))
+            continue
+        if part and parts:
+            part = _following(part, parts[-1])
+            parts[-1:] = replace(parts[-1], end=min(parts[-1].end, part.start)), part
+        elif part:
+            parts.append(_moved(part, max(-part.start, 0)))
     return (replace(parts[0], start=0.0), *parts[1:]) if parts else ()
 
 
@@ -71,12 +75,17 @@ def _surveyed(path: Path, span: range, origin: float, max_pixels: int) -> Part |
         start = origin if video.start_time is None else video.start_time * float(video.time_base)
     if end is None:
         return None
+    part = Part(span.start, span.stop, round(start - origin, 6), round(end - origin, 6), origin, jumps)
     rest = span[read_bytes:]
     if len(rest) > _PADDING_BYTES and not _holds_packets(path, rest):
-        # No header gives the length, so the damaged end is taken to be as dense as what came before.
-        end += (end - start) * len(rest) / read_bytes
-        span = span[: read_bytes + _PACKET_SLACK_BYTES]
-    return Part(span.start, span.stop, round(start - origin, 6), round(end - origin, 6), origin, jumps)
+        part = replace(part, last_byte=min(rest.start + _PACKET_SLACK_BYTES, span.stop))
+        return _lengthened(part, len(rest) / read_bytes)
+    return part
+
+
+def _lengthened(part: Part, share: float) -> Part:
+    """No header gives the length of what cannot be read, so it is reckoned by its `share` of the part's bytes."""
+    return replace(part, end=round(part.end + (part.end - part.start) * share, 6))
 
 
 def _following(part: Part, before: Part) -> Part:
@@ -103,19 +112,23 @@ def _holds_packets(path: Path, span: range) -> bool:
 def _changes(file: BinaryIO, size: int) -> Iterator[int]:
     """The positions from which the tables name a new video in place of one that they named before."""
     stride = max(size // _MOST_SAMPLES, _LEAST_STRIDE_BYTES)
-    position, videos = 0, _videos_at(file, 0) or set()
+    position = agreed = 0  # at the second, the tables last named `videos`
+    videos = _videos_at(file, 0) or set()
     while position < size:
-        now = _videos_at(file, position + stride if position + 2 * stride < size else max(size - stride // 4, position))
-        if now and _replace(now, videos):
-            for table in _tables(file, position, size):
-                if table.videos - videos and _replace(now := _videos_at(file, table.position) or set(), videos):
+        now = _videos_at(file, max(min(position + stride, size - stride // 4), position))
+        if now is None:
+            position += max(_TABLE_REACH_BYTES - stride, 0)  # so that no byte is searched many times
+        elif _replaces(now, videos):
+            for table in _tables(file, agreed, size):
+                if table.videos - videos and _replaces(now := _videos_at(file, table.position) or set(), videos):
                     yield table.position
                     position, videos = table.position, now
                     break
+        agreed = agreed if now is None else position
         position += stride
 
 
-def _replace(now: set[Video], before: set[Video]) -> bool:
+def _replaces(now: set[Video], before: set[Video]) -> bool:
     return bool(now - before) and (not before or not before <= now)
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from indexer.errors import MediaError
 from indexer.model import Kind, Source
-from indexer.subtitles.sidecars import match_sidecars, read_sidecar
+from indexer.subtitles.sidecars import read_sidecar
 from tests.subtitles.muxing import ERASE, LOAD, ROW_15, SHOW, with_parity
 
 SRT = """1
@@ -137,6 +137,7 @@ def test_legacy_code_pages(tmp_path, encoding, text):
         ("<ruby>東京<rp>(</rp><rt>とうきょう</rt><rp>)</rp></ruby>駅の<ruby>前<rt>まえ</ruby>", "東京駅の前"),
         ("<font size=3>a<b and c>d</font>", "a<b and c>d"),
         ("<Ich liebe dich> he said <laughs>", None),
+        ("\x1b[1m" + "green " * 50, "green " * 49 + "green"),
         ("10:30 -> 11:00", None),
         (r"C:\new", None),
     ],
@@ -193,14 +194,3 @@ def test_ttml_in_studio_timecode_with_ruby(tmp_path):
 def test_an_empty_file_has_no_captions(tmp_path, text):
     (tmp_path / "a.vtt").write_text(text)
     assert read_sidecar(tmp_path / "a.vtt") == []
-
-
-def test_a_sidecar_goes_to_the_video_with_the_longest_name_that_fits():
-    videos = ["film.mp4", "film.jpg", "film.extras.mkv", "Café.MOV"]
-    own = ["film.srt", "FILM.en.SRT", "film.pt-BR.forced.ass", "film.mp4.vtt"]
-    others = ["film.extras.en.srt", "cafe\u0301.srt", "film.2.srt", "film2.srt", "film.txt"]
-    assert match_sidecars(videos, videos + own + others) == {
-        "film.mp4": own,
-        "film.extras.mkv": ["film.extras.en.srt"],
-        "Café.MOV": ["cafe\u0301.srt"],
-    }

@@ -116,7 +116,8 @@ def test_a_subtitle_pid_that_a_broadcast_gains(tmp_path, codec):
     cues = converted([(time, time, pgs(text)) for time, text in [(1, "Take the bridge"), (3, "")]], "dvbsub")
     later = with_track(tmp_path / "b.ts", "dvbsub", cues, start=20, codec=codec)
     path = draw_video(tmp_path / "a.ts", seconds=20, size=(64, 48))
-    path.write_bytes(path.read_bytes() + later.read_bytes())
+    after = draw_video(tmp_path / "c.ts", seconds=40, size=(64, 48), start=26, codec=codec, gop=1, background="moving")
+    path.write_bytes(path.read_bytes() + later.read_bytes() + after.read_bytes())
     assert subtitles(path, reader_factory=None) == ([(21, 23, "Take the bridge")], [])
 
 
