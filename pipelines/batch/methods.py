@@ -38,8 +38,8 @@ class Methods:
         given, earlier = self._given, _from_recipe(recipe) if kept is None else json.loads(kept)
         if given.detector:
             earlier.pop("detector_model", None)  # a detector that is named alone has the parameters that ship
-        if given.lang:
-            earlier.pop("ocr", None)  # the engine follows the language
+        if earlier.get("ocr") == "ppocr":
+            del earlier["ocr"]  # the default, which must not stand in the way of another language
         if given.ocr == "ppocr":
             earlier.pop("lang", None)  # it needs none, and may not know this one
         chosen = earlier | _chosen(given)
@@ -56,7 +56,7 @@ class Methods:
 def recipe_of(settings: Settings) -> str:
     """What decides how a file is read, but for sampling. Settings with the same recipe give the same captions."""
     recipe = {"detector": settings.detector or DEFAULT_DETECTOR, "ocr": choose_engine(settings.ocr, settings.lang)}
-    if recipe["ocr"] == "tesseract":  # PP-OCR reads all its languages at once
+    if settings.lang or recipe["ocr"] == "tesseract":  # which reads English unless told otherwise
         recipe["lang"] = "+".join(language_codes(settings.lang))
     if model := settings.detector_model:
         try:

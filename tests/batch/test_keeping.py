@@ -169,7 +169,7 @@ FORMAT_1_RUSSIAN = VideoRecord("/a", recipe='{"detector": "neural", "ocr": "tess
         ({"detector": "tehsin"}, ("tehsin", "tesseract", "rus")),
         ({"ocr": "tesseract"}, (None, "tesseract", "rus")),
         ({"ocr": "ppocr"}, (None, "ppocr", None)),
-        ({"lang": "eng"}, (None, None, "eng")),
+        ({"lang": "eng"}, (None, "tesseract", "eng")),
     ],
 )
 def test_given_settings_replace_only_their_own(given, expected):
