@@ -7,8 +7,8 @@ position is left free.
 import re
 from array import array
 from collections import defaultdict, deque
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Iterator
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -17,7 +17,7 @@ from whoosh.fields import COLUMN, ID, FieldType, Schema
 from whoosh.formats import Positions
 
 from indexer.model import Kind, Source
-from indexer.search.forms import languages
+from indexer.search.forms import Languages
 from indexer.search.words import index_terms, is_unspaced, term, token_spans, tokens
 from indexer.store.queries import Listing, SearchedCaption
 
@@ -62,13 +62,7 @@ class PackedPositions(Positions):
     """Positions as 32-bit integers, which NumPy takes as they are."""
 
     def word_values(self, value: str, analyzer: Any, **_: Any) -> Iterator[tuple[str, int, float, bytes]]:
-        return ((word, len(at), len(at), self.encode(at)) for word, at in self.gathered(value).items())
-
-    def gathered(self, value: str) -> dict[str, list[int]]:
-        return _analysed(value)
-
-    def encode(self, positions: list[int]) -> bytes:
-        return array("I", positions).tobytes()
+        return ((word, len(at), len(at), at.tobytes()) for word, at in _analysed(value).items())
 
     def decode_positions(self, value: bytes) -> list[int]:
         return array("I", value).tolist()
@@ -78,12 +72,12 @@ class PackedPositions(Positions):
 
 
 class PackedPrefixes(PackedPositions):
-    def gathered(self, value: str) -> dict[str, list[int]]:
-        prefixes: defaultdict[str, list[int]] = defaultdict(list)
+    def word_values(self, value: str, analyzer: Any, **_: Any) -> Iterator[tuple[str, int, float, bytes]]:
+        prefixes = defaultdict[str, Any](partial(array, "I"))
         for word, positions in _analysed(value).items():
-            for length in range(0 if is_unspaced(word) else min(len(word), SHORT_PREFIX)):
-                prefixes[word[: length + 1]] += positions
-        return {prefix: sorted(positions) for prefix, positions in prefixes.items()}
+            for prefix in () if is_unspaced(word) else {word[:1], word[:SHORT_PREFIX]}:
+                prefixes[prefix] += positions
+        return ((prefix, len(at), len(at), array("I", sorted(at)).tobytes()) for prefix, at in prefixes.items())
 
 
 _ANALYZER = Words() | Spellings()
@@ -96,54 +90,52 @@ SCHEMA = Schema(
 
 
 @lru_cache(maxsize=1)  # two fields ask for the same text
-def _analysed(text: str) -> dict[str, list[int]]:
-    positions = defaultdict(list)
+def _analysed(text: str) -> dict[str, Any]:
+    positions = defaultdict[str, Any](partial(array, "I"))
     for token in _ANALYZER(text, mode="index"):
         positions[token.text].append(token.pos)
     return positions
 
 
-def document(video: Listing, captions: Sequence[SearchedCaption]) -> dict[str, Any]:
-    """The fields of a video, from its captions in time order."""
-    words = [tokens(caption.text) for caption in captions]
-    passages = _passages(captions)
-    order = np.array([number for passage in passages for number in passage], int)
-    lengths = np.array([len(some) for some in words], int)
-    widths = (lengths + np.isin(range(len(captions)), [passage[-1] for passage in passages]))[order]
-    first: dict[object, int] = {}  # where each wording first showed; scene text never repeats an overlay
-    wordings = (
-        (*some, *_SIGNS.findall(caption.text.casefold()), caption.kind == Kind.SCENE)
-        for caption, some in zip(captions, words, strict=True)
-    )
-    columns: dict[str, Any] = {name: [getattr(c, name) for c in captions] for name in SearchedCaption._fields}
-    columns |= {
-        "kind": [KIND_CODES[kind] for kind in columns["kind"]],
-        "source": [SOURCE_CODES[source] for source in columns["source"]],
-        "languages": languages(words),
-        "length": lengths.clip(max=0xFFFF),
+def document(video: Listing, captions: Iterable[SearchedCaption]) -> dict[str, Any]:
+    """The fields of a video, from its captions in time order. Of each caption only the text stays an object."""
+    texts, languages = list[str](), Languages()
+
+    def rows() -> Iterator[tuple[Any, ...]]:
+        for passage, (*facts, text, kind, source) in _in_passages(captions):
+            texts.append(text.replace(_BREAK, " "))
+            words = tokens(text)
+            wording = hash((*words, *_SIGNS.findall(text.casefold()), kind == Kind.SCENE))  # scene text folds apart
+            yield *facts, KIND_CODES[kind], SOURCE_CODES[source], languages.add(words), len(words), wording, passage
+
+    table = np.fromiter(rows(), [*list(COLUMNS.items())[:8], ("words", "i4"), ("wording", "i8"), ("passage", "i4")])
+    order, numbers = np.argsort(table["passage"], kind="stable"), np.arange(len(table))
+    is_last = np.diff(table["passage"][order], append=-1) != 0
+    widths = table["words"][order] + is_last
+    _, firsts, wordings = np.unique(table["wording"], return_index=True, return_inverse=True)
+    columns = {name: table[name] for name in list(COLUMNS)[:7]} | {
+        "languages": languages.of_captions(table["languages"]),
+        "length": table["words"].clip(max=0xFFFF),
         "position": (np.cumsum(widths) - widths)[np.argsort(order)],
-        "since_first": [number - first.setdefault(wording, number) for number, wording in enumerate(wordings)],
+        "since_first": numbers - firsts[wordings],
         "width": widths,
-        "shift": order - np.arange(len(order)),
+        "shift": order - numbers,
     }
-    text = _BREAK.join(" ".join(captions[n].text.replace(_BREAK, " ") for n in passage) for passage in passages)
-    sizes = np.array((video.key, len(captions), widths.sum()), SIZES).tobytes()
-    packed = {name: np.array(columns[name], dtype).tobytes() for name, dtype in COLUMNS.items()}
+    text = "".join(
+        piece for n, last in zip(order, is_last, strict=True) for piece in (texts[n], _BREAK if last else " ")
+    )
+    sizes = np.array((video.key, len(table), widths.sum()), SIZES).tobytes()
+    packed = {name: values.astype(COLUMNS[name]).tobytes() for name, values in columns.items()}
     return {"video": str(video.id), "text": text, "prefixes": text, "sizes": sizes, **packed}
 
 
-def _passages(captions: Sequence[SearchedCaption]) -> list[list[int]]:
-    """The captions' numbers, in runs that read on. Two tracks that show at once each keep to their own run."""
-    passages: list[list[int]] = []
-    waiting: defaultdict[Source, deque[list[int]]] = defaultdict(deque)
+def _in_passages(captions: Iterable[SearchedCaption]) -> Iterator[tuple[int, SearchedCaption]]:
+    """Each caption with the number of the first one that it reads on from. Tracks that show at once take turns."""
+    waiting = defaultdict[Source, deque[tuple[int, float]]](deque)  # passages that may go on, with their ends
     for number, caption in enumerate(captions):
         queue = waiting[caption.source] if caption.kind == Kind.SUBTITLE else deque()
-        while queue and caption.start - captions[queue[0][-1]].end > _CUE_GAP[1]:
+        while queue and caption.start - queue[0][1] > _CUE_GAP[1]:
             queue.popleft()
-        if queue and caption.start - captions[queue[0][-1]].end >= _CUE_GAP[0]:
-            queue.rotate(-1)
-        else:
-            passages.append([])
-            queue.append(passages[-1])
-        queue[-1].append(number)
-    return passages
+        passage = queue.popleft()[0] if queue and caption.start - queue[0][1] >= _CUE_GAP[0] else number
+        queue.append((passage, caption.end))
+        yield passage, caption

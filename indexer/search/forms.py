@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import cache, partial, reduce
 from operator import and_
+from typing import Any
 
 from Stemmer import Stemmer
 
@@ -32,14 +33,22 @@ def _stem(stemmer: Stemmer, code: str, word: str) -> str:
     return stemmer.stemWord(re.sub(*_ACCENTED_ENDINGS[code], word) if code in _ACCENTED_ENDINGS else word)
 
 
-def languages(captions: Sequence[Sequence[str]]) -> list[int]:
-    """For each caption of a video, the video's languages, and if its stop words fit none of those, theirs too."""
-    known = _stop_words()
-    found = [list(filter(None, map(known.get, words))) for words in captions]
-    counts = Counter(bits for some in found for bits in some)
-    votes = [sum(count for bits, count in counts.items() if bits >> bit & 1) for bit in range(len(_LATIN))]
-    usual = sum(1 << bit for bit, vote in enumerate(votes) if 2 * vote >= max(votes) or max(votes) < _MIN_STOP_WORDS)
-    return [usual if own & usual else usual | own for own in (reduce(and_, some, ANY_LANGUAGE) for some in found)]
+class Languages:
+    """Tells the languages of a video's captions by their stop words."""
+
+    def __init__(self) -> None:
+        self._counts = Counter[int]()
+
+    def add(self, words: list[str]) -> int:
+        """Returns the languages that have all the stop words of this caption."""
+        self._counts.update(found := list(filter(None, map(_stop_words().get, words))))
+        return reduce(and_, found, ANY_LANGUAGE)
+
+    def of_captions(self, own: Any) -> Any:
+        """From an array of what `add` returned: the video's languages, and a caption's own if it fits none of those."""
+        votes = [sum(count for bits, count in self._counts.items() if bits >> bit & 1) for bit in range(len(_LATIN))]
+        usual = sum(1 << bit for bit, n in enumerate(votes) if 2 * n >= max(votes) or max(votes) < _MIN_STOP_WORDS)
+        return usual | own * (own & usual == 0)
 
 
 @cache

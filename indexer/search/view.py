@@ -21,7 +21,7 @@ from indexer.store.queries import Listing
 Numbers = NDArray[Any]
 Mask = NDArray[np.bool_]
 
-_FEW = 100_000  # positions; for more, a table of the caption at every position is worth making
+_FEW = 1_000_000  # positions; for more, a table of the caption at every position is worth making
 
 
 class View:
@@ -90,7 +90,7 @@ class View:
 
     def owners(self, positions: Numbers) -> Numbers:
         """The number of the caption at each position."""
-        if len(positions) > _FEW:
+        if len(positions) > _FEW or "_owners" in vars(self):
             return self._owners.take(positions)
         in_order = np.searchsorted(self._ends, positions, side="right")
         return in_order + self["shift"][in_order]

@@ -30,11 +30,11 @@ class SearchedCaption(NamedTuple):
     id: int
     start: float
     end: float
+    moment: float
+    confidence: float
     text: str
     kind: Kind  # as its value
     source: Source  # as its value
-    confidence: float
-    moment: float
 
 
 def revision(connection: Connection) -> str:
@@ -81,10 +81,10 @@ def videos(connection: Connection, ids: Sequence[int]) -> list[Video]:
     return [_video(*row) for row in connection.execute(query, [json.dumps(ids)])]
 
 
-def searched_captions(connection: Connection, video_id: int) -> list[SearchedCaption]:
-    query = f"""SELECT id, start, "end", text, kind, source, confidence, coalesce(moment, start) FROM captions
+def searched_captions(connection: Connection, video_id: int) -> Iterator[SearchedCaption]:
+    query = f"""SELECT id, start, "end", coalesce(moment, start), confidence, text, kind, source FROM captions
         WHERE video_id = ? AND text != '' {_IN_ORDER}"""
-    return list(map(SearchedCaption._make, connection.execute(query, [video_id])))
+    return map(SearchedCaption._make, connection.execute(query, [video_id]))
 
 
 def captions_by_id(connection: Connection, ids: Sequence[int]) -> dict[int, StoredCaption]:
