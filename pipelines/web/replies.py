@@ -26,13 +26,24 @@ def caption_reply(caption: records.StoredCaption) -> dict[str, Any]:
 
 
 def hit_reply(hit: records.Hit, names: Names) -> dict[str, Any]:
-    ids = [shown.caption_id for shown in hit.appearances]
-    return caption_reply(hit.caption) | hit_object(hit) | {"ids": ids, "name": names.of(hit.caption.video)}
+    return {
+        **caption_reply(hit.caption),
+        **hit_object(hit),
+        "name": names.of(hit.caption.video),
+        "ids": [shown.caption_id for shown in hit.appearances],
+        "others": [caption_reply(caption) | {"spans": spans} for caption, spans in hit.others],
+        "reading_order": [caption.id for caption, _ in hit.excerpts],
+    }
 
 
 def results_reply(results: records.Results, names: Names) -> dict[str, Any]:
     hits = [hit_reply(hit, names) for hit in results.hits]
-    return {"total": results.total, "total_appearances": results.total_appearances, "hits": hits}
+    return {
+        "query": results.query,
+        "total": results.total,
+        "total_appearances": results.total_appearances,
+        "hits": hits,
+    }
 
 
 def video_reply(video: records.Video) -> dict[str, Any]:
@@ -65,20 +76,31 @@ class Caption(_Reply):
     picture: Annotated[str | None, Field(description="The address of its picture, from the server's root")]
 
 
-class Hit(Caption):
-    name: Name
-    near: Annotated[bool, Field(description="It matched only with a letter or a space changed")]
+class Excerpt(Caption):
     spans: Annotated[list[list[int]], Field(description="Start and end of each match in the text, in code points")]
+
+
+class Hit(Excerpt):
+    name: Name
+    near: Annotated[bool, Field(description="It matched only in another spelling or form")]
     times: Annotated[list[list[float]], Field(description="Start and end of each appearance folded into this hit")]
     ids: Annotated[list[int], Field(description="The caption id of each of those")]
     jump_times: Annotated[list[float], Field(description="The time to open each of those at")]
-    others: Annotated[list[dict[str, Any]], Field(description="The hit's other captions, each with its spans")]
+    others: Annotated[
+        list[Excerpt], Field(description="The cues that a phrase runs into, or the rest of a slide's words")
+    ]
+    reading_order: Annotated[list[int], Field(description="The ids of this caption and those, as they are read")]
     missing: Annotated[bool, Field(description="Its file is not there now")]
     link: Annotated[str, Field(description="A file URL with #t=, on the server's machine")]
     command: Annotated[str, Field(description="A shell command that opens the hit on the server's machine")]
 
 
+class Suggestion(_Reply):
+    query: Annotated[str | None, Field(description="One like yours that has hits with the same filters")]
+
+
 class Results(_Reply):
+    query: Annotated[str, Field(description="As it was searched: with a star, if its last word was completed")]
     total: Annotated[int, Field(description="Hits on all pages")]
     total_appearances: Annotated[int, Field(description="Captions in those hits")]
     hits: list[Hit]
@@ -96,7 +118,9 @@ class Stat(_Reply):
     seconds: Annotated[float, Field(description="Their time on screen; overlaps count once")]
     near_appearances: int
     near_seconds: Annotated[float, Field(description="What near hits add to that time")]
-    indexed_seconds: Annotated[float, Field(description="The length of the video, or of the folder's videos")]
+    indexed_seconds: Annotated[
+        float, Field(description="The length of the video, or of all videos in and below the folder")
+    ]
 
 
 class Stats(_Reply):

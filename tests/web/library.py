@@ -135,6 +135,15 @@ def fill_archive(folder):
         )
         cv2.imwritemulti(str(folder / "pages.tiff"), [numbered_frame(number) for number in range(3)])
         store("pages.tiff", [caption(2, 3, "Overleaf")], 3)
+        cues = [
+            caption(1, 2, "We sail to New"),
+            caption(2, 3, "York with the doctor"),
+            caption(4, 5, "Down at the dock"),
+        ]
+        slide = [
+            Caption(5, 6, text, Kind.SLIDE, Box(9, top, 99, top + 20), 1) for text, top in [("GIS", 30), ("Mapping", 5)]
+        ]
+        draw("voyage.mp4", cues + slide)
         for name, seconds in NAMESAKES.items():
             store(name, [caption(0, seconds, "Namesake")], 700)
     return Library(folder / "archive.db", folder, ids)

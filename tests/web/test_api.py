@@ -23,6 +23,8 @@ def texts(client, **parameters):
     [
         ("search?q=storm OR spoken", replies.Results),
         ("videos/1/hits?q=storm", replies.Results),
+        ('search?q="new york"', replies.Results),
+        ("suggestion?q=storm nonsense", replies.Suggestion),
         ("stats?q=storm&by=folder", replies.Stats),
         ("archive", replies.Overview),
         ("videos?name=evening", replies.Videos),

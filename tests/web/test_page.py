@@ -25,6 +25,39 @@ def test_results_come_while_a_phrase_is_still_being_typed(page):
     expect(page.locator("#rows mark").first).to_have_text("Lecture part")
 
 
+def test_the_start_of_a_word_is_completed_although_it_is_near_to_another(page):
+    page.goto("/?q=doct")
+    expect(page.locator("#summary")).to_have_text("1 hit for doct*")
+    expect(page.locator("#rows mark")).to_have_text(["doctor"])
+    expect(page.locator("#rows .near")).to_have_count(0)
+    expect(page.locator("#bars a")).to_have_text(["voyage.mp41 s"])
+
+
+@pytest.mark.parametrize(("query", "marked"), [('"new york"', ["New", "York"]), ("gis mapping", ["Mapping", "GIS"])])
+def test_a_hit_over_two_captions_shows_both(page, query, marked):
+    page.goto(f"/?q={query}")
+    expect(page.locator("#rows li")).to_have_count(1)
+    expect(page.locator("#rows mark")).to_have_text(marked)
+    page.locator("#rows .row").click()
+    expect(page.locator("#hit-count")).to_have_text("1 hit")
+    expect(page.locator("#captions mark")).to_have_count(2)
+
+
+def test_a_query_without_hits_gets_a_suggestion_and_missing_files_are_marked(page):
+    page.goto("/?q=harbour or undecodable")
+    page.locator("#summary").get_by_role("link", name="harbour OR undecodable").click()
+    expect(page.locator("#rows li")).to_have_count(2)
+    expect(page.locator("#rows li:has(.missing) .text")).to_have_text(["Undecodable"])
+
+
+def test_a_bar_counts_what_its_click_lists(page):
+    page.goto("/?q=namesake&by=folder&from=5&to=15")
+    cards = page.locator("#bars a", has=page.get_by_text("cards", exact=True))
+    expect(cards.locator(".time")).to_have_text("35 s")
+    cards.click()
+    expect(page.locator("#bars .time")).to_have_text(["10 s", "10 s", "10 s", "5 s"])
+
+
 def test_repeats_are_folded_near_hits_marked_and_the_chart_drawn(page):
     page.goto("/?q=storm")
     expect(page.locator("#summary")).to_have_text("3 hits, 4 appearances")

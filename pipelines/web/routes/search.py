@@ -37,6 +37,7 @@ def search(
     filters: Within,
     order: Annotated[Order, Query(description="Best first, or by path and time")] = Order.RELEVANCE,
     fold: Annotated[bool, Query(description="Make one hit of the repeats within a video")] = True,
+    complete: Annotated[bool, Query(description="Take a last word that has no exact hit for a word's start")] = False,
     limit: Limit = 20,
     offset: Offset = 0,
 ) -> Response:
@@ -50,8 +51,15 @@ def search(
         fold=fold,
         limit=limit,
         offset=offset,
+        complete=complete,
     )
     return Json(results_reply(results, names_in(archive.path)))
+
+
+@router.get("/suggestion", response_model=replies.Suggestion)
+def suggestion(archive: TheArchive, asked: Asked, filters: Within) -> Response:
+    """For a query without hits, another that has some."""
+    return Json({"query": archive.suggest(asked.query, filters, together_with=asked.together_with, exact=asked.exact)})
 
 
 @router.get("/videos/{id}/hits", response_model=replies.Results)

@@ -75,7 +75,7 @@ const loadHits = latestOnly(async (signal) => {
   const found = search ? (await get(`${routeOf(video.id)}/hits`, search, signal)).hits : [];
   if (found.length && !captionWith(found[0].id)) captions = await captionsOf(video, signal); // it was indexed again
   hits = found.sort((a, b) => a.moment - b.moment);
-  spansOf = new Map(hits.flatMap((hit) => [hit, ...(hit.others ?? [])]).map(({ id, spans }) => [id, spans]));
+  spansOf = new Map(hits.flatMap((hit) => [hit, ...hit.others]).map(({ id, spans }) => [id, spans]));
   goToAwaitedTime();
   redraw();
 }, complain);

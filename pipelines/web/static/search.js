@@ -10,9 +10,6 @@ import { markHits } from "./player.js";
 
 const FILTERS = ["kind", "source", "video", "with", "from", "to", "min_confidence", "exact"];
 const REPEATS_SHOWN = 8; // the timeline has them all
-const UNFINISHED_WORD = /\p{L}{2}$/u;
-const QUOTES = /["“”„«»]/g;
-const SMALL_OPERATOR = /\s(and|or|not)\s/;
 
 function captionLink(properties, hit, id, time, ...children) {
   const link = linked(element("a", properties, ...children), moment(hit.video_id, time, id));
@@ -20,48 +17,44 @@ function captionLink(properties, hit, id, time, ...children) {
   return link;
 }
 
+function thumbnail({ picture }) {
+  return element("img", { className: "thumbnail", src: picture, alt: "", onerror: ({ target }) => (target.hidden = true) });
+}
+
 function hitRow(hit) {
-  const picture = hit.picture
-    ? element("img", { className: "thumbnail", src: hit.picture, alt: "", onerror: () => (picture.hidden = true) })
-    : span("thumbnail", spaced(hit.source));
+  const captions = hit.reading_order.map((id) => [hit, ...hit.others].find((caption) => caption.id === id));
+  const pictures = hit.picture ? captions.filter(({ picture }) => picture).map(thumbnail) : span("thumbnail", spaced(hit.source));
   const facts = element(
     "div",
     { className: "facts" },
     span("time", clock(hit.moment)),
     fileName(hit.name, hit.video),
     badge(hit.kind),
-    hit.near && Object.assign(badge("near"), { title: "Spelled nearly as you asked" }),
+    hit.near && Object.assign(badge("near"), { title: "Another spelling or form of what you asked" }),
+    hit.missing && span("badge missing", "file missing"),
   );
-  const body = element("div", {}, highlighted(hit.text, hit.spans), facts);
-  const repeats = hit.times.slice(1, REPEATS_SHOWN + 1).map(([start], index) => {
-    return captionLink({ className: "time" }, hit, hit.ids[index + 1], null, clock(start));
+  const body = element("div", {}, captions.map(({ text, spans }) => highlighted(text, spans)), facts);
+  const repeats = hit.jump_times.slice(1, REPEATS_SHOWN + 1).map((time, index) => {
+    return captionLink({ className: "time" }, hit, hit.ids[index + 1], time, clock(time));
   });
   const more = hit.times.length - 1 - repeats.length;
   return element(
     "li",
     {},
-    captionLink({ className: "row" }, hit, hit.id, hit.moment, element("div", {}, picture), body),
+    captionLink({ className: "row" }, hit, hit.id, hit.moment, element("div", {}, pictures), body),
     repeats.length && element("p", { className: "repeats muted" }, "again at", repeats, more && `and ${more} more times`),
   );
 }
 
-/** The query may still be being typed: close an open phrase, and if nothing has the last word, take it as a prefix. */
-async function searchAsTyped(parameters, signal) {
-  const typed = parameters.get("q");
-  const closing = (typed.match(QUOTES)?.length ?? 0) % 2 ? '"' : "";
-  const ask = async (ending) => {
-    parameters.set("q", typed + ending);
-    return { ...(await get("search", parameters, signal)), completed: Boolean(ending) };
-  };
-  const results = await ask(closing);
-  return results.total || parameters.has("exact") || !UNFINISHED_WORD.test(typed) ? results : ask(`*${closing}`);
+function summaryOf({ query, total, total_appearances: appearances }, typed) {
+  const repeated = appearances > total ? `, ${counted(appearances, "appearance")}` : "";
+  return [`${counted(total, "hit")}${query.trim() === typed ? "" : ` for ${query}`}${repeated}`];
 }
 
-function summary({ total, total_appearances: appearances, completed }, query) {
-  if (!total && only(FILTERS).size) return "No hits with these filters.";
-  if (!total) return `No hits. ${SMALL_OPERATOR.test(query) ? "Write AND, OR and NOT in capitals." : "Try fewer or shorter words."}`;
-  const repeated = appearances > total ? `, ${counted(appearances, "appearance")}` : "";
-  return `${counted(total, "hit")}${completed ? ` for ${query}` : ""}${repeated}`;
+async function adviceFor(parameters, signal) {
+  const { query } = await get("suggestion", parameters, signal);
+  const none = only(FILTERS).size ? "No hits with these filters." : "No hits.";
+  return query ? [`${none} Try `, linked(element("a", { dir: "auto" }, query), { q: query, page: null })] : [none];
 }
 
 async function load(parameters, signal) {
@@ -77,11 +70,13 @@ async function load(parameters, signal) {
     markHits(null);
     return { rows: [], total: 0, summary: [] };
   }
-  const results = await searchAsTyped(parameters, signal);
+  const results = await get("search", [...parameters, ["complete", !parameters.has("exact")]], signal);
   for (const name of ["order", "limit", "offset"]) parameters.delete(name);
+  parameters.set("q", results.query);
+  const summary = results.total ? summaryOf(results, typed) : await adviceFor(parameters, signal);
   showChart(results.total ? parameters : null);
   markHits(parameters);
-  return { rows: results.hits.map(hitRow), total: results.total, summary: [summary(results, parameters.get("q"))] };
+  return { rows: results.hits.map(hitRow), total: results.total, summary };
 }
 
 function showFilters(open) {
