@@ -103,6 +103,9 @@ def time_searching(client: Client, clock: Clock) -> None:
     measure("at", 5, (partial(client.fetch, f"{route}/at", t=caption["start"]) for route, caption in moments))
     few = list(zip(routes, words, strict=True))[:20]
     measure("stats", None, (partial(client.fetch, "api/stats", q=word, limit=12) for _, word in few))
+    unfinished = (partial(client.fetch, "api/search", q=word[:-1] or word, complete=True) for word in words)
+    measure("search: as typed", 250, unfinished)
+    measure("suggestion", None, (partial(client.fetch, "api/suggestion", q=f"{word} xqzv") for _, word in few))
     measure("stats.csv", None, (partial(client.fetch, "api/stats.csv", q=word) for _, word in few))
     measure("a video's hits", None, (partial(client.fetch, f"{route}/hits", q=word) for route, word in few))
     measure("a video's captions", None, (partial(client.fetch, f"{route}/captions") for route, _ in few))
@@ -115,6 +118,8 @@ def time_library(client: Client, clock: Clock) -> None:
         "the search page": partial(client.fetch, ""),
         "the API's page": partial(client.fetch, "docs"),
         "archive": partial(client.fetch, "api/archive"),
+        "activity": partial(client.fetch, "api/activity"),
+        "places": partial(client.fetch, "api/places", name="12"),
         "videos": partial(client.fetch, "api/videos"),
         "videos, by name": partial(client.fetch, "api/videos", name="12"),
         "videos, by state": partial(client.fetch, "api/videos", state="missing"),

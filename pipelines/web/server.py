@@ -14,6 +14,7 @@ from indexer import Archive
 from indexer.errors import CapdexError, InputError
 from pipelines.web.app import create_app
 from pipelines.web.guard import Access
+from pipelines.web.names import names_in
 
 USUAL_PORTS = range(8000, 8020)
 
@@ -68,6 +69,7 @@ def serve(archive: Archive, access: Access, listener: socket.socket) -> None:
     def prepare_search() -> None:
         with suppress(CapdexError):  # the first search meets it again, and shows it
             archive.refresh()
+            names_in(archive.path)
 
     threading.Thread(target=prepare_search, daemon=True).start()
     build_server(archive, access).run([listener])
