@@ -1,7 +1,7 @@
 """Short names for the archive's videos and folders, which still tell them apart."""
 
 import os
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection
 from functools import cached_property, lru_cache
 from heapq import nsmallest
@@ -16,11 +16,16 @@ class Names:
     """The names in one state of an archive."""
 
     def __init__(self, paths: Collection[str]) -> None:
-        self._videos = _shortest_endings(paths)
+        self._videos = set(paths)
+        self._video_names = _by_last_name(paths)
+        self._endings: dict[str, str] = {}  # found as they are asked for: the archive may soon change again
 
     def of(self, path: str) -> str:
         """The shortest ending of a video's or folder's path that no other has."""
-        return self._videos.get(path) or self._folders.get(path, path)
+        if path not in self._endings:
+            by_name = self._video_names if path in self._videos else self._folder_names
+            self._endings |= _shortest_endings(by_name.get(_ending(path, 1), ()))
+        return self._endings.get(path, path)
 
     def places(self, typed: str, limit: int) -> list[tuple[str, bool]]:
         """Paths whose last name has `typed` in it, each with whether it is a folder's. Whole names come first."""
@@ -33,12 +38,16 @@ class Names:
         return [(path, not is_video) for _, is_video, path in nsmallest(limit, found)]
 
     @cached_property
-    def _folders(self) -> dict[str, str]:
+    def _folders(self) -> set[str]:
         folders = set()
         for path in self._videos:
             while (path := path.rpartition(os.sep)[0]) and path not in folders:
                 folders.add(path)
-        return _shortest_endings(folders)
+        return folders
+
+    @cached_property
+    def _folder_names(self) -> dict[str, list[str]]:
+        return _by_last_name(self._folders)
 
     @cached_property
     def _places(self) -> list[tuple[str, bool, str]]:
@@ -58,14 +67,22 @@ def _names_at(archive: Path, _revision: str) -> Names:
         return Names(queries.paths(connection).values())
 
 
+def _by_last_name(paths: Collection[str]) -> dict[str, list[str]]:
+    groups = defaultdict(list)
+    for path in paths:
+        groups[path.rpartition(os.sep)[2]].append(path)
+    return groups
+
+
 def _ending(path: str, depth: int) -> str:
-    """The last `depth` names of a path, or all of it. pathlib would take a second over a large archive."""
+    """The last `depth` names of a path, or all of it."""
     head, *names = path.rsplit(os.sep, depth)
     return path[len(head) + 1 :] if len(names) == depth else path
 
 
 def _shortest_endings(paths: Collection[str]) -> dict[str, str]:
-    endings, depth = {}, 1
+    endings: dict[str, str] = {}
+    depth = 1
     while paths:
         tried = {path: _ending(path, depth) for path in paths}
         counts = Counter(tried.values())
