@@ -120,7 +120,7 @@ def memory(folder: Path, db: Path) -> None:
         figure = f"worker {run.worker_megabytes:.0f} MB, parent {run.parent_megabytes:.0f} MB"
         report(f"Peak memory, {count} minutes", figure, "flat")
     with reading(db) as connection:
-        captions = sum(len(captions_of(connection, path)) for path in video_records(connection))
+        captions = sum(len(list(captions_of(connection, path))) for path in video_records(connection))
     report("Archive, an hour of subtitles", f"{db.stat().st_size / 1e6:.1f} MB, {captions} captions", "under 10 MB")
 
 

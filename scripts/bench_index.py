@@ -142,7 +142,7 @@ def stages(folder: Path, db: Path, _flags: list[str], _runs: int) -> None:
         for stage, methods in STAGES.items():
             for owner, name in methods:
                 patches.enter_context(patch.object(owner, name, timed(stage, getattr(owner, name))))
-        for file in discover(list(map(str, videos_in(folder))), (), db).files.values():
+        for file in discover(list(map(str, videos_in(folder))), {}, db).files.values():
             if plan := tasks.plan(file, Settings(), lambda _: None):
                 for segment in plan.segments:
                     tasks.read_segment(file, plan.info, segment, Settings(), lambda _: None)
