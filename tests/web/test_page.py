@@ -64,6 +64,7 @@ def test_repeats_are_folded_near_hits_marked_and_the_chart_drawn(page):
     expect(page.locator(".repeats a")).to_have_text(["0:09"])
     expect(page.locator("#rows li:has(.near) mark")).to_have_text(["st0rm"])
     expect(page.locator("#bars a")).to_have_text(["evening.mp43.5 s", "tape.mpg1.5 s"])
+    expect(page.locator("#bars a:has(.near) .name")).to_have_text(["evening.mp4"])
     page.get_by_label("Group the chart").select_option("folder")
     page.locator("#bars a", has_text="news").click()
     expect(page.locator("#summary")).to_have_text("2 hits, 3 appearances")
