@@ -11,6 +11,7 @@ from indexer.errors import MediaError
 from indexer.settings import Settings
 from indexer.video.container import Media, pixel_limit
 from indexer.video.decoder import Decoder
+from indexer.video.endings import is_cut_off
 from indexer.video.frame import Frame, Geometry
 from indexer.video.geometry import flattened
 from indexer.video.opening import open_container
@@ -39,7 +40,7 @@ def still_at(path: Path, time: float, settings: Settings | None = None) -> tuple
             raise MediaError("the picture is damaged and cannot be decoded")
         # The JPEG decoder does not say that a file is cut off, so look for the end marker after the last scan.
         jpeg = bytes(next(media.packets())) if media.video.codec_context.codec.canonical_name == "mjpeg" else b""
-        whole = jpeg.rfind(b"\xff\xd9") >= jpeg.rfind(b"\xff\xda")
+        whole = jpeg.rfind(b"\xff\xd9") >= jpeg.rfind(b"\xff\xda") and not is_cut_off(path, media.container.format.name)
         return Frame(flattened(picture.decoded), 0.0, STILL_SECONDS, picture.geometry), whole
 
 

@@ -19,6 +19,7 @@ from tests.subtitles.muxing import (
     converted,
     pgs,
     with_closed_captions,
+    with_parity,
     with_track,
 )
 
@@ -124,3 +125,12 @@ def test_a_subtitle_pid_that_a_broadcast_gains(tmp_path, codec):
 def test_a_track_loses_only_its_tags(tmp_path):
     path = with_track(tmp_path / "a.mkv", "subrip", [(1, 2, b"if a<b and c>d<br><i>stop</i>")])
     assert subtitles(path) == ([(1, 2, "if a<b and c>d\nstop")], [])
+
+
+def test_closed_captions_as_a_track(tmp_path):
+    def triples(data):
+        return b"".join(b"\xfc" + with_parity(data)[at : at + 2] for at in range(0, len(data), 2))
+
+    samples = [(1, 3, triples(LOAD + ROW_15 + b"Gale" + SHOW)), (3, 4, triples(ERASE))]
+    path = with_track(tmp_path / "a.mov", "eia_608", samples)
+    assert subtitles(path, Source.CLOSED_CAPTION) == ([(1, 3, "Gale")], [])

@@ -102,8 +102,9 @@ def test_an_animation_is_a_video(tmp_path):
     assert [frame.time for frame in frames_of(tmp_path / "a.gif")[0]] == [0, 0.5]
 
 
-def test_a_cut_off_jpeg_is_read_in_part(tmp_path):
-    path = tmp_path / "a.jpg"
+@pytest.mark.parametrize("name", ["a.jpg", "a.gif"])
+def test_a_cut_off_picture_is_read_in_part(tmp_path, name):
+    path = tmp_path / name
     Image.fromarray(np.random.default_rng(0).integers(0, 255, (99, 99), np.uint8)).save(path)
     path.write_bytes(path.read_bytes()[:3000])
     frames, stream = frames_of(path)
