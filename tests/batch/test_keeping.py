@@ -100,6 +100,16 @@ def test_a_second_reading_that_fails_takes_no_captions_away(videos, indexed, mon
     assert (contents(indexed)["long.mp4"][0], texts(indexed)["long.mp4"]) == (state, LONG)
 
 
+def test_a_crash_in_the_subtitle_tracks_leaves_the_picture_s_text(tmp_path, db, monkeypatch):
+    video = draw_video(tmp_path / "a.ts", [Text("Market closes")], seconds=1, fps=10)
+    with monkeypatch.context() as patch:
+        patch.setattr(tasks, "read_tracks", faults.crash)
+        (problem,) = pipelines.index(video, db, settings=SEGMENTED).problems
+    assert problem.reason == "subtitle tracks: the worker crashed (exit status 9)"
+    assert texts(db) == {"a.ts": ["Market closes"]}
+    assert not pipelines.index(video, db, settings=SEGMENTED).problems
+
+
 def test_each_unread_stretch_has_its_own_cause():
     gaps = Gaps()
     gaps.add([TimeRange(0, 1)], [])

@@ -1,4 +1,5 @@
 import os
+import tracemalloc
 from dataclasses import replace
 
 import numpy as np
@@ -11,6 +12,7 @@ from indexer.store.inventory import captions_of, checkpoints_of, unfinished_path
 from indexer.store.lock import is_locked
 from indexer.store.records import VideoRecord
 from indexer.store.writer import Writer
+from pipelines.batch.packing import PackedCaptions
 
 ON_SCREEN = Caption(1, 2, "two\nlines", Kind.SUBTITLE, Box(1, 2, 3, 4), 0.5, picture=b"jpeg", moment=1.5)
 FROM_SIDECAR = Caption(3, 4, "beside", Kind.SUBTITLE, None, 1, Source.SIDECAR)
@@ -96,6 +98,21 @@ def test_sidecars_are_replaced_alone_and_decide_the_state(db):
         assert contents(db) == {"/a": [ON_SCREEN, FROM_SIDECAR]}
         writer.store(VideoRecord("/a"), [FROM_SIDECAR])
         assert writer.store_sidecars(VideoRecord("/a"), []) == FileState.NO_TEXT
+
+
+def test_the_memory_of_storing_does_not_grow_with_the_captions(db):
+    def peak(count):
+        packed = PackedCaptions()
+        packed.extend((replace(FROM_SIDECAR, start=n, text=f"cue {n}") for n in range(count)), lambda _: None)
+        tracemalloc.start()
+        with Writer(db) as writer:
+            writer.store(VideoRecord("/a"), packed)
+        _, most = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        assert one(db, "SELECT captions FROM videos") == count
+        return most
+
+    assert 1.5 * peak(4000) > peak(12_000)
 
 
 def test_files_can_swap_names(db):

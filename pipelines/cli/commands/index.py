@@ -1,10 +1,11 @@
-import os
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from pipelines.batch.names import VIDEO, suffix_of
 from pipelines.cli.options import DEFAULT_DB, SOME_FILES_FAILED, Config, Db, expanded
 from pipelines.cli.output import counted, note
 
@@ -93,4 +94,9 @@ def _print_summary(summary: "Summary", named: set[str]) -> None:
 def _kind_of(path: Path) -> str:
     if path.name.startswith("."):
         return "hidden"
-    return path.name if os.path.isdir(path) else path.suffix.lower() or "without extension"  # noqa: PTH112 (never raises)
+    with suppress(OSError):
+        if path.is_dir():
+            return path.name
+        if suffix_of(path.name) in VIDEO and path.stat().st_nlink > 1:
+            return "hard-linked"
+    return path.suffix.lower() or "without extension"
