@@ -2,17 +2,17 @@
 
 import math
 from collections.abc import Callable, Collection, Iterator
-from functools import partial
-from typing import Any, NamedTuple
+from functools import partial, reduce
+from operator import or_
+from typing import NamedTuple
 
 import numpy as np
 
-from indexer.model import Kind
+from indexer.model import Kind, Source
 from indexer.records import Filters
-from indexer.search.document import KIND_CODES, SOURCE_CODES
-from indexer.search.phrases import Finder, Reach, Run, is_in
+from indexer.search.phrases import Finder, Reach, Run
 from indexer.search.query import Phrase, Query, as_one_phrase, holds, wanted
-from indexer.search.view import Mask, Numbers, View
+from indexer.search.view import Mask, Numbers, View, is_in
 
 # BM25 with its usual constants. A caption is too short for a repeated word to mean anything.
 _K1, _B = 1.2, 0.75
@@ -51,22 +51,22 @@ class Matcher:
         numbers = self._filtered(np.flatnonzero(loose), filters, videos)
         if other:
             numbers = numbers[self._accompanied(numbers, self._hits(other, near=True)[0])]
-        near = ~exact[numbers]
+        near = ~exact.take(numbers)
         if other and not self._exact:
             near |= ~self._accompanied(numbers, self._hits(other, near=False)[0])
         return Matches(numbers, near, others[:, np.argsort(others[0])])
 
     def scores(self, query: Query, numbers: Numbers) -> Numbers:
-        scores = np.zeros(len(numbers), np.float32)
-        for phrase in dict.fromkeys(wanted(query)):
+        scores = np.float32(isinstance(query, Phrase))  # all hits have a lone phrase, so only their lengths differ
+        for phrase in () if scores else dict.fromkeys(wanted(query)):
             exact, loose = self._mask(phrase, near=False), self._mask(phrase, near=True)
             count = np.count_nonzero(loose)
             rarity = np.float32(math.log(1 + (np.count_nonzero(self._view.live) - count + 0.5) / (count + 0.5)))
-            scores += (exact.view(np.uint8) + loose)[numbers] * rarity  # a near word counts half
+            scores = scores + (exact.view(np.uint8) + loose).take(numbers) * rarity  # a near word counts half
         if in_a_row := as_one_phrase(query):
-            scores[self._mask(in_a_row, near=False)[numbers]] *= _IN_A_ROW_WEIGHT
-        scores /= self._view["length"][numbers] * np.float32(_K1 * _B / _USUAL_WORDS) + np.float32(1 + _K1 * (1 - _B))
-        return scores
+            scores = np.where(self._mask(in_a_row, near=False).take(numbers), scores * _IN_A_ROW_WEIGHT, scores)
+        lengths = self._view["length"].take(numbers) * np.float32(_K1 * _B / _USUAL_WORDS)
+        return np.divide(scores, np.add(lengths, 1 + _K1 * (1 - _B), out=lengths), out=lengths)
 
     def runs(self, phrase: Phrase, near: bool) -> list[Run]:
         key = phrase, self._reach if near else Reach.EXACT
@@ -80,7 +80,7 @@ class Matcher:
             mask = self._mask(phrase, near=False).copy() if near else np.zeros(self._view.size, bool)
             for run in runs:
                 if run.near == near:
-                    mask[self._view.owners(run.starts)] = True
+                    self._view.mark(mask, run.starts)
             self._masks[runs] = mask
         return self._masks[runs]
 
@@ -102,7 +102,7 @@ class Matcher:
             for pair in self._running_on(in_a_row, near):
                 shared.append(pair[:, holds(query, partial(in_either, pair))])
         for kinds in _CARDS if phrases[1:] else ():
-            shared += self._on_one_card(query, phrases, has, _among(self._view["kind"], KIND_CODES, kinds))
+            shared += self._on_one_card(query, phrases, has, self._view.of_kinds(kinds))
         shared = [pair[:, ~alone[pair[0]]] for pair in shared]
         for pair in shared:
             alone[pair[0]] = True
@@ -121,7 +121,7 @@ class Matcher:
         self, query: Query, phrases: list[Phrase], has: Callable[[Phrase, bool], Mask], cards: Mask
     ) -> list[Numbers]:
         """Each caption that completes the query for those that show already, with each of those that it needs."""
-        numbers = np.flatnonzero(np.logical_or.reduce([has(phrase, False) for phrase in phrases]) & cards)
+        numbers = np.flatnonzero(reduce(or_, (has(phrase, False) for phrase in phrases)) & cards)
         starts, ends = _shown(self._view, numbers)
         own = {phrase: has(phrase, False)[numbers] for phrase in phrases}
         shown, helpers = {}, {}  # whether an earlier caption with the phrase still shows, and which
@@ -133,7 +133,7 @@ class Matcher:
 
         def with_it(phrase: Phrase, negated: bool) -> Mask:
             if negated:
-                return np.logical_or.reduce([has(phrase, True)[some] for some in helpers.values()])
+                return reduce(or_, (has(phrase, True)[some] for some in helpers.values()))
             return shown[phrase] | own[phrase]
 
         completes = holds(query, with_it) & ~holds(query, lambda p, negated: with_it(p, True) if negated else shown[p])
@@ -143,9 +143,10 @@ class Matcher:
         view = self._view
         if videos is not None:
             numbers = numbers[view.for_captions(np.isin(view.video_ids, list(videos))[view.places])[numbers]]
-        for name, codes, allowed in ("kind", KIND_CODES, filters.kinds), ("source", SOURCE_CODES, filters.sources):
-            if allowed:
-                numbers = numbers[_among(view[name][numbers], codes, allowed)]
+        if filters.kinds:
+            numbers = numbers[view.of_kinds(filters.kinds).take(numbers)]
+        if filters.sources:
+            numbers = numbers[np.array([source in filters.sources for source in Source]).take(view["source"][numbers])]
         if filters.min_confidence:
             numbers = numbers[view["confidence"][numbers] >= filters.min_confidence]
         if (start := filters.start) is not None:
@@ -158,10 +159,6 @@ class Matcher:
         began = np.searchsorted(other_starts, ends, side="left")
         ended = np.searchsorted(np.sort(other_ends, kind="stable"), starts, side="right")
         return began - ended > others[numbers]  # a caption is no company for itself
-
-
-def _among(values: Numbers, codes: dict[Any, int], allowed: Collection[str]) -> Mask:
-    return np.logical_or.reduce([values == codes[name] for name in allowed])
 
 
 def on_one_timeline(view: View, numbers: Numbers, seconds: Numbers) -> Numbers:
@@ -177,7 +174,7 @@ def _shown(view: View, numbers: Numbers) -> tuple[Numbers, Numbers]:
 def hit_ends(view: View, matches: Matches) -> Numbers:
     """A hit lasts to the end of the subtitles that it runs into, or until a caption of its card goes."""
     ends = view["end"][matches.numbers]
-    hits, others = matches.others[:, is_in(matches.others[0], matches.numbers)]
+    hits, others = matches.others[:, is_in(matches.others[0], matches.numbers)] if len(ends) else np.empty((2, 0), int)
     for choose, some in (np.maximum, others > hits), (np.minimum, others < hits):
         choose.at(ends, np.searchsorted(matches.numbers, hits[some]), view["end"][others[some]])
     return ends

@@ -10,7 +10,7 @@ import numpy as np
 from indexer.search.forms import ANY_LANGUAGE
 from indexer.search.near import MIN_GLUED_LINE, joinings, splits
 from indexer.search.query import Phrase
-from indexer.search.view import Numbers, View
+from indexer.search.view import Numbers, View, is_in
 
 _SURE = 0.95  # a reading with less confidence is doubtful; about one in twelve is
 _RARE_TIMES, _RARE_SHARE = 2, 0.01  # a word is rare if it shows at most so often, or so much beside the searched one
@@ -101,17 +101,10 @@ class Finder:
 
     def _followed_by(self, left: Run, right: Run) -> Run:
         if (left, right) not in self._pairs:
-            if len(left.starts) <= len(right.starts):
-                starts = left.starts[is_in(left.starts + left.width, right.starts)]
-            else:
-                starts = right.starts - left.width
-                starts = starts[is_in(starts, left.starts)]
+            fewer, more = sorted([left.starts + left.width, right.starts], key=len)
+            starts = fewer[is_in(fewer, more)] - left.width
             self._pairs[left, right] = Run(starts, left.width + right.width, left.near or right.near)
         return self._pairs[left, right]
-
-
-def is_in(values: Numbers, ascending: Numbers) -> Numbers:
-    return ascending.take(np.searchsorted(ascending, values), mode="clip") == values
 
 
 def _merged(runs: Iterable[Run]) -> list[Run]:

@@ -3,17 +3,17 @@
 import numpy as np
 
 from indexer.model import Kind
-from indexer.search.document import KIND_CODES
 from indexer.search.matching import Matches
 from indexer.search.view import Numbers, View
 
+_SAMPLE = 1000  # matches for each row that is asked for
 _FOLDED = 2**31 - 1  # the key of a repeat that has no row
 
 
 def repeats(view: View, matches: Matches) -> tuple[Numbers, Numbers]:
     """Which of the matches have the words of an earlier one in their video, and for each of those the first one."""
     numbers, near, _ = matches
-    again = np.flatnonzero((view["since_first"] > 0)[numbers])
+    again = np.flatnonzero((view["since_first"] > 0).take(numbers))
     firsts = numbers[again] - view["since_first"][numbers[again]]
     leaders = np.searchsorted(numbers, firsts)
     astray = (numbers[leaders] != firsts) | (near[leaders] != near[again])  # the very first is no hit, or another sort
@@ -28,14 +28,16 @@ def best(view: View, matches: Matches, scores: Numbers | None, again: Numbers, *
     if scores is None:
         keys = view.for_captions(view.places.astype(np.int32))[numbers]
     else:
-        scene = (view["kind"] == KIND_CODES[Kind.SCENE])[numbers]
+        scene = view.of_kinds([Kind.SCENE]).take(numbers)
         tiers = near.view(np.uint8) * 4 + scene.view(np.uint8) * 2
         tiers[again] += 1
-        keys = (0x7FFF_FFF7 - scores.view(np.int32)) >> 3  # positive floats sort as their bits do
+        keys = np.subtract(0x7FFF_FFF7, scores.view(np.int32), out=scores.view(np.int32))  # floats sort as their bits
+        keys >>= 3
         keys |= np.left_shift(tiers, 28, dtype=np.int32)
     if fold:
         keys[again] = _FOLDED
-    rows = np.flatnonzero(keys <= np.partition(keys, count - 1)[count - 1])
+    sample = keys[:: max(len(keys) // (_SAMPLE * count), 1)]  # its worst key that is needed rules out most rows
+    rows = np.flatnonzero(keys <= np.partition(sample, count - 1)[count - 1])
     keys = keys[rows].astype(np.int64) << 32 | view.places[view.document_of[numbers[rows]]]
     few = keys <= np.partition(keys, count - 1)[count - 1]
     return rows[few][np.argsort(keys[few], kind="stable")][:count]

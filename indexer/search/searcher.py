@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
-from itertools import islice
 from sqlite3 import Connection
 
 import numpy as np
@@ -23,7 +22,7 @@ from indexer.search.words import token_spans, tokens
 from indexer.store import queries
 
 _BATCH = 2000  # rows that are in memory at once
-_TRIES = 12  # queries, in search of one to suggest
+_TRIES = 4  # words to leave out of a query, or to keep alone, in search of one to suggest
 
 
 class Search:
@@ -57,23 +56,23 @@ class Search:
         return tally(self._view, self._matches(self._parsed(text)), self._filters, self._videos, by)
 
     def completed(self, text: str) -> str:
-        """With a star, if its last word has no exact hit but starts words that have."""
-        if not (last := re.search(r"[^\s(]*\w$", text)) or last[0] in ("AND", "OR", "NOT") or last[0][0] == "-":
-            return text
-        for whole in last[0], text:
-            with suppress(InputError):
-                if not self._matcher.has_exact(self._parsed(whole)) and self._matcher.has_exact(
-                    self._parsed(f"{whole}*")
-                ):
-                    return f"{text}*"
-        return text
+        """With an open phrase closed, and with a star if its last word has no exact hit but starts words that have."""
+        close = '"' * (self._has_exact(text) is None and self._has_exact(f'{text}"') is not None)
+        if (last := re.search(r'(?<![^\s("])(?!-|(AND|OR|NOT)$)[^\s("]*\w$', text)) is not None:
+            for typed, end in (last[0], ""), (text, close):
+                if not self._has_exact(typed + end) and self._has_exact(f"{typed}*{end}"):
+                    return f"{text}*{close}"
+        return text + close
+
+    def _has_exact(self, text: str) -> bool | None:
+        """None if the text is no query."""
+        with suppress(InputError):
+            return self._matcher.has_exact(self._parsed(text))
+        return None
 
     def suggestion(self, text: str) -> str | None:
-        for other in islice((other for other in self._rewordings(text) if other != text), _TRIES):
-            with suppress(InputError):
-                if self._matcher.has_exact(query := self._parsed(other)) and not self._matches(query).near.all():
-                    return other
-        return None
+        tries = (other for other in self._rewordings(text) if other != text and self._has_exact(other))
+        return next((other for other in tries if not self._matches(self._parsed(other)).near.all()), None)
 
     def _rewordings(self, text: str) -> Iterator[str]:
         def respelled(word: re.Match[str]) -> str:
@@ -90,8 +89,8 @@ class Search:
         yield " ".join(words)
         words = [word for word in words if all(map(frequency, tokens(word))) or word.endswith("*")]
         by_use = sorted(words, key=lambda word: min(map(frequency, tokens(word)), default=0))
-        yield from (" ".join(word for word in words if word != dropped) for dropped in ["", *by_use[:-5:-1]])
-        yield from by_use
+        yield from (" ".join(word for word in words if word != dropped) for dropped in ["", *by_use[::-1][:_TRIES]])
+        yield from by_use[:_TRIES]
 
     def _parsed(self, text: str) -> Query:
         """Operators in a headline are words: if they make no query, or would list all else, or the archive has them."""

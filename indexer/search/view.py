@@ -3,10 +3,10 @@
 import mmap
 import threading
 import weakref
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import compress
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 from whoosh.reading import TermNotFound
 
+from indexer.model import Kind
 from indexer.search.document import COLUMNS, SCHEMA, SHORT_PREFIX, SIZES
 from indexer.search.near import Vocabulary
 from indexer.store.queries import Listing
@@ -21,6 +22,7 @@ from indexer.store.queries import Listing
 Numbers = NDArray[Any]
 Mask = NDArray[np.bool_]
 
+_SLICE = 65_536
 _FEW = 1_000_000  # positions; for more, a table of the caption at every position is worth making
 
 
@@ -34,6 +36,8 @@ class View:
         self.segments = [leaf.segment() for leaf, _ in self._leaves]
         self._lock = threading.Lock()  # a Whoosh reader has one file position
         self._columns: dict[str, Numbers] = {}
+        self._kinds: dict[frozenset[Kind], Mask] = {}
+        self._owners: Numbers | None = None
 
         def mapped(segment: Any, suffix: str, dtype: Any, count: int) -> Numbers:
             """A column's file starts with the values of its documents, end to end."""
@@ -50,6 +54,7 @@ class View:
             joined([s[name] for s in sizes.values()], SIZES[name]) for name in SIZES.names or ()
         )
         self.size = int(self._captions.sum())
+        self._ends = np.cumsum(self["width"], dtype=np.uint32)
         self._first_positions = (np.cumsum(spans) - spans).astype(np.uint32)
 
         # For each document, the place of its video in `videos`; -1 if the archive does not have it so.
@@ -85,23 +90,29 @@ class View:
             self._columns[column] = joined(self._pieces[column], COLUMNS[column])
         return self._columns[column]
 
+    def of_kinds(self, kinds: Collection[Kind]) -> Mask:
+        """Remembered, up to a few."""
+        if (key := frozenset(kinds)) not in (known := self._kinds):
+            mask = np.array([kind in key for kind in Kind]).take(self["kind"])
+            known = self._kinds = dict(list(known.items())[-7:]) | {key: mask}
+        return known[key]
+
     def first_positions(self, numbers: Numbers) -> Numbers:
         return self._first_positions[self.document_of[numbers]] + self["position"][numbers]
 
     def owners(self, positions: Numbers) -> Numbers:
         """The number of the caption at each position."""
-        if len(positions) > _FEW or "_owners" in vars(self):
+        if self._owners is not None:
             return self._owners.take(positions)
         in_order = np.searchsorted(self._ends, positions, side="right")
         return in_order + self["shift"][in_order]
 
-    @cached_property
-    def _ends(self) -> Numbers:
-        return np.cumsum(self["width"], dtype=np.uint32)
-
-    @cached_property
-    def _owners(self) -> Numbers:
-        return np.repeat(np.arange(self.size, dtype=np.int32) + self["shift"], self["width"])
+    def mark(self, mask: Mask, positions: Numbers) -> None:
+        """Set the captions at these positions, a slice at a time: that stays in the processor's cache."""
+        if len(positions) > _FEW and self._owners is None:
+            self._owners = np.repeat(np.arange(self.size, dtype=np.int32) + self["shift"], self["width"])
+        for start in range(0, len(positions), _SLICE):
+            mask[self.owners(positions[start : start + _SLICE]).astype(np.intp)] = True
 
     def frequency(self, term: str) -> int:
         """At least as often as the archive has the term: deleted documents count too."""
@@ -115,24 +126,39 @@ class View:
         return self._positions("prefixes" if prefix else "text", lambda _: [term.encode()])
 
     def _positions(self, field: str, terms: Callable[[Any], Iterable[bytes]]) -> Numbers:
-        documents, values = [], []
+        found = []
         with self._lock:
             for leaf, offset in self._leaves:
-                numbers: list[int] = []
+                numbers, values = list[int](), list[bytes]()
                 for term in terms(leaf):
                     with suppress(TermNotFound):
                         matcher = leaf._terms.matcher(field, term, SCHEMA[field].format)
-                        while matcher.is_active():  # a block at a time: stepping by document takes three times as long
-                            matcher.id(), matcher.value()
-                            numbers += matcher._ids
-                            values += matcher._values
+                        while matcher.is_active():  # a block at a time: stepping by document takes far longer
+                            matcher._read_data()
+                            numbers += accumulate(matcher._data[0])
+                            values += matcher._data[2]
                             matcher._next_block()
-                documents.append(np.array(numbers, int) + offset)
-        live = self.places[(found := joined(documents, int))] >= 0
-        values = list(compress(values, live.tolist()))
-        positions = np.repeat(self._first_positions[found[live]], np.fromiter(map(len, values), int) // 4)
-        positions += np.frombuffer(b"".join(values), np.uint32)
-        return positions
+                if numbers:
+                    documents, counts = np.array(numbers) + offset, np.fromiter(map(len, values), int) // 4
+                    positions = np.repeat(self._first_positions[documents], counts)
+                    positions += np.frombuffer(b"".join(values), np.uint32)
+                    live = self.places[documents] >= 0
+                    found.append(positions if live.all() else positions[np.repeat(live, counts)])
+        return joined(found, np.uint32)
+
+
+def is_in(values: Numbers, others: Numbers) -> Mask:
+    """Both are ascending. Many values are looked up in a table of their range, a slice at a time."""
+    if len(values) < 4 * _SLICE:
+        return others.take(np.searchsorted(others, values), mode="clip") == values
+    found = []
+    for some in np.split(values, range(_SLICE, len(values), _SLICE)):
+        table = np.zeros(some[-1] - some[0] + 1, bool)
+        table[
+            (others[slice(*np.searchsorted(others, np.array([some[0], some[-1] + 1])))] - some[0]).astype(np.intp)
+        ] = True
+        found.append(table.take(some - some[0]))
+    return np.concatenate(found)
 
 
 def joined(arrays: Sequence[Numbers], dtype: Any) -> Numbers:

@@ -145,6 +145,7 @@ def test_search_agrees_with_a_scan_while_the_archive_changes(db, seed, monkeypat
     # Half the seeds take the ways of a large archive.
     monkeypatch.setattr(index, "COMMIT_CAPTIONS", 70)
     monkeypatch.setattr(searcher, "_BATCH", 7 + 5000 * (seed % 2))
+    monkeypatch.setattr(view, "_SLICE", 3 + 5000 * (seed % 2))
     monkeypatch.setattr(view, "_FEW", 5000 * (seed % 2))
     archive = store(db, {f"/{n % 2}/{n}.mp4": some_captions(rng) for n in range(5)})
     backup = shutil.copy(db, db.with_name("backup.db"))
