@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from secrets import token_hex
-from typing import BinaryIO, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 from PIL import ExifTags, Image, PngImagePlugin
 
@@ -39,8 +39,8 @@ def save_frame(video: Path, time: float, output: Path, *, overwrite: bool = Fals
         exif[ExifTags.Base.ImageDescription] = source
         text.add_text("Description", source.decode())
         kind = Image.registered_extensions()[output.suffix.lower()]
-        options = {"JPEG": {"quality": 95}, "WEBP": {"lossless": True}, "PNG": {"pnginfo": text}}.get(kind, {})
-        Image.fromarray(frame.color()[:, :, ::-1]).save(file, kind, exif=exif, **options)
+        options: dict[str, Any] = {"JPEG": {"quality": 95}, "WEBP": {"lossless": True}, "PNG": {"pnginfo": text}}
+        Image.fromarray(frame.color()[:, :, ::-1]).save(file, kind, exif=exif, **options.get(kind, {}))
     return frame.time
 
 
