@@ -199,8 +199,12 @@ def test_namesakes_are_told_apart_and_so_are_their_times(page):
     expect(page.locator("#bars .name")).to_have_text(names)
     expect(page.locator("#bars .time")).to_have_text(["10 min 29 s", "10 min", "20 s", "10 s"])
     assert sorted(page.locator("#rows .name").all_text_contents()) == sorted(names)
-    overflows = "names => names.filter(name => name.scrollWidth > name.clientWidth).length"
-    assert page.locator(".name").evaluate_all(overflows) == 0
+    is_whole = """name => {
+        const text = new Range();
+        text.selectNodeContents(name);
+        return text.getBoundingClientRect().right <= name.closest("li").getBoundingClientRect().right;
+    }"""
+    assert all(name.evaluate(is_whole) for name in page.locator("li .name").all())
 
 
 def test_the_video_filter_suggests_and_takes_several(page):
