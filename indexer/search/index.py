@@ -77,8 +77,9 @@ class SearchIndex:
     def _opened(self, revision: str, videos: Sequence[Listing]) -> View | None:
         with suppress(Exception):  # absent, damaged, or being changed by another process
             index = open_dir(self._folder, schema=SCHEMA)
-            if all(map(self._is_sound, index._segments())):
-                return View(revision, videos, self._folder, index.reader())
+            if all(map(self._is_sound, segments := index._segments())):
+                view = View(revision, videos, self._folder, index.reader())
+                return view if view.segments == segments else None
         return None
 
     def _update(self, connection: Connection, stale: list[int], lacking: list[Listing]) -> None:

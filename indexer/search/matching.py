@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Collection, Iterator
 from functools import partial, reduce
 from operator import or_
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -20,7 +20,6 @@ _USUAL_WORDS = 8
 _IN_A_ROW_WEIGHT = 2  # for words that stand in the caption as they do in the query
 _VIDEO_BITS = 36  # on one timeline of all videos, each gets 2**36 ms, which is two years
 _TOGETHER_MS = 500  # less is one slide fading into the next
-_CARDS = ({Kind.SLIDE, Kind.TITLE, Kind.LOWER_THIRD, Kind.CREDITS}, {Kind.SCENE})  # kinds whose captions share a card
 
 
 class Matches(NamedTuple):
@@ -57,8 +56,9 @@ class Matcher:
         return Matches(numbers, near, others[:, np.argsort(others[0])])
 
     def scores(self, query: Query, numbers: Numbers) -> Numbers:
-        scores = np.float32(isinstance(query, Phrase))  # all hits have a lone phrase, so only their lengths differ
-        for phrase in () if scores else dict.fromkeys(wanted(query)):
+        is_lone = isinstance(query, Phrase)  # then every hit has it, and only their lengths differ
+        scores: Any = np.float32(is_lone)
+        for phrase in () if is_lone else dict.fromkeys(wanted(query)):
             exact, loose = self._mask(phrase, near=False), self._mask(phrase, near=True)
             count = np.count_nonzero(loose)
             rarity = np.float32(math.log(1 + (np.count_nonzero(self._view.live) - count + 0.5) / (count + 0.5)))
@@ -91,6 +91,7 @@ class Matcher:
             return self._mask(phrase, near and not negated)  # a caption is never dropped for a word that it nearly has
 
         def in_either(pair: Numbers, phrase: Phrase, negated: bool) -> Mask:
+            """The query's own words are all there: they stand in a row from the first caption on."""
             first, later = has(phrase, negated)[pair]
             return first | later | (not negated and phrase in getattr(query, "parts", ()))
 
@@ -101,8 +102,8 @@ class Matcher:
         if in_a_row := as_one_phrase(query):
             for pair in self._running_on(in_a_row, near):
                 shared.append(pair[:, holds(query, partial(in_either, pair))])
-        for kinds in _CARDS if phrases[1:] else ():
-            shared += self._on_one_card(query, phrases, has, self._view.of_kinds(kinds))
+        for cards in (self._view.on_cards, self._view.in_scene) if phrases[1:] else ():
+            shared += self._on_one_card(query, phrases, has, cards)
         shared = [pair[:, ~alone[pair[0]]] for pair in shared]
         for pair in shared:
             alone[pair[0]] = True
@@ -143,10 +144,9 @@ class Matcher:
         view = self._view
         if videos is not None:
             numbers = numbers[view.for_captions(np.isin(view.video_ids, list(videos))[view.places])[numbers]]
-        if filters.kinds:
-            numbers = numbers[view.of_kinds(filters.kinds).take(numbers)]
-        if filters.sources:
-            numbers = numbers[np.array([source in filters.sources for source in Source]).take(view["source"][numbers])]
+        for name, known, allowed in ("kind", Kind, filters.kinds), ("source", Source, filters.sources):
+            if allowed:
+                numbers = numbers[np.array([value in allowed for value in known]).take(view[name][numbers])]
         if filters.min_confidence:
             numbers = numbers[view["confidence"][numbers] >= filters.min_confidence]
         if (start := filters.start) is not None:

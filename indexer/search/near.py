@@ -85,11 +85,13 @@ class Vocabulary:
                     yield other
 
     def respellings(self, word: str) -> list[str]:
-        """The words that are fewest slips away, if that is at most a third of the letters."""
+        """The words that are fewest slips away, if that is two at most, and a third of the letters."""
         from rapidfuzz import distance, process
 
         words = "".join(self._by_length[max(len(word) - 2, 0) : len(word) + 3]).split()
-        found = process.extract(word, words, scorer=distance.OSA.distance, score_cutoff=len(word) // 3, limit=50)
+        found = process.extract(
+            word, words, scorer=distance.OSA.distance, score_cutoff=min(len(word) // 3, 2), limit=50
+        )
         return [other for other, slips, _ in found if slips == found[0][1] and _digits(word) == _digits(other)]
 
     def _holding(self, piece: str, shortest: int, longest: int) -> Iterator[str]:

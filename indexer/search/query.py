@@ -19,7 +19,7 @@ _TYPOGRAPHY = str.maketrans({**dict.fromkeys("“”„‟«»＂「」『』", 
 _SINGLE_QUOTED = re.compile(r"(?<![^\s(])‘([^\"‘]+?)’(?![^\s)])")
 _HEBREW_MARK = re.compile('(?<=[א-ת])"(?=[א-ת])')  # in an abbreviation
 _PIECE = re.compile(r'"[^"]*"\*?|["()]|[^\s"()]+')
-_OPERATORS = ("AND", "OR", "NOT")
+OPERATORS = ("AND", "OR", "NOT")
 # The signs of web search engines. A query that starts with a dash is pasted dialogue, and "-5" is a number.
 _MINUS = re.compile(r'"[^"]*"|(?P<sign>(?<=[\s(])-(?=[^\W\d_]|["(]))')
 _BARS = ("|", "||")
@@ -112,7 +112,7 @@ def as_one_phrase(query: Query) -> Phrase | None:
 
 def _piece(raw: str) -> str | Phrase | None:
     """An operator, a bracket, a phrase, or nothing for mere punctuation."""
-    if raw in (*_OPERATORS, "(", ")"):
+    if raw in (*OPERATORS, "(", ")"):
         return raw
     if raw in _BARS:
         return "OR"
@@ -167,7 +167,7 @@ class _Parser:
         if isinstance(piece, Phrase):
             return piece
         sign, side = (self._last_sign, "after") if self._last_sign else (piece, "before")
-        hint = f'; write "{sign}" in quotes to search for that word' if sign in _OPERATORS else ""
+        hint = f'; write "{sign}" in quotes to search for that word' if sign in OPERATORS else ""
         raise InputError(f"the query needs a word {side} {sign}{hint}")
 
 

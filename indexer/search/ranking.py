@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from indexer.model import Kind
 from indexer.search.matching import Matches
 from indexer.search.view import Numbers, View
 
@@ -28,7 +27,7 @@ def best(view: View, matches: Matches, scores: Numbers | None, again: Numbers, *
     if scores is None:
         keys = view.for_captions(view.places.astype(np.int32))[numbers]
     else:
-        scene = view.of_kinds([Kind.SCENE]).take(numbers)
+        scene = view.in_scene.take(numbers)
         tiers = near.view(np.uint8) * 4 + scene.view(np.uint8) * 2
         tiers[again] += 1
         keys = np.subtract(0x7FFF_FFF7, scores.view(np.int32), out=scores.view(np.int32))  # floats sort as their bits

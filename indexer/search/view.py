@@ -3,7 +3,7 @@
 import mmap
 import threading
 import weakref
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import accumulate
@@ -15,14 +15,15 @@ from numpy.typing import NDArray
 from whoosh.reading import TermNotFound
 
 from indexer.model import Kind
-from indexer.search.document import COLUMNS, SCHEMA, SHORT_PREFIX, SIZES
+from indexer.search.document import COLUMNS, KIND_CODES, SCHEMA, SHORT_PREFIX, SIZES
 from indexer.search.near import Vocabulary
 from indexer.store.queries import Listing
 
 Numbers = NDArray[Any]
 Mask = NDArray[np.bool_]
 
-_SLICE = 65_536
+_CARD_KINDS = (Kind.SLIDE, Kind.TITLE, Kind.LOWER_THIRD, Kind.CREDITS)
+_SLICE = 65_536  # values that fit in the processor's cache
 _FEW = 1_000_000  # positions; for more, a table of the caption at every position is worth making
 
 
@@ -36,7 +37,6 @@ class View:
         self.segments = [leaf.segment() for leaf, _ in self._leaves]
         self._lock = threading.Lock()  # a Whoosh reader has one file position
         self._columns: dict[str, Numbers] = {}
-        self._kinds: dict[frozenset[Kind], Mask] = {}
         self._owners: Numbers | None = None
 
         def mapped(segment: Any, suffix: str, dtype: Any, count: int) -> Numbers:
@@ -50,9 +50,8 @@ class View:
             name: [mapped(segment, f".{name}.col", dtype, some["captions"].sum()) for segment, some in sizes.items()]
             for name, dtype in COLUMNS.items()
         }
-        keys, self._captions, spans = (
-            joined([s[name] for s in sizes.values()], SIZES[name]) for name in SIZES.names or ()
-        )
+        documents = joined(list(sizes.values()), SIZES)
+        self._captions, spans = documents["captions"].copy(), documents["positions"]
         self.size = int(self._captions.sum())
         self._ends = np.cumsum(self["width"], dtype=np.uint32)
         self._first_positions = (np.cumsum(spans) - spans).astype(np.uint32)
@@ -60,9 +59,8 @@ class View:
         # For each document, the place of its video in `videos`; -1 if the archive does not have it so.
         places = {video.key.encode(): place for place, video in enumerate(videos) if video.captions}
         deleted = {offset + number for leaf, offset in self._leaves for number in leaf.deleted_docs_set}
-        self.places = np.array(
-            [-1 if n in deleted else places.pop(key, -1) for n, key in enumerate(keys.tolist())], int
-        )
+        keys = enumerate(documents["key"].tolist())
+        self.places = np.array([-1 if number in deleted else places.pop(key, -1) for number, key in keys], int)
         self.stale = [number for number in np.flatnonzero(self.places < 0).tolist() if number not in deleted]
         self.lacking = [videos[place] for place in places.values()]
 
@@ -73,6 +71,14 @@ class View:
     @cached_property
     def live(self) -> Mask:
         return self.for_captions(self.places >= 0)
+
+    @cached_property
+    def in_scene(self) -> Mask:
+        return self["kind"] == KIND_CODES[Kind.SCENE]
+
+    @cached_property
+    def on_cards(self) -> Mask:
+        return np.array([kind in _CARD_KINDS for kind in Kind])[self["kind"]]
 
     @cached_property
     def video_ids(self) -> Numbers:
@@ -90,13 +96,6 @@ class View:
             self._columns[column] = joined(self._pieces[column], COLUMNS[column])
         return self._columns[column]
 
-    def of_kinds(self, kinds: Collection[Kind]) -> Mask:
-        """Remembered, up to a few."""
-        if (key := frozenset(kinds)) not in (known := self._kinds):
-            mask = np.array([kind in key for kind in Kind]).take(self["kind"])
-            known = self._kinds = dict(list(known.items())[-7:]) | {key: mask}
-        return known[key]
-
     def first_positions(self, numbers: Numbers) -> Numbers:
         return self._first_positions[self.document_of[numbers]] + self["position"][numbers]
 
@@ -108,7 +107,7 @@ class View:
         return in_order + self["shift"][in_order]
 
     def mark(self, mask: Mask, positions: Numbers) -> None:
-        """Set the captions at these positions, a slice at a time: that stays in the processor's cache."""
+        """Set the captions at these positions, a slice at a time."""
         if len(positions) > _FEW and self._owners is None:
             self._owners = np.repeat(np.arange(self.size, dtype=np.int32) + self["shift"], self["width"])
         for start in range(0, len(positions), _SLICE):
@@ -154,9 +153,8 @@ def is_in(values: Numbers, others: Numbers) -> Mask:
     found = []
     for some in np.split(values, range(_SLICE, len(values), _SLICE)):
         table = np.zeros(some[-1] - some[0] + 1, bool)
-        table[
-            (others[slice(*np.searchsorted(others, np.array([some[0], some[-1] + 1])))] - some[0]).astype(np.intp)
-        ] = True
+        low, high = np.searchsorted(others, some[0]), np.searchsorted(others, some[-1], side="right")
+        table[(others[low:high] - some[0]).astype(np.intp)] = True
         found.append(table.take(some - some[0]))
     return np.concatenate(found)
 

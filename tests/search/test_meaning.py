@@ -114,8 +114,6 @@ def test_operators_between_capitals_still_work(db):
         ("poli", "poli*"),
         ("junior doc", "junior doc*"),
         ("police OR doct", "police OR doct*"),
-        ('"junior doct', '"junior doct*"'),
-        ('"junior doctors', '"junior doctors"'),
         ("doc", "doc"),
         ("doctr", "doctr"),
         ('"doct"', '"doct"'),

@@ -1,0 +1,61 @@
+"""What a typed query is taken for, and what to try in its place, given what the archive has."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+import numpy as np
+
+from indexer.errors import InputError
+from indexer.search.matching import Matcher
+from indexer.search.query import OPERATORS, Query, holds, parse, quoted_capitals
+from indexer.search.view import View
+from indexer.search.words import tokens
+
+_TRIES = 4  # words to leave out of a query, or to keep alone
+
+
+def meant(text: str, matcher: Matcher) -> Query:
+    """Operators in a headline are words: if they make no query, or would list all else, or the archive has them so."""
+    if (quoted := quoted_capitals(text)) != text:
+        with suppress(InputError):
+            lists_all_else = holds(query := parse(text), lambda *_: np.False_)
+            if not lists_all_else and not ("NOT" in text and matcher.has_exact(parse(quoted))):
+                return query
+    return parse(quoted)
+
+
+def has_exact(text: str, matcher: Matcher) -> bool:
+    with suppress(InputError):
+        return matcher.has_exact(meant(text, matcher))
+    return False
+
+
+def completed(text: str, matcher: Matcher) -> str:
+    """With a star, if its last word has no exact hit, alone or with the rest, but starts words that have."""
+    last = re.split(r"[\s(]", text)[-1]
+    if last not in OPERATORS and not last.startswith("-") and tokens(last[-1:]):
+        for typed in last, text:
+            if not has_exact(typed, matcher) and has_exact(f"{typed}*", matcher):
+                return f"{text}*"
+    return text
+
+
+def rewordings(text: str, view: View) -> Iterator[str]:
+    """Queries like it, the closest first."""
+
+    def respelled(word: re.Match[str]) -> str:
+        if word[0] in OPERATORS or len(typed := tokens(word[0])) != 1 or view.frequency(typed[0]):
+            return word[0]
+        return max(view.vocabulary.respellings(typed[0]), key=view.frequency, default=word[0])
+
+    yield re.sub(r"\b(and|or|not)\b", lambda word: word[0].upper(), text)
+    yield (mended := re.sub(r"\w++(?![*'’])", respelled, text))
+    yield f"{text}*"
+    plain = re.sub(r'["“”()]|\b(AND|OR)\b|(\bNOT |(?<= )-)\S+', " ", mended).split()
+    uses = {word: min(map(view.frequency, tokens(word)), default=0) for word in plain}
+    words = [word for word in uses if uses[word] or word.endswith("*")]
+    rarest_first = sorted(words, key=uses.__getitem__)
+    for dropped in "", *rarest_first[::-1][:_TRIES]:
+        yield " ".join(word for word in words if word != dropped)
+    yield from rarest_first[:_TRIES]
