@@ -37,7 +37,7 @@ def search(
     filters: Within,
     order: Annotated[Order, Query(description="Best first, or by path and time")] = Order.RELEVANCE,
     fold: Annotated[bool, Query(description="Make one hit of the repeats within a video")] = True,
-    complete: Annotated[bool, Query(description="Take a last word that has no exact hit for a word's start")] = False,
+    complete: Annotated[bool, Query(description="Complete an unfinished last word or phrase")] = False,
     limit: Limit = 20,
     offset: Offset = 0,
 ) -> Response:

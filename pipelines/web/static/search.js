@@ -10,8 +10,6 @@ import { markHits } from "./player.js";
 
 const FILTERS = ["kind", "source", "video", "with", "from", "to", "min_confidence", "exact"];
 const REPEATS_SHOWN = 8; // the timeline has them all
-const UNFINISHED_WORD = /\p{L}$/u;
-const QUOTES = /["“”„«»]/g;
 
 function captionLink(properties, hit, id, time, ...children) {
   const link = linked(element("a", properties, ...children), moment(hit.video_id, time, id));
@@ -48,16 +46,6 @@ function hitRow(hit) {
   );
 }
 
-/** A phrase that is still being typed is closed, with a star if it has no exact hit as it stands. */
-async function closeOpenPhrase(parameters, signal) {
-  const typed = parameters.get("q");
-  if ((typed.match(QUOTES)?.length ?? 0) % 2 === 0) return;
-  parameters.set("q", `${typed}"`);
-  if (parameters.has("exact") || !UNFINISHED_WORD.test(typed)) return;
-  const { total } = await get("search", [...parameters, ["exact", true]], signal);
-  if (!total) parameters.set("q", `${typed}*"`);
-}
-
 function summaryOf({ query, total, total_appearances: appearances }, typed) {
   const repeated = appearances > total ? `, ${counted(appearances, "appearance")}` : "";
   return [`${counted(total, "hit")}${query.trim() === typed ? "" : ` for ${query}`}${repeated}`];
@@ -82,8 +70,7 @@ async function load(parameters, signal) {
     markHits(null);
     return { rows: [], total: 0, summary: [] };
   }
-  await closeOpenPhrase(parameters, signal);
-  const results = await get("search", [...parameters, ["complete", !parameters.has("exact")]], signal);
+  const results = await get("search", [...parameters, ["complete", true]], signal);
   for (const name of ["order", "limit", "offset"]) parameters.delete(name);
   parameters.set("q", results.query);
   const summary = results.total ? summaryOf(results, typed) : await adviceFor(parameters, signal);

@@ -18,7 +18,7 @@ export function drawTimeline(video, captions, hits) {
   const times = (list) => list.map(({ start, end }) => [start, end]);
   draw("caption-marks", times(captions.filter(({ kind }) => kind !== "logo" && kind !== "clock")), video.duration, 7);
   draw("unread-marks", video.unread, video.duration, 0);
-  draw("hit-marks", times(hits), video.duration, 0);
+  draw("hit-marks", hits.flatMap((hit) => hit.times), video.duration, 0);
   draw("hit-starts", hits.map(({ moment }) => [moment, moment]), video.duration, 6);
   byId("position").max = video.duration;
 }
