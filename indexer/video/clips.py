@@ -51,7 +51,7 @@ def save_piece(video: Path, span: TimeRange, output: Path) -> None:
         _new_file(output, (".mp4",), [video], overwrite=True) as file,
         ClipWriter(file, fitted_size(info.width, info.height, _LONGEST_SIDE), encoder_options=_ENCODING) as writer,
     ):
-        writer.add(video, TimeRange(span.start, min(span.end, max(info.duration, span.start + 1))))
+        writer.add(video, TimeRange(span.start, min(span.end, max(info.duration or span.end, span.start + 1))))
 
 
 def plan_cuts(captions: Iterable[StoredCaption], videos: Mapping[int, Video], pad: float, longest: float) -> list[Cut]:

@@ -10,6 +10,7 @@ import re
 import sys
 from collections.abc import Callable
 from contextlib import nullcontext
+from itertools import pairwise
 from typing import Annotated, Any
 
 import typer
@@ -63,7 +64,8 @@ def main() -> None:
     try:
         try:
             # On Windows, Typer would turn the query doct* into file names. Commands expand their own paths.
-            build_app(sys.argv[1] if len(sys.argv) > 1 else None)(prog_name="capdex", windows_expand_args=False)
+            app = build_app(sys.argv[1] if len(sys.argv) > 1 else None)
+            app(_arguments(), prog_name="capdex", windows_expand_args=False)
         finally:
             sys.stdout.flush()
             gc.freeze()  # else the interpreter's exit walks through every library's objects
@@ -81,6 +83,11 @@ def main() -> None:
         if isinstance(ending.__context__, BrokenPipeError):  # Typer makes it 1, which here means "no hit"
             sys.exit(0)
         raise
+
+
+def _arguments() -> list[str]:
+    """A query such as "-5 degrees" gets a space in front, or Typer would take it for an option."""
+    return [f" {word}" if re.match(r"-\d", word) and before[:1] != "-" else word for before, word in pairwise(sys.argv)]
 
 
 def _give_up_on_output() -> None:

@@ -127,6 +127,11 @@ def test_names_and_text_cannot_drive_the_terminal(db, run):
         assert printed.replace("\n", "").isprintable()
 
 
+def test_a_query_may_start_with_a_negative_number(db):
+    store(db, {"/a.mp4": ["5 degrees", "-5 degrees"]})
+    assert json.loads(capdex("search", "-5 degrees", "--json").stdout)["text"] == "-5 degrees"
+
+
 def test_a_malformed_query_is_one_line_and_exit_2(news):
     done = capdex("search", '"junior')
     assert (done.returncode, done.stdout, done.stderr) == (2, "", 'capdex: the query has a " that is not closed\n')

@@ -62,6 +62,14 @@ def test_adding_videos_leaves_the_large_segment_alone_and_makes_few_more(db, cac
     assert len(segments(cache)) <= 6
 
 
+def test_an_update_that_merges_segments_loses_nothing(db, cache):
+    for number in range(12):
+        store(db, {f"/{number % 7}.mp4": [f"take {number} in New", "York"], f"/x{number}.mp4": ["other"]}).refresh()
+    assert len(segments(cache)) < 8
+    hits = Archive(db).search('"new york"', order="time").hits
+    assert [hit.caption.text.split()[1] for hit in hits] == ["7", "8", "9", "10", "11", "5", "6"]
+
+
 def test_a_replaced_video_leaves_no_words_behind(db, cache):
     store(db, {"/a.mp4": ["confidential"], "/b.mp4": ["public"]}).refresh()
     assert texts(store(db, {"/a.mp4": []}).search("public")) == ["public"]
