@@ -5,11 +5,15 @@ column and inputs scaled on the fly, they need no calibration data and run about
 """
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import onnx
 from numpy.typing import NDArray
 from onnx import NodeProto, helper, numpy_helper
+
+if TYPE_CHECKING:
+    from indexer.network import Part
 
 _Weights = dict[str, NDArray[np.generic]]
 
@@ -20,20 +24,37 @@ _WEIGHT_LIMIT = 63  # 7 bits: with 8, processors without VNNI saturate their 16-
 _EXTENSIONS = "com.microsoft"
 
 
-def quantised(path: Path) -> bytes:
+def quantised(path: Path, part: "Part") -> bytes:
     model = onnx.load(path)
     weights: _Weights = {tensor.name: numpy_helper.to_array(tensor) for tensor in model.graph.initializer}
     nodes = _with_integer_products(_for_any_height(_simplified(model.graph, weights)), weights)
-    model.graph.input[0].type.tensor_type.shape.dim[2].dim_param = "height"
+    inputs, outputs = [model.graph.input[0].name], [model.graph.output[0].name]
+    if part != "det":
+        # Each stage of the reader's backbone ends where the rows are halved, or at last averaged.
+        ends = [number for number, node in enumerate(nodes) if _ends_stage(node)]
+        stages = [nodes[end].input[0] for end in ends]
+        if part == "features":
+            nodes, outputs = nodes[: ends[-1]], stages
+        else:
+            nodes, inputs = nodes[ends[-1] :], stages[-1:]
     used = {name for node in nodes for name in node.input}
     tensors = [numpy_helper.from_array(array, name) for name, array in weights.items() if name in used]
     rewritten = helper.make_model(
-        helper.make_graph(nodes, path.stem, model.graph.input, model.graph.output, tensors),
+        helper.make_graph(nodes, path.stem, _of_any_shape(inputs), _of_any_shape(outputs), tensors),
         opset_imports=[*model.opset_import, helper.make_opsetid(_EXTENSIONS, 1)],
         ir_version=model.ir_version,
     )
     rewritten.metadata_props.extend(model.metadata_props)
     return rewritten.SerializeToString()
+
+
+def _ends_stage(node: NodeProto) -> bool:
+    halves_rows = any(field.name == "strides" and list(field.ints) == [2, 1] for field in node.attribute)
+    return halves_rows or node.output[0].endswith(".row")
+
+
+def _of_any_shape(names: list[str]) -> list[onnx.ValueInfoProto]:
+    return [helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, None) for name in names]
 
 
 def _simplified(graph: onnx.GraphProto, weights: _Weights) -> list[NodeProto]:

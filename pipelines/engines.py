@@ -6,8 +6,8 @@ from pathlib import Path
 from indexer.detect import Detector
 from indexer.detect.registry import create_detector
 from indexer.ocr import Reader
-from indexer.ocr.languages import choose_engine
 from indexer.settings import DEFAULT_DETECTOR, Settings
+from indexer.ocr.languages import choose_engine, codes_beyond, scripts_beyond, scripts_named
 
 
 def load_detector(settings: Settings) -> Detector:
@@ -18,7 +18,7 @@ def load_detector(settings: Settings) -> Detector:
 def load_reader(settings: Settings) -> Reader:
     if choose_engine(settings.ocr, settings.lang) == "tesseract":
         return _tesseract(settings.lang or "eng")
-    return _ppocr()
+    return _built_in(settings.lang)
 
 
 @cache
@@ -34,7 +34,11 @@ def _tesseract(lang: str) -> Reader:
 
 
 @cache
-def _ppocr() -> Reader:
+def _built_in(lang: str | None) -> Reader:
+    from indexer.ocr.handover import HandoverReader
     from indexer.ocr.ppocr import PPOCRReader
 
-    return PPOCRReader()
+    reader = PPOCRReader(scripts_named(lang) | scripts_beyond(lang))
+    if beyond := codes_beyond(lang):
+        return HandoverReader(reader, _tesseract("+".join(beyond)), scripts_beyond(lang))
+    return reader

@@ -6,17 +6,43 @@ import sys
 from typing import Literal
 
 from indexer.errors import DependencyError, InputError
+from indexer.ocr.alphabets import Script
 
 Engine = Literal["ppocr", "tesseract"]
 
-# Those whose every letter PP-OCRv6 knows. It lacks the marked vowels of Vietnamese, Yoruba and Greek.
-_LATIN = """
-    afr aze bos bre cat ceb ces cos cym dan deu eng epo est eus fao fil fin fra fry gla gle glg hat hrv hun ind isl
-    ita jav kmr lat lav lit ltz mlt mri msa nld nor oci pol por que ron slk slv spa sqi srp_latn sun swa swe ton tur uzb
-"""
-_CHINESE_AND_JAPANESE = "chi_sim chi_sim_vert chi_tra chi_tra_vert jpn jpn_vert"
-PPOCR_LANGUAGES = frozenset(f"{_LATIN} {_CHINESE_AND_JAPANESE}".split())
-ALPHABETIC_LANGUAGES = frozenset(f"{_LATIN} vie yor ell bel bul kaz kir mkd mon rus srp tat tgk ukr".split())
+# The languages whose every letter the built-in reader knows, by Tesseract's codes.
+_BUILT_IN = {
+    Script.LATIN: """
+        afr aze bos bre cat ceb ces cos cym dan deu eng epo est eus fao fil fin fra fry gla gle glg hat hrv hun ind isl
+        ita jav kmr lat lav lit ltz mlt mri msa nld nor oci pol por que ron slk slv spa sqi srp_latn sun swa swe ton tur
+        uzb
+    """,
+    Script.HAN: "chi_sim chi_sim_vert chi_tra chi_tra_vert jpn jpn_vert",
+    Script.VIETNAMESE: "vie",
+    Script.CYRILLIC: "bel bul mkd rus srp ukr",
+    Script.GREEK: "ell",
+    Script.HANGUL: "kor kor_vert",
+    Script.ARABIC: "ara fas urd",
+    Script.HEBREW: "heb",
+    Script.THAI: "tha",
+    Script.DEVANAGARI: "hin mar nep",
+}
+# And those that have more letters than it knows of their script.
+_WITH_MORE_LETTERS = {
+    Script.LATIN: "yor",
+    Script.CYRILLIC: "aze_cyrl kaz kir mon tat tgk uzb_cyrl",
+    Script.GREEK: "grc",
+    Script.ARABIC: "pus snd uig",
+    Script.HEBREW: "yid",
+    Script.DEVANAGARI: "san",
+}
+_SCRIPTS = {code: script for script, codes in _BUILT_IN.items() for code in codes.split()}
+_PARTLY_KNOWN = {code: script for script, codes in _WITH_MORE_LETTERS.items() for code in codes.split()}
+ALPHABETIC_LANGUAGES = frozenset(
+    code
+    for code, script in (_SCRIPTS | _PARTLY_KNOWN).items()
+    if script in (Script.LATIN, Script.VIETNAMESE, Script.CYRILLIC, Script.GREEK)
+)
 
 
 def language_codes(lang: str | None) -> list[str]:
@@ -32,18 +58,32 @@ def language_codes(lang: str | None) -> list[str]:
 
 
 def choose_engine(ocr: str | None, lang: str | None) -> Engine:
-    """The engine asked for, or else PP-OCR if it reads all of `lang`."""
-    beyond = [code for code in language_codes(lang) if code not in PPOCR_LANGUAGES]
-    if ocr == "ppocr" and beyond:
+    """The engine that sees every line."""
+    if ocr == "ppocr" and (beyond := codes_beyond(lang)):
         raise InputError(f"ppocr cannot read {', '.join(beyond)}: leave out --ocr, and Tesseract will")
-    return "tesseract" if ocr == "tesseract" or beyond else "ppocr"
+    return "tesseract" if ocr == "tesseract" else "ppocr"
+
+
+def codes_beyond(lang: str | None) -> list[str]:
+    """The languages of `lang` that only Tesseract reads."""
+    return [code for code in language_codes(lang) if code not in _SCRIPTS]
+
+
+def scripts_named(lang: str | None) -> frozenset[Script]:
+    """Those that the built-in reader is to expect: all, unless languages are named."""
+    return frozenset(_SCRIPTS[code] for code in language_codes(lang) if code in _SCRIPTS) if lang else frozenset(Script)
+
+
+def scripts_beyond(lang: str | None) -> frozenset[Script]:
+    """The scripts whose lines go to Tesseract, though the built-in reader knows most of their letters."""
+    return frozenset(_PARTLY_KNOWN[code] for code in language_codes(lang) if code in _PARTLY_KNOWN)
 
 
 def check_engine(ocr: str | None, lang: str | None) -> None:
-    """Raise DependencyError, with the install command, if the engine or one of its languages is missing."""
-    if choose_engine(ocr, lang) == "ppocr":
+    """Raise DependencyError, with the install command, if Tesseract or a language pack is needed and missing."""
+    codes = language_codes(lang) if choose_engine(ocr, lang) == "tesseract" else codes_beyond(lang)
+    if not codes:
         return
-    codes = language_codes(lang)
     try:
         listing = subprocess.run(["tesseract", "--list-langs"], capture_output=True, text=True, errors="replace")
     except OSError as error:

@@ -1,102 +1,98 @@
-"""PP-OCRv6's reader: Latin scripts, Chinese and Japanese."""
+"""The reader that comes with capdex.
 
-from collections.abc import Sequence
+PP-OCRv6 and capdex's own network share one backbone, and each line goes to the one that knows its script.
+"""
+
+from collections.abc import Collection, Sequence
 from dataclasses import replace
-from math import sqrt
-
-import cv2
-import numpy as np
 
 from indexer.model import Reading
-from indexer.network import load_network
-from indexer.ocr.ink import Ink
-from indexer.ocr.spaces import Letter, split_words
-from indexer.pixels import Image, resized
+from indexer.ocr.alphabets import Script
+from indexer.ocr.choosing import Option, chosen
+from indexer.ocr.features import HEIGHT, Backbone, Floats, LinePicture
+from indexer.ocr.letters import LetterNetwork
+from indexer.ocr.marks import mended
+from indexer.ocr.scripts import Look, ScriptNetwork
+from indexer.ocr.sequences import Sequences
+from indexer.ocr.signs import words_of
+from indexer.ocr.spaces import split_words
+from indexer.pixels import Image
 
-_HEIGHT = 48
-_QUICK_HEIGHT = 32  # of the first reading, which is nearly always enough
-_STEP = 8  # columns of input for each step of output
-_STEPS_PER_STROKE = 1.3  # time goes with width, and a letter of two strokes needs about three steps
-_STRETCH_RANGE = (0.42, 1.4)
-_SURE = 0.92  # a line with a letter below this is read again, larger
-_HINT_OF_SPACE = 0.015  # and so is one that may lack a space, by this chance
-_MIN_CONTRAST = 128  # grey levels; fainter lines are stretched to this
-_MAX_STEPS = 1000
+_OF_PPOCR = (Script.LATIN, Script.HAN, Script.SCENERY)
+_PLAIN = 0.97  # the chance of a script that needs no second look
+_SURE = 0.8  # and the confidence of a sign that needs none
+_WIDER = 0.85  # of the natural width, for the second look
+_WORTH_TRYING = 0.03  # a script with this share of the likeliest one's chance is tried too
+_LATIN_WORTH_TRYING = 0.001
+_NOT_ASKED_FOR = 0.01  # the factor on the chance of a script that `--lang` leaves out
+_FOREIGN = 0.9  # the chance from which a line is taken for writing that cannot be read
+_LEGIBLE = 0.9  # unless PP-OCR reads it with this confidence
 
 
 class PPOCRReader:
+    """`scripts`: those to read beside PP-OCR's own."""
+
     batch_size = 1
 
-    def __init__(self) -> None:
-        self._network = load_network("rec")
-        self._alphabet = ["", *self._network.get_modelmeta().custom_metadata_map["character"].splitlines(), " "]
+    def __init__(self, scripts: Collection[Script] = tuple(Script)) -> None:
+        self._backbone, self._sequences = Backbone(), Sequences()
+        self._letters, self._scripts = LetterNetwork(self._backbone), ScriptNetwork(self._sequences)
+        self._readable = {*_OF_PPOCR, *scripts} - {Script.UNKNOWN}
 
     def read(self, lines: Sequence[Image]) -> list[Reading]:
-        return [self._read(line) for line in lines]
+        return [self._read(LinePicture(line)) for line in lines]
 
-    def _read(self, line: Image) -> Reading:
-        scale = _HEIGHT / len(line)
-        picture = resized(line, scale)
-        ink = Ink(picture)
-        natural = picture.shape[1] / _STEP
-        steps = np.clip(_STEPS_PER_STROKE * ink.strokes + 4, *(natural * limit for limit in _STRETCH_RANGE))
-        letters = self._letters(picture, ink, steps, _QUICK_HEIGHT)
-        may_be_squeezed = steps < 0.7 * natural and (len(letters) > 3 or ink.contrast > _MIN_CONTRAST)
-        is_promising = _evidence(letters) > 0.05 * len(letters) or may_be_squeezed
-        is_unsure = _weakest(letters) < _SURE or any(_HINT_OF_SPACE < letter.space_before < 0.5 for letter in letters)
-        if letters and is_unsure and is_promising:
-            letters = _better(letters, self._letters(picture, ink, max(1.3 * steps, natural), _HEIGHT))
-        words = split_words(letters, ink, _HEIGHT)
-        words = tuple(replace(word, left=word.left / scale, right=word.right / scale) for word in words)
-        return Reading(words, foreign=_is_foreign(letters, ink))
+    def _read(self, line: LinePicture) -> Reading:
+        features = self._backbone.features(line, line.quick_steps)
+        looks = [self._scripts.look(features)]
+        chances = self._chances(looks)
+        likeliest = max(chances, key=chances.__getitem__)
+        if likeliest is not Script.LATIN and (chances[likeliest] < _PLAIN or likeliest not in self._readable):
+            looks.append(self._second_look(line))
+            chances = self._chances(looks)
+        chances = {script: chance for script, chance in chances.items() if script in self._readable}
+        if 1 - sum(chances.values()) > _FOREIGN:
+            reading = self._by_ppocr(line, features, looks[0]) if chances[Script.LATIN] > _LATIN_WORTH_TRYING else None
+            return reading if reading and reading.confidence > _LEGIBLE else Reading(foreign=True)
+        options = []
+        for script, chance in chances.items():
+            if script is Script.LATIN and chance >= _LATIN_WORTH_TRYING:
+                options.append(Option(script, chance, self._by_ppocr(line, features, looks[0])))
+            elif chance >= _WORTH_TRYING * max(chances.values()):
+                options.append(Option(script, chance, self._spelled_in(script, line, looks, chance)))
+        return chosen(options, self._sequences)
 
-    def _letters(self, picture: Image, ink: Ink, width: float, height: int) -> list[Letter]:
-        steps = min(max(round(width), 4), _MAX_STEPS)
-        tones = cv2.resize(picture, (steps * _STEP, height)).astype(np.float32) / 127.5 - 1
-        if ink.contrast < _MIN_CONTRAST:
-            tones = np.clip((tones - tones.mean()) * min(_MIN_CONTRAST / max(ink.contrast, 1), 5), -1, 1)
-        chances = self._network.run(None, {"x": np.repeat(tones[None, None], 3, axis=1)})[0][0]
-        classes = chances.argmax(axis=1)
-        confidences, spaces = chances[np.arange(len(classes)), classes].tolist(), chances[:, -1].tolist()
-        letters: list[Letter] = []
-        space, previous = 0.0, 0
-        for step, chosen in enumerate(classes.tolist()):
-            text = self._alphabet[chosen]
-            if not text.strip():
-                space = max(space, 1.0 if text else spaces[step])
-            elif chosen == previous:
-                letters[-1] = letters[-1]._replace(confidence=max(letters[-1].confidence, confidences[step]))
-            else:
-                center = (step + 0.5) * picture.shape[1] / steps
-                letters.append(Letter(text, center, confidences[step], max(space, spaces[step])))
-                space = spaces[step]
-            previous = chosen
-        return letters
+    def _chances(self, looks: list[Look]) -> dict[Script, float]:
+        """Of each script. All that is PP-OCR's to read counts as Latin."""
+        chances = dict.fromkeys(Script, 0.0)
+        for look in looks:
+            for script, chance in look.scripts.items():
+                is_expected = script in self._readable or script is Script.UNKNOWN
+                weight = 1 if is_expected else _NOT_ASKED_FOR
+                chances[Script.LATIN if script in _OF_PPOCR else script] += chance * weight
+        total = sum(chances.values())
+        return {script: chance / total for script, chance in chances.items()}
 
+    def _second_look(self, line: LinePicture) -> Look:
+        steps = _WIDER * line.natural_steps
+        if abs(steps / line.quick_steps - 1) < 0.15:  # the same width would show nothing new
+            steps = 1.2 * line.quick_steps
+        return self._scripts.look(self._backbone.features(line, steps))
 
-def _better(first: list[Letter], second: list[Letter]) -> list[Letter]:
-    """Two readings that agree on the letters pool what they know of the spaces."""
-    if [letter.text for letter in first] != [letter.text for letter in second]:
-        return max(first, second, key=_evidence)
-    return [
-        b._replace(confidence=max(a.confidence, b.confidence), space_before=sqrt(a.space_before * b.space_before))
-        for a, b in zip(first, second, strict=True)
-    ]
+    def _by_ppocr(self, line: LinePicture, features: list[Floats], look: Look) -> Reading:
+        letters = self._letters.checked(line, self._letters.quick(line, features))
+        if letters:
+            script = max(Script.LATIN, Script.HAN, key=look.scripts.__getitem__)
+            letters = mended(letters, self._scripts.spell([look], script), line)
+        words = split_words(letters, line.ink, HEIGHT)
+        return Reading(tuple(replace(w, left=w.left / line.scale, right=w.right / line.scale) for w in words))
 
-
-def _weakest(letters: list[Letter]) -> float:
-    return min((letter.confidence for letter in letters if letter.text.isalnum()), default=0)
-
-
-def _evidence(letters: list[Letter]) -> float:
-    """More letters are better, so long as the reader is fairly sure of them."""
-    return sum(letter.confidence - 0.6 for letter in letters)
-
-
-def _is_foreign(letters: list[Letter], ink: Ink) -> bool:
-    """Given a script that it does not know, the reader skips letters, or guesses at them without conviction."""
-    if (len(letters) > 3 and _weakest(letters) > _SURE) or not ink.is_print:
-        return False
-    doubted = sum(letter.confidence < 0.75 for letter in letters if letter.text.isalnum())
-    unread, marks = ink.unread_strokes([letter.center for letter in letters], 0.22 * _HEIGHT)
-    return unread + doubted >= max(0.25 * max(marks, len(letters)), 2) and (doubted > 0 or unread > marks / 2)
+    def _spelled_in(self, script: Script, line: LinePicture, looks: list[Look], chance: float) -> Reading:
+        """Adds a second look to `looks` if the script is likely and the first look leaves a doubt."""
+        signs = self._scripts.spell(looks, script)
+        if len(looks) == 1 and chance > 0.5 and min((sign.confidence for sign in signs), default=0) < _SURE:
+            looks.append(self._second_look(line))
+            signs = self._scripts.spell(looks, script)
+        is_writing = 1 - sum(look.scripts[Script.SCENERY] + look.scripts[Script.UNKNOWN] for look in looks) / len(looks)
+        signs = [sign._replace(confidence=sign.confidence * is_writing) for sign in signs]
+        return Reading(words_of(signs, script, line.width / line.scale))

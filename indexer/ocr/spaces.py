@@ -22,6 +22,7 @@ class Letter(NamedTuple):
     center: float  # column
     confidence: float
     space_before: float  # the reader's probability of a space since the last letter
+    apart: bool | None = None  # whether there is one, where that is settled
 
 
 def split_words(letters: Sequence[Letter], ink: Ink, height: int) -> tuple[Word, ...]:
@@ -38,7 +39,9 @@ def split_words(letters: Sequence[Letter], ink: Ink, height: int) -> tuple[Word,
     pitch = median([after.center - before.center for before, after in pairs] or [height / 2])
     groups = [[letters[0]]]
     for gap, (before, after) in zip(gaps, pairs, strict=True):
-        if is_unspaced(before.text) and is_unspaced(after.text):  # evenly set; their punctuation brings its own blank
+        if after.apart is not None:
+            is_space = after.apart
+        elif is_unspaced(before.text) and is_unspaced(after.text):  # evenly set; their marks bring their own blank
             apart = after.center - before.center > 1.2 * pitch and before.text.isalnum() and after.text.isalnum()
             is_space = apart and (after.space_before >= 0.5 or gap > usual + _WIDE_GAP * height / 2)
         else:

@@ -17,6 +17,7 @@ from indexer.model import Reading, Word
 from indexer.ocr.cleaning import Print, prints
 from indexer.ocr.languages import ALPHABETIC_LANGUAGES, check_engine, language_codes
 from indexer.pixels import Image
+from indexer.writing import is_right_to_left
 
 _ONE_LINE, _RAW_LINE = 7, 13  # page modes; the first finds the baseline itself, and the second never gives up
 _SURE = 0.88  # a line with a word below this is shown again in other ways
@@ -24,8 +25,6 @@ _JUNK = 0.3  # letters below this count against a reading
 _LEGIBLE = 0.72  # Tesseract gives its best guess at any script; below this it is not the text
 _FOREIGN_LETTERS = 6  # so many illegible letters in a row are writing, and not a speck
 _SAME_PLACE = 0.7  # overlap over union of the columns of two readings of one word
-_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"  # Thai to CJK
-_UNSPACED_PAIR = re.compile(f"[{_UNSPACED}]{{2}}")
 _DIRECTION_MARKS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -61,16 +60,40 @@ def _run(pages: list[Print], codes: list[str], mode: int) -> list[list[Word]]:
         book = Path(folder, "lines.tif")
         book.write_bytes(cv2.imencodemulti(".tif", [pages[number].picture for number in inked])[1].tobytes())
         try:
-            options = f"--psm {mode} --dpi 300 -c tessedit_do_invert=0"
-            table = pytesseract.image_to_data(str(book), "+".join(codes), options)
+            options = f"--psm {mode} --dpi 300 -c tessedit_do_invert=0 -c tessedit_create_tsv=1"
+            options += " -c preserve_interword_spaces=1"
+            pytesseract.pytesseract.run_tesseract(str(book), str(book.with_suffix("")), "txt", "+".join(codes), options)
         except (pytesseract.TesseractError, pytesseract.TesseractNotFoundError) as error:
             raise DependencyError(f"Tesseract failed: {error}") from error
+        table, plain = (_clean(book.with_suffix(suffix).read_text(encoding="utf-8")) for suffix in (".tsv", ".txt"))
     for row in table.split("\n")[1:]:
-        if len(cells := row.split("\t")) == 12 and (text := _DIRECTION_MARKS.sub("", cells[11]).strip()):
+        if len(cells := row.split("\t")) == 12 and (text := cells[11].strip()):
             number, left, width = inked[int(cells[1]) - 1], int(cells[6]), int(cells[8])
             first, last = (pages[number].left + x * pages[number].scale for x in (left, left + width))
-            words[number].append(Word(unicodedata.normalize("NFC", text), first, last, float(cells[10]) / 100))
-    return [_without_specks(_apart(line)) for line in words]
+            words[number].append(Word(text, first, last, float(cells[10]) / 100))
+    for number, text in zip(inked, plain.split("\f"), strict=False):
+        words[number] = _without_specks(_apart(_spaced_as(text, words[number])))
+    return words
+
+
+def _clean(text: str) -> str:
+    return unicodedata.normalize("NFC", _DIRECTION_MARKS.sub("", text))
+
+
+def _spaced_as(text: str, words: list[Word]) -> list[Word]:
+    """Tesseract's table cuts Korean and Thai into syllables. Only its plain text has the spaces that it saw."""
+    joined: list[Word] = []
+    end = 0
+    for word in words:
+        start = text.find(word.text, end)
+        joined.append(_joined(joined.pop(), word) if joined and start == end else word)
+        end = start + len(word.text) if start >= 0 else end
+    return joined
+
+
+def _joined(first: Word, second: Word) -> Word:
+    left, right = min(first.left, second.left), max(first.right, second.right)
+    return Word(first.text + second.text, left, right, Reading((first, second)).confidence)
 
 
 def _apart(words: list[Word]) -> list[Word]:
@@ -104,8 +127,7 @@ def _same_place(a: Word, b: Word) -> bool:
 
 def _in_logical_order(words: list[Word]) -> list[Word]:
     """Tesseract takes a line's direction from its ends, where a stray Latin word turns an Arabic line around."""
-    directions = [unicodedata.bidirectional(letter) for word in words for letter in word.text]
-    if directions.count("R") + directions.count("AL") <= directions.count("L"):
+    if not is_right_to_left("".join(word.text for word in words)):
         return words
     leftwards = sorted(words, key=lambda word: -word.left)
     runs = groupby(leftwards, lambda word: "L" in map(unicodedata.bidirectional, word.text))
@@ -113,13 +135,6 @@ def _in_logical_order(words: list[Word]) -> list[Word]:
 
 
 def _reading(words: list[Word]) -> Reading:
-    """Tesseract parts scripts that have no spaces into words; here they are joined again."""
-    joined: list[Word] = []
-    for word in _in_logical_order(words):
-        if joined and _UNSPACED_PAIR.fullmatch(joined[-1].text[-1] + word.text[0]):
-            pair = Reading((earlier := joined.pop(), word))
-            word = replace(word, text=earlier.text + word.text, left=earlier.left, confidence=pair.confidence)
-        joined.append(word)
-    reading = Reading(tuple(joined))
+    reading = Reading(tuple(_in_logical_order(words)))
     letters = sum(map(str.isalpha, reading.text))
     return replace(reading, foreign=reading.confidence < _LEGIBLE and letters >= _FOREIGN_LETTERS)

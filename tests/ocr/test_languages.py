@@ -4,23 +4,33 @@ import pytest
 
 from indexer.errors import DependencyError, InputError
 from indexer.ocr import languages
-from indexer.ocr.languages import check_engine, choose_engine, language_codes
+from indexer.ocr.languages import (
+    check_engine,
+    choose_engine,
+    codes_beyond,
+    language_codes,
+    scripts_beyond,
+    scripts_named,
+)
 
 
 @pytest.mark.parametrize(
     ("ocr", "lang", "engine"),
     [
         (None, None, "ppocr"),
-        (None, "deu+fra", "ppocr"),
-        (None, "chi_sim+jpn", "ppocr"),
-        (None, "rus", "tesseract"),
-        (None, "ara+eng", "tesseract"),
-        (None, "vie", "tesseract"),
+        (None, "rus+tam", "ppocr"),
         ("tesseract", None, "tesseract"),
     ],
 )
-def test_the_engine_follows_the_language(ocr, lang, engine):
+def test_tesseract_sees_every_line_only_when_it_is_named(ocr, lang, engine):
     assert choose_engine(ocr, lang) == engine
+
+
+def test_languages_are_shared_between_the_engines():
+    assert scripts_named("ukr+eng+tam+kaz") == {"Cyrillic", "Latin"}
+    assert codes_beyond("ukr+eng+tam+kaz") == ["tam", "kaz"]
+    assert scripts_beyond("ukr+eng+tam+kaz") == {"Cyrillic"}
+    assert {"Thai", "Arabic"} < scripts_named(None)
 
 
 def test_codes_as_people_type_them():
@@ -28,7 +38,7 @@ def test_codes_as_people_type_them():
 
 
 @pytest.mark.parametrize(
-    ("ocr", "lang", "message"), [("ppocr", "rus", "cannot read rus"), (None, "ru", "three letters")]
+    ("ocr", "lang", "message"), [("ppocr", "rus+tam", "cannot read tam"), (None, "ru", "three letters")]
 )
 def test_impossible_choices(ocr, lang, message):
     with pytest.raises(InputError, match=message):
@@ -38,9 +48,9 @@ def test_impossible_choices(ocr, lang, message):
 def test_a_missing_program_comes_with_its_install_command(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setattr(languages.sys, "platform", "linux")
-    check_engine(None, "deu")
-    with pytest.raises(DependencyError, match=r"not installed: sudo apt install tesseract-ocr tesseract-ocr-rus$"):
-        check_engine(None, "rus")
+    check_engine(None, "deu+rus+kor")
+    with pytest.raises(DependencyError, match=r"not installed: sudo apt install tesseract-ocr tesseract-ocr-tam$"):
+        check_engine(None, "eng+tam")
 
 
 @pytest.mark.skipif(not shutil.which("tesseract"), reason="Tesseract is not installed")
@@ -48,6 +58,6 @@ def test_a_missing_language_pack_comes_with_its_install_command(monkeypatch, tmp
     monkeypatch.setenv("TESSDATA_PREFIX", str(tmp_path))
     monkeypatch.setattr(languages.sys, "platform", "linux")
     with pytest.raises(DependencyError, match=r"no language pack for kor_vert: .* tesseract-ocr-kor-vert$"):
-        check_engine(None, "kor_vert")
+        check_engine("tesseract", "kor_vert")
     with pytest.raises(InputError, match="'Russian' is not a language code"):
         check_engine(None, "Russian")

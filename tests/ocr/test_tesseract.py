@@ -1,13 +1,10 @@
 import numpy as np
 import pytest
-from PIL import ImageFont, features
 
 from indexer.errors import DependencyError
 from indexer.model import Word
 from indexer.ocr.tesseract import TesseractReader, _reading
-from tests.drawing import Text, draw_picture
-
-SIZE = 1900, 200
+from tests.ocr.lines import CJK, font, line
 
 
 def reader(lang):
@@ -15,22 +12,6 @@ def reader(lang):
         return TesseractReader(lang)
     except DependencyError as error:
         pytest.skip(str(error))
-
-
-def dejavu():
-    try:
-        return ImageFont.truetype("DejaVuSans.ttf").path
-    except OSError:
-        pytest.skip("the font DejaVu Sans is not installed")
-
-
-def line(words, background="moving", **style):
-    text = Text(words, at=(30, 40), **style)
-    box = text.box(*SIZE)
-    picture = draw_picture([text], size=SIZE, background=background)
-    return (
-        picture[(box if text.bar else box.grown(box.height / 6, box.height / 6)).slices].mean(axis=2).astype(np.uint8)
-    )
 
 
 def test_styles_and_sizes_in_one_batch():
@@ -66,25 +47,24 @@ def test_pictures_without_text_keep_their_place_in_the_batch():
 
 def test_russian_is_read_with_its_pack_and_is_no_junk_without():
     words = "Жители ждут объявления о шторме"
-    picture = line(words, font=dejavu())
+    picture = line(words, font=font())
     assert reader("rus").read([picture])[0].text == words
     assert reader("eng").read([picture])[0].foreign
 
 
-@pytest.mark.skipif(not features.check("raqm"), reason="Pillow cannot shape Arabic without the FriBiDi library")
 def test_arabic_comes_in_logical_order():
     words = "وصل الرئيس إلى المدينة اليوم"
-    (reading,) = reader("ara+eng").read([line(words, font=dejavu(), size=32, bar=(60, 0, 0))])
+    (reading,) = reader("ara+eng").read([line(words, font=font(), size=32, bar=(60, 0, 0))])
     assert reading.text == words
     assert reading.words[0].left > reading.words[-1].right
 
 
-@pytest.mark.parametrize(
-    ("left_to_right", "text"),
-    [
-        (["今天", "天", "气", "OK", "好"], "今天天气 OK 好"),
-        (["اليوم", "BBC", "News", "قناة", "على"], "على قناة BBC News اليوم"),
-    ],
-)
-def test_spaces_and_order_follow_the_script(left_to_right, text):
-    assert _reading([Word(word, n * 10, n * 10 + 9, 0.9) for n, word in enumerate(left_to_right)]).text == text
+def test_a_latin_phrase_in_arabic_keeps_its_order():
+    words = [Word(word, n * 10, n * 10 + 9, 0.9) for n, word in enumerate(["اليوم", "BBC", "News", "قناة", "على"])]
+    assert _reading(words).text == "على قناة BBC News اليوم"
+
+
+def test_korean_has_spaces_between_words_and_not_between_syllables():
+    lines = ["오늘 서울의 날씨", "기차가 역에 도착했다"]
+    readings = reader("kor").read([line(words, font=font(CJK), size=36, bar=(0, 0, 0)) for words in lines])
+    assert [reading.text for reading in readings] == lines

@@ -1,0 +1,98 @@
+"""Keeps a line's letters to one script, and Latin. A look-alike's chance goes to its twin in that script."""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from indexer.ocr.alphabets import LETTERS, MARKS, SIGNS, Script
+from indexer.ocr.features import Floats
+from indexer.pixels import runs
+
+# Latin, Cyrillic and Greek; a dash where the script has no twin. Small т, п, и and д have theirs in italics.
+_EUROPEAN = """
+    AАΑ BВΒ CС- EЕΕ HНΗ IІΙ JЈ- KКΚ MМΜ N-Ν OОΟ PРΡ SЅ- TТΤ XХΧ YУΥ Z-Ζ -ГΓ -ПΠ -ФΦ -ЛΛ
+    aаα cс- eе- iіι jј- kкκ oоο pрρ sѕ- v-ν xхχ yуγ uиυ nпη mт- gд- -фφ
+"""
+_AS_LATIN = {ord(twin): twins[0] for twins in _EUROPEAN.split() for twin in twins[1:] if "-" not in (twin, twins[0])}
+_PLACES = {Script.LATIN: 0, Script.VIETNAMESE: 0, Script.CYRILLIC: 1, Script.GREEK: 2}
+# Arabic's letters and digits, and those that Persian and Urdu type for the same shapes.
+_ARABIC, _PERSIAN = "يىك٠١٢٣٧٨٩", "ییک۰۱۲۳۷۸۹"
+_ONLY_ARABIC, _ONLY_PERSIAN = "ةإ٤٥٦", "پچژگٹڈڑںھہے۴۵۶\u200c"
+_TWIN_WEIGHT = 0.2  # in choosing a word's script, the network's own choice between twins counts for a little
+_BARS = np.array([[0.85, 0.15], [0.15, 0.85]], np.float32)  # many fonts draw I and l alike, so spelling must decide
+_WORD_EDGES = 1 + 1 + len(MARKS)  # the signs below this number are the blank, the space and the marks
+
+_Numbers = NDArray[np.intp]
+
+
+def within(chances: Floats, script: Script) -> Floats:
+    """A column's chances sum to less than 1 where the picture fits another script better."""
+    own = Script.LATIN if script is Script.VIETNAMESE else script
+    kept = chances * _mask(own)
+    if script is Script.ARABIC:
+        return _in_one_language(kept)
+    if script not in _PLACES:
+        return kept
+    latin = _folded(chances, Script.LATIN)
+    if own is Script.LATIN:
+        bars = _numbers("Il")
+        latin[:, bars] = latin[:, bars] @ _BARS
+        return latin
+    folded = _folded(chances, own)
+    is_letter = chances[:, _WORD_EDGES:].sum(axis=1) > 0.5
+    for start, end in runs(is_letter | (chances[:, 0] >= chances[:, 1:_WORD_EDGES].sum(axis=1))):
+        letters = start + np.flatnonzero(is_letter[start:end])
+        if _fit(chances[letters], latin[letters], Script.LATIN) > _fit(chances[letters], folded[letters], own):
+            folded[start:end] = latin[start:end]
+    return folded
+
+
+def as_latin(text: str) -> str:
+    """The text with Latin letters for their Cyrillic and Greek twins."""
+    return text.translate(_AS_LATIN)
+
+
+def _fit(chances: Floats, folded: Floats, script: Script) -> float:
+    numbers = _numbers(LETTERS[script])
+    own, with_twins = chances[:, numbers].sum(axis=1), folded[:, numbers].sum(axis=1)
+    return float(np.log(own + _TWIN_WEIGHT * (with_twins - own) + 1e-4).sum())
+
+
+def _folded(chances: Floats, script: Script) -> Floats:
+    folded = chances * _mask(script, latin=False)
+    for others, twins in _twins(script):
+        folded[:, twins] += chances[:, others]
+    return folded
+
+
+def _in_one_language(chances: Floats) -> Floats:
+    totals = chances.sum(axis=0)
+    arabic = 2 * totals[_numbers(_ARABIC)].sum() + 5 * totals[_numbers(_ONLY_ARABIC)].sum()
+    persian = totals[_numbers(_PERSIAN[1:])].sum() + 5 * totals[_numbers(_ONLY_PERSIAN)].sum()
+    wrong, right = (_PERSIAN, _ARABIC) if arabic >= persian else (_ARABIC, _PERSIAN)
+    for other, twin in zip(_numbers(wrong), _numbers(right), strict=True):
+        chances[:, twin] += chances[:, other]
+    chances[:, _numbers(wrong)] = 0
+    return np.minimum(chances, 1)
+
+
+@cache
+def _twins(script: Script) -> list[tuple[_Numbers, _Numbers]]:
+    """For each of the other two scripts: the numbers of its look-alikes, and of their twins in this one."""
+    own = _PLACES[script]
+    pairs = [[(twins[other], twins[own]) for twins in _EUROPEAN.split()] for other in range(3) if other != own]
+    columns = (zip(*(pair for pair in each if "-" not in pair), strict=True) for each in pairs)
+    return [(_numbers("".join(others)), _numbers("".join(twins))) for others, twins in columns]
+
+
+@cache
+def _mask(script: Script, latin: bool = True) -> Floats:
+    mask = np.zeros(len(SIGNS), np.float32)
+    mask[:_WORD_EDGES] = mask[_numbers(LETTERS[script] + LETTERS[Script.LATIN] * latin)] = 1
+    return mask
+
+
+@cache
+def _numbers(signs: str) -> _Numbers:
+    return np.array([SIGNS.index(sign) for sign in signs])
