@@ -1,5 +1,6 @@
 """Which of a line's readings in several scripts is the true one, and which others fit about as well."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from math import exp
 from typing import NamedTuple
@@ -10,11 +11,11 @@ from indexer.model import Reading
 from indexer.ocr.alphabets import Script
 from indexer.ocr.sequences import Sequences
 from indexer.ocr.spelling import spelled
-from indexer.ocr.twins import as_latin
+from indexer.ocr.twins import as_latin, twin_of
 from indexer.writing import letters_of, script_of
 
 _AGAINST_LATIN = 0.2  # PP-OCR has seen far more kinds of print, so another script must be this much clearer
-_RIVAL_CONFIDENCE = 0.1  # a rival's reading may be less sure than the best by this much
+_RIVAL = 0.1  # of the best reading's merit
 _VIETNAMESE_SYLLABLE = regex.compile(
     r"(?:ngh|[cgknpt]h|ng|tr|[b-dđghk-npq-tvx])?(?:[aăâeêioôơuưy]\p{M}?){1,3}(?:[cn]h|ng|[cmnpt])?"
 )
@@ -26,12 +27,33 @@ class Option(NamedTuple):
     reading: Reading
 
 
-def chosen(options: list[Option], sequences: Sequences) -> Reading:
+def chosen(options: list[Option], readable: Collection[Script], sequences: Sequences) -> Reading:
     latin = next((option.reading for option in options if option.script is Script.LATIN), Reading())
-    ranked = sorted(filter(_shows_its_script, options), key=lambda option: -_merit(option, latin, sequences))
-    best, *others = [option.reading for option in ranked] or [Reading()]
-    rivals = {other.text: other for other in others if other.confidence >= best.confidence - _RIVAL_CONFIDENCE}
-    return replace(best, rivals=tuple(rival for text, rival in rivals.items() if text not in ("", best.text)))
+    options = list(filter(_shows_its_script, options))
+    if not options:
+        return Reading()
+    ranked = sorted(((_merit(option, latin, sequences), option.reading) for option in options), key=lambda o: -o[0])
+    most, best = ranked[0]
+    rivals = [
+        reading
+        for merit, reading in ranked
+        if script_of(reading.text) != script_of(best.text) and (merit >= _RIVAL * most or _are_twins(reading, best))
+    ]
+    if best is latin and script_of(best.text):
+        rivals = [*_twins(best, readable), *rivals]
+    return replace(best, rivals=tuple({script_of(rival.text): rival for rival in rivals if rival.words}.values()))
+
+
+def _twins(latin: Reading, readable: Collection[Script]) -> list[Reading]:
+    return [
+        Reading(tuple(replace(word, text=text) for word, text in zip(latin.words, twin.split(" "), strict=True)))
+        for script in (Script.CYRILLIC, Script.GREEK)
+        if script in readable and (twin := twin_of(latin.text, script))
+    ]
+
+
+def _are_twins(one: Reading, other: Reading) -> bool:
+    return letters_of(as_latin(one.text)) == letters_of(as_latin(other.text))
 
 
 def _shows_its_script(option: Option) -> bool:
@@ -50,7 +72,7 @@ def _merit(option: Option, latin: Reading, sequences: Sequences) -> float:
     merit = option.chance * max(option.reading.confidence, 0.3) ** 8
     if option.script is Script.LATIN:
         return merit
-    if option.script is not Script.VIETNAMESE and letters_of(as_latin(option.reading.text)) == letters_of(latin.text):
+    if option.script is not Script.VIETNAMESE and _are_twins(option.reading, latin):
         # The shapes are the same, as in HOME and НОМЕ, so the likelier words win.
         lead = sequences.cost_of_words(latin.text) - sequences.cost_of_words(option.reading.text)
         merit *= exp(min(lead, 20) / 2)

@@ -7,7 +7,7 @@ from math import exp, prod
 import numpy as np
 import regex
 
-from indexer.ocr.alphabets import MARKS, SIGNS
+from indexer.ocr.alphabets import MARKS, SIGNS, Script
 from indexer.ocr.features import Floats
 from indexer.ocr.sequences import ORDER, Sequences
 
@@ -23,11 +23,16 @@ _ODD = [
     (regex.compile(f"(?:{ending})$"), factor)
     for ending, factor in [
         (r"\p{Ll}\p{Lu}|\p{Lu}{2}\p{Ll}", 0.1),  # a change of case inside a word
-        (r"\d[OОΟЗб]|[OОΟЗб]\d", 0.05),
+        (r"\d[OОΟoоοЗб]|[OОΟoоοЗб]\d", 0.03),
         (r"[0-9][^\D0-9]|[^\D0-9][0-9]", 0.01),  # two kinds of digits in one number
         (r"(?:^| )[\u0300-\u0328\u0e30-\u0e39\u0e47-\u0e4d]", 0.01),  # a mark without its letter
         (r"\p{HST=L}\P{HST=V}|(?:^|\P{HST=L})\p{HST=V}|(?:^|\P{HST=V})\p{HST=T}", 0.01),  # half a Korean syllable
     ]
+]
+_ODD_AMONG_TWINS = [
+    (regex.compile(r"(?:^|\P{L})\p{Latin}$"), 0.05),  # a Latin word
+    (regex.compile("¡$"), 0.01),
+    (regex.compile(r"\p{Latin}\p{M}?[\p{Cyrillic}\p{Greek}]$|[\p{Cyrillic}\p{Greek}]\p{Latin}$"), 1e-9),
 ]
 
 
@@ -44,7 +49,7 @@ class Spelling:
         return self.closed + self.open
 
 
-def spellings(chances: Floats, sequences: Sequences) -> list[Spelling]:
+def spellings(chances: Floats, script: Script, sequences: Sequences) -> list[Spelling]:
     """The likeliest first. Their chances sum to 1."""
     options: list[list[tuple[str, float]]] = [[] for _ in chances]
     columns, numbers = np.nonzero(chances > _LEAST_CHANCE)
@@ -64,7 +69,7 @@ def spellings(chances: Floats, sequences: Sequences) -> list[Spelling]:
                     same.open += old.open * chance if sign else 0
                 if sign and (before := old.closed if repeats else old.chance):
                     context, odds = _after(old.context, sign, sequences)
-                    odds *= _oddness(old.signs[-2:] + sign)
+                    odds *= _oddness(old.signs[-2:] + sign, script)
                     signs_now = old.signs + sign
                     new = grown.setdefault(signs_now, Spelling(signs_now, (*old.columns, column), context))
                     new.open += before * chance * odds
@@ -84,8 +89,9 @@ def _after(context: str, sign: str, sequences: Sequences) -> tuple[str, float]:
 
 
 @lru_cache(maxsize=1 << 15)
-def _oddness(ending: str) -> float:
-    return prod(factor for pattern, factor in _ODD if pattern.search(ending))
+def _oddness(ending: str, script: Script) -> float:
+    odd = _ODD + _ODD_AMONG_TWINS if script in (Script.CYRILLIC, Script.GREEK) else _ODD
+    return prod(factor for pattern, factor in odd if pattern.search(ending))
 
 
 def _best(beam: list[Spelling]) -> list[Spelling]:

@@ -59,7 +59,7 @@ def language_codes(lang: str | None) -> list[str]:
 
 def choose_engine(ocr: str | None, lang: str | None) -> Engine:
     """The engine that sees every line."""
-    if ocr == "ppocr" and (beyond := codes_beyond(lang)):
+    if (beyond := codes_beyond(lang)) and ocr == "ppocr":
         raise InputError(f"ppocr cannot read {', '.join(beyond)}: leave out --ocr, and Tesseract will")
     return "tesseract" if ocr == "tesseract" else "ppocr"
 

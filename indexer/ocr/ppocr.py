@@ -60,7 +60,7 @@ class PPOCRReader:
                 options.append(Option(script, chance, self._by_ppocr(line, features, looks[0])))
             elif chance >= _WORTH_TRYING * max(chances.values()):
                 options.append(Option(script, chance, self._spelled_in(script, line, looks, chance)))
-        return chosen(options, self._sequences)
+        return chosen(options, self._readable, self._sequences)
 
     def _chances(self, looks: list[Look]) -> dict[Script, float]:
         """Of each script. All that is PP-OCR's to read counts as Latin."""

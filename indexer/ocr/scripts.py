@@ -37,11 +37,12 @@ class ScriptNetwork:
 
     def spell(self, looks: list[Look], script: Script) -> list[Sign]:
         """From left to right, spaces included."""
-        readings = [self._spell(within(look.chances, script)) for look in looks]
+        readings = [self._spell(look, script) for look in looks]
         return reduce(pooled, readings)
 
-    def _spell(self, chances: Floats) -> list[Sign]:
-        best, *others = spellings(chances, self._sequences)
+    def _spell(self, look: Look, script: Script) -> list[Sign]:
+        chances = within(look.chances, script)
+        best, *others = spellings(chances, script, self._sequences)
         doubts = [0.0] * (len(best.signs) + 1)
         for other in others:
             edits = Levenshtein.editops(best.signs, other.signs)

@@ -1,7 +1,6 @@
 """Reads lines with Tesseract, many to one run of the program."""
 
 import os
-import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,13 +10,14 @@ from tempfile import TemporaryDirectory
 
 import cv2
 import pytesseract
+import regex
 
 from indexer.errors import DependencyError
 from indexer.model import Reading, Word
 from indexer.ocr.cleaning import Print, prints
 from indexer.ocr.languages import ALPHABETIC_LANGUAGES, check_engine, language_codes
 from indexer.pixels import Image
-from indexer.writing import is_right_to_left
+from indexer.writing import UNSPACED, is_right_to_left
 
 _ONE_LINE, _RAW_LINE = 7, 13  # page modes; the first finds the baseline itself, and the second never gives up
 _SURE = 0.88  # a line with a word below this is shown again in other ways
@@ -25,7 +25,8 @@ _JUNK = 0.3  # letters below this count against a reading
 _LEGIBLE = 0.72  # Tesseract gives its best guess at any script; below this it is not the text
 _FOREIGN_LETTERS = 6  # so many illegible letters in a row are writing, and not a speck
 _SAME_PLACE = 0.7  # overlap over union of the columns of two readings of one word
-_DIRECTION_MARKS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
+_IN_SYLLABLES = regex.compile(rf"[{UNSPACED}\p{{Hangul}}]")
+_DIRECTION_MARKS = regex.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 
 
 class TesseractReader:
@@ -86,7 +87,11 @@ def _spaced_as(text: str, words: list[Word]) -> list[Word]:
     end = 0
     for word in words:
         start = text.find(word.text, end)
-        joined.append(_joined(joined.pop(), word) if joined and start == end else word)
+        joined.append(
+            _joined(joined.pop(), word)
+            if joined and start == end and _IN_SYLLABLES.search(joined[-1].text + word.text)
+            else word
+        )
         end = start + len(word.text) if start >= 0 else end
     return joined
 

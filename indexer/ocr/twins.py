@@ -3,23 +3,23 @@
 from functools import cache
 
 import numpy as np
+import regex
 from numpy.typing import NDArray
 
 from indexer.ocr.alphabets import LETTERS, MARKS, SIGNS, Script
 from indexer.ocr.features import Floats
-from indexer.pixels import runs
 
-# Latin, Cyrillic and Greek; a dash where the script has no twin. Small т, п, и and д have theirs in italics.
-_EUROPEAN = """
-    AАΑ BВΒ CС- EЕΕ HНΗ IІΙ JЈ- KКΚ MМΜ N-Ν OОΟ PРΡ SЅ- TТΤ XХΧ YУΥ Z-Ζ -ГΓ -ПΠ -ФΦ -ЛΛ
-    aаα cс- eе- iіι jј- kкκ oоο pрρ sѕ- v-ν xхχ yуγ uиυ nпη mт- gд- -фφ
-"""
-_AS_LATIN = {ord(twin): twins[0] for twins in _EUROPEAN.split() for twin in twins[1:] if "-" not in (twin, twins[0])}
+# Latin, Cyrillic and Greek; a dash where the script has no twin.
+_CAPITALS = "AАΑ BВΒ CС- EЕΕ HНΗ IІΙ JЈ- KКΚ MМΜ N-Ν OОΟ PРΡ SЅ- TТΤ XХΧ YУΥ Z-Ζ -ГΓ -ПΠ -ФΦ"
+_ALIKE = f"{_CAPITALS} aа- cс- eе- iі- jј- oоο pр- sѕ- xх- yу-".split()
+_IN_SOME_FONTS = "-ЛΛ a-α i-ι kкκ p-ρ v-ν x-χ y-γ uиυ nпη mт- gд- -фφ".split()
+_AS_LATIN = {
+    ord(twin): twins[0] for twins in _ALIKE + _IN_SOME_FONTS for twin in twins[1:] if "-" not in (twin, twins[0])
+}
 _PLACES = {Script.LATIN: 0, Script.VIETNAMESE: 0, Script.CYRILLIC: 1, Script.GREEK: 2}
 # Arabic's letters and digits, and those that Persian and Urdu type for the same shapes.
 _ARABIC, _PERSIAN = "يىك٠١٢٣٧٨٩", "ییک۰۱۲۳۷۸۹"
 _ONLY_ARABIC, _ONLY_PERSIAN = "ةإ٤٥٦", "پچژگٹڈڑںھہے۴۵۶\u200c"
-_TWIN_WEIGHT = 0.2  # in choosing a word's script, the network's own choice between twins counts for a little
 _BARS = np.array([[0.85, 0.15], [0.15, 0.85]], np.float32)  # many fonts draw I and l alike, so spelling must decide
 _WORD_EDGES = 1 + 1 + len(MARKS)  # the signs below this number are the blank, the space and the marks
 
@@ -35,17 +35,9 @@ def within(chances: Floats, script: Script) -> Floats:
     if script not in _PLACES:
         return kept
     latin = _folded(chances, Script.LATIN)
-    if own is Script.LATIN:
-        bars = _numbers("Il")
-        latin[:, bars] = latin[:, bars] @ _BARS
-        return latin
-    folded = _folded(chances, own)
-    is_letter = chances[:, _WORD_EDGES:].sum(axis=1) > 0.5
-    for start, end in runs(is_letter | (chances[:, 0] >= chances[:, 1:_WORD_EDGES].sum(axis=1))):
-        letters = start + np.flatnonzero(is_letter[start:end])
-        if _fit(chances[letters], latin[letters], Script.LATIN) > _fit(chances[letters], folded[letters], own):
-            folded[start:end] = latin[start:end]
-    return folded
+    bars = _numbers("Il")
+    latin[:, bars] = latin[:, bars] @ _BARS
+    return latin if own is Script.LATIN else np.maximum(latin, _folded(chances, own))
 
 
 def as_latin(text: str) -> str:
@@ -53,10 +45,12 @@ def as_latin(text: str) -> str:
     return text.translate(_AS_LATIN)
 
 
-def _fit(chances: Floats, folded: Floats, script: Script) -> float:
-    numbers = _numbers(LETTERS[script])
-    own, with_twins = chances[:, numbers].sum(axis=1), folded[:, numbers].sum(axis=1)
-    return float(np.log(own + _TWIN_WEIGHT * (with_twins - own) + 1e-4).sum())
+def twin_of(text: str, script: Script) -> str | None:
+    """Latin text in Cyrillic or Greek letters that look just the same, if there are such for all its letters."""
+    twin = text.translate(
+        {ord(twins[0]): twins[_PLACES[script]] for twins in _ALIKE if "-" not in (twins[0], twins[_PLACES[script]])}
+    )
+    return None if regex.search(r"\p{Latin}", twin) else twin
 
 
 def _folded(chances: Floats, script: Script) -> Floats:
@@ -81,7 +75,7 @@ def _in_one_language(chances: Floats) -> Floats:
 def _twins(script: Script) -> list[tuple[_Numbers, _Numbers]]:
     """For each of the other two scripts: the numbers of its look-alikes, and of their twins in this one."""
     own = _PLACES[script]
-    pairs = [[(twins[other], twins[own]) for twins in _EUROPEAN.split()] for other in range(3) if other != own]
+    pairs = [[(twins[other], twins[own]) for twins in _ALIKE + _IN_SOME_FONTS] for other in range(3) if other != own]
     columns = (zip(*(pair for pair in each if "-" not in pair), strict=True) for each in pairs)
     return [(_numbers("".join(others)), _numbers("".join(twins))) for others, twins in columns]
 

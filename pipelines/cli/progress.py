@@ -48,7 +48,7 @@ def note_unreadable(lines_by_path: dict[str, int]) -> None:
     if paths := sorted(path for path, lines in lines_by_path.items() if lines):
         where = paths[0] if len(paths) == 1 else f"{len(paths):,} files (see `capdex status`)"
         lines = counted(sum(lines_by_path.values()), "line")
-        advice = "If they are in another script, name it with --lang, like --lang rus"
+        advice = "If they are in another script, name it with --lang, like --lang tam"
         note(f"{lines} in {where} could not be read. {advice}")
 
 

@@ -45,7 +45,7 @@ class Head(nn.Module):
         return ((columns - self.mean) / self.deviation).clamp(-127 / LEVELS, 127 / LEVELS)
 
     def forward(self, columns: Tensor) -> tuple[Tensor, Tensor]:
-        """From lines x columns x standardised features: each column's scores for the signs, and the line's for scripts."""
+        """Lines x columns x standardised features -> each column's scores for signs, and each line's for scripts."""
         lines = columns.shape[0]
         steps = self.near(self.pair(functional.gelu(self.column(columns)).reshape(lines, -1, 2 * _COLUMN)))
         steps = self.last_norm(steps + self.memory(self.before_memory(steps))[0])

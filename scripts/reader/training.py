@@ -120,7 +120,7 @@ class Trainer:
 
 
 def _orthogonal(matrix: Tensor) -> Tensor:
-    """Roughly the nearest orthogonal matrix, by Newton-Schulz steps. PyTorch's own uses bfloat16, which is slow here."""
+    """Roughly the nearest orthogonal matrix, by Newton-Schulz steps. PyTorch's is slow on most processors."""
     if matrix.shape[0] > matrix.shape[1]:
         return _orthogonal(matrix.T).T
     matrix = matrix / (matrix.norm() + 1e-9)

@@ -25,7 +25,9 @@ def run(
     detector: Annotated[str | None, typer.Option(metavar="neural|tehsin|ghoshal", help="What finds text.")] = None,
     detector_model: Annotated[Path | None, typer.Option(metavar="FILE", help="Parameters from `capdex train`.")] = None,
     ocr: Annotated[str | None, typer.Option(metavar="ppocr|tesseract", help="What reads text.")] = None,
-    lang: Annotated[str | None, typer.Option(metavar="CODES", help="Languages on screen, like rus or ara+eng.")] = None,
+    lang: Annotated[
+        str | None, typer.Option(metavar="CODES", help="Only these languages, like rus or tam+eng.")
+    ] = None,
     sampling: Annotated[
         str | None, typer.Option(metavar="adaptive|keyframes", help="keyframes is a quick first pass.")
     ] = None,
