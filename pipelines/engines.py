@@ -6,8 +6,8 @@ from pathlib import Path
 from indexer.detect import Detector
 from indexer.detect.registry import create_detector
 from indexer.ocr import Reader
-from indexer.settings import DEFAULT_DETECTOR, Settings
 from indexer.ocr.languages import choose_engine, codes_beyond, scripts_beyond, scripts_named
+from indexer.settings import DEFAULT_DETECTOR, Settings
 
 
 def load_detector(settings: Settings) -> Detector:

@@ -12,7 +12,7 @@ from indexer.ocr.features import Floats
 # Latin, Cyrillic and Greek; a dash where the script has no twin.
 _CAPITALS = "AАΑ BВΒ CС- EЕΕ HНΗ IІΙ JЈ- KКΚ MМΜ N-Ν OОΟ PРΡ SЅ- TТΤ XХΧ YУΥ Z-Ζ -ГΓ -ПΠ -ФΦ"
 _ALIKE = f"{_CAPITALS} aа- cс- eе- iі- jј- oоο pр- sѕ- xх- yу-".split()
-_IN_SOME_FONTS = "-ЛΛ a-α i-ι kкκ p-ρ v-ν x-χ y-γ uиυ nпη mт- gд- -фφ".split()
+_IN_SOME_FONTS = ["-ЛΛ", "a-α", "i-ι", "kкκ", "p-ρ", "v-ν", "x-χ", "y-γ", "uиυ", "nпη", "mт-", "gд-", "-фφ"]
 _AS_LATIN = {
     ord(twin): twins[0] for twins in _ALIKE + _IN_SOME_FONTS for twin in twins[1:] if "-" not in (twin, twins[0])
 }

@@ -128,7 +128,7 @@ def test_chinese_across_and_down(read):
 
 
 def test_another_script_is_counted_and_not_stored(tmp_path, read_file):
-    lines = ["В ветвях живёт белка", "Она всегда грызёт орехи", "Хорошо в нашем лесу"]
+    lines = ["დღეს კარგი ამინდია", "მატარებელი გვიან ჩამოვიდა", "ზღვა ძალიან მშვიდია"]
     texts = [Text(line, index, index + 1, font=font("DejaVuSans.ttf")) for index, line in enumerate(lines)]
     result = read_file(draw_video(tmp_path / "a.mp4", texts, seconds=3, size=(640, 360), background="moving"))
     assert result.captions == []
