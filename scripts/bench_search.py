@@ -159,7 +159,7 @@ def run(folder: Path, hours: int, clock: Callable[[], float], a_video: int = CAP
 
     limit = None if large else 500
     measure("capdex search, whole process", limit, (capdex("search", q) for qs in kinds.values() for q in qs[:5]))
-    measure("capdex at, whole process", limit, (capdex("at", Path(path).name, str(at)) for path, at in some[:10]))
+    measure("capdex at, whole process", limit, (capdex("at", path, str(at)) for path, at in some[:10]))
     measure("capdex export, one video as SRT", None, (capdex("export", path, "--format", "srt") for path in paths[:3]))
 
     add_videos(db, language, ["/archive/new.mp4"], a_video)

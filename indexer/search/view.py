@@ -36,7 +36,6 @@ class View:
         self._leaves = [(leaf, offset) for leaf, offset in reader.leaf_readers() if leaf.segment()]
         self.segments = [leaf.segment() for leaf, _ in self._leaves]
         self._lock = threading.Lock()  # a Whoosh reader has one file position
-        self._columns: dict[str, Numbers] = {}
         self._owners: Numbers | None = None
 
         def mapped(segment: Any, suffix: str, dtype: Any, count: int) -> Numbers:
@@ -92,9 +91,8 @@ class View:
         return np.repeat(for_documents, self._captions)
 
     def __getitem__(self, column: str) -> Numbers:
-        if column not in self._columns:
-            self._columns[column] = joined(self._pieces[column], COLUMNS[column])
-        return self._columns[column]
+        self._pieces[column] = [whole := joined(self._pieces[column], COLUMNS[column])]  # lets go of the files
+        return whole
 
     def first_positions(self, numbers: Numbers) -> Numbers:
         return self._first_positions[self.document_of[numbers]] + self["position"][numbers]
