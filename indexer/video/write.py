@@ -30,6 +30,7 @@ def write_video(
     rotation: int = 0,
     mirrored: bool = False,
     audio: str | None = None,
+    timecode: str | None = None,
     container_options: Mapping[str, str] | None = None,
 ) -> Path:
     """Write BGR `frames` in the container that the suffix names.
@@ -41,6 +42,8 @@ def write_video(
     first = next(frames)
     defaults = {"preset": "ultrafast", "crf": "20"} if codec in {"libx264", "libx265"} else {"qmax": "4"}
     with av.open(path, "w", container_options=dict(container_options or {})) as output:
+        if timecode:
+            output.metadata["timecode"] = timecode
         video = output.add_stream(codec, fps, {**defaults, **(options or {})})
         assert isinstance(video, av.VideoStream)
         context = video.codec_context
