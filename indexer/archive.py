@@ -9,13 +9,25 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from indexer.errors import InputError
+from indexer.errors import InputError, NotFoundError
 from indexer.export import SUBTITLE_KINDS, Format, render
-from indexer.model import FileState
-from indexer.naming import NotFoundError, chosen_videos, comparable, one_video
-from indexer.records import Filters, Grouping, Order, Overview, Results, Stat, StoredCaption, Stream, Video, VideoName
-from indexer.store import queries
-from indexer.store.connection import reading
+from indexer.model import FileState, Kind
+from indexer.naming import chosen_videos, comparable, one_video
+from indexer.records import (
+    Correction,
+    Filters,
+    Grouping,
+    Order,
+    Overview,
+    Results,
+    Stat,
+    StoredCaption,
+    Stream,
+    Video,
+    VideoName,
+)
+from indexer.store import corrections, queries
+from indexer.store.connection import editing, reading
 
 if TYPE_CHECKING:
     from indexer.search.index import SearchIndex
@@ -178,6 +190,23 @@ class Archive:
         """A small JPEG of the caption, if there is one."""
         with reading(self.path) as connection:
             return queries.picture(connection, caption_id)
+
+    def correct(
+        self, caption_id: int, *, text: str | None = None, kind: Kind | None = None, hide: bool = False
+    ) -> Correction:
+        """Change a caption for good, on top of any earlier change. Text that is given has a confidence of 1."""
+        with editing(self.path) as connection:
+            return corrections.correct(connection, caption_id, text, kind, hide=hide)
+
+    def undo(self, caption_id: int) -> Correction:
+        """Make a caption what was read again. Returns the correction that is gone."""
+        with editing(self.path) as connection:
+            return corrections.undo(connection, caption_id)
+
+    def corrections(self, video: VideoName | None = None) -> list[Correction]:
+        """By path and time, those that match no caption now included."""
+        with reading(self.path) as connection:
+            return corrections.listed(connection, None if video is None else one_video(connection, video)[0])
 
     def video(self, video: VideoName) -> Video:
         with reading(self.path) as connection:

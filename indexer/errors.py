@@ -17,3 +17,7 @@ class DependencyError(CapdexError):
 
 class MediaError(CapdexError):
     """One file cannot be read; the message is the reason, without the file's name."""
+
+
+class NotFoundError(InputError):
+    """The archive has no such video or caption."""

@@ -6,15 +6,11 @@ from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from sqlite3 import Connection
 
-from indexer.errors import InputError
+from indexer.errors import InputError, NotFoundError
 from indexer.records import VideoName
 from indexer.store import queries
 
 _LISTED = 5  # candidates named when a name is ambiguous
-
-
-class NotFoundError(InputError):
-    """The archive has no such video or caption."""
 
 
 def one_video(connection: Connection, name: VideoName) -> tuple[int, str]:

@@ -2,9 +2,11 @@
 
 import os
 import shlex
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
 from enum import StrEnum
+from fractions import Fraction
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -32,6 +34,10 @@ class Video:
     captions: int
     unreadable: int  # captions in a script that the reader did not know; not among `captions`
     unread: tuple[TimeRange, ...]
+    fields: Mapping[str, str] = field(default_factory=dict, hash=False)  # from the catalogue, without `aired`
+    aired: datetime | None = None  # with a zone only if the catalogue gave one
+    start_timecode: str | None = None  # of its first frame
+    rate: Fraction | None = None  # frames a second
 
     @property
     def is_missing(self) -> bool:
@@ -63,6 +69,10 @@ class StoredCaption:
     confidence: float
     source: Source
     moment: float  # when it is whole and clearest, and stands at `box`
+    fields: Mapping[str, str] = field(default_factory=dict, hash=False)  # the video's
+    aired: datetime | None = None  # the video's plus `start`
+    start_timecode: str | None = None  # the video's
+    rate: Fraction | None = None  # the video's
 
     @property
     def jump_time(self) -> float:
@@ -83,6 +93,24 @@ class StoredCaption:
         """For a shell: opens the video at this caption, whatever its format."""
         quoted = f'"{self.video}"' if os.name == "nt" else shlex.quote(self.video)
         return f"capdex play {quoted} --at {self.jump_time:.3f}".rstrip("0").rstrip(".")
+
+
+@dataclass(frozen=True, slots=True)
+class Correction:
+    """What someone changed in a caption."""
+
+    id: int  # the caption's
+    video_id: int
+    video: str
+    start: float
+    end: float
+    read_text: str
+    read_kind: Kind
+    text: str | None  # None where the reading stands
+    kind: Kind | None
+    hidden: bool
+    matched: bool  # false while the video's latest reading has no such caption
+    made_at: float  # Unix time
 
 
 def jump_time(moment: float) -> float:

@@ -20,7 +20,13 @@ _ERRORS_FROM_DAMAGE = (sqlite3.DatabaseError, ValueError, TypeError, LookupError
 
 # What an archive of format 1 looks like after its migrations, for a reader that may not run them.
 _FORMAT_1_AS_CURRENT = """
-    CREATE TEMP VIEW videos AS SELECT *, NULL AS settings, NULL AS retry, NULL AS former_path FROM main.videos;
+    CREATE TEMP VIEW videos AS SELECT *, NULL AS settings, NULL AS retry, NULL AS former_path,
+        NULL AS start_timecode, NULL AS rate, NULL AS from_name, NULL AS from_catalogue, '{}' AS fields, NULL AS aired
+        FROM main.videos;
+    CREATE TEMP TABLE corrections (caption_id, video_id, new_text, new_kind, hidden, made_at, matched, digest,
+        start, "end", confidence, text, kind, source, "left", top, "right", bottom, moment, jpeg);
+    CREATE TEMP TABLE name_patterns (id, pattern);
+    CREATE TEMP TABLE folders (path, settings, excludes);
     CREATE TEMP VIEW captions AS SELECT *, NULL AS moment FROM main.captions;
 """
 
@@ -36,6 +42,26 @@ def reading(path: Path, *, upgrade: bool = True) -> Iterator[sqlite3.Connection]
         connection.execute("PRAGMA query_only = true")
         connection.execute("BEGIN")
         yield connection
+
+
+@contextmanager
+def editing(path: Path) -> Iterator[sqlite3.Connection]:
+    """A transaction for what people add by hand. It needs no lock, so it fits between those of a run."""
+    with reading(path):  # refuses what is no archive, and upgrades one
+        if not _may_write(Path(os.path.realpath(path))):
+            raise InputError(f"cannot write to the archive {path}: it is read-only")
+    with explaining(path), closing(connect(path)) as connection:
+        if _format(connection, path) < FORMAT:
+            raise InputError(f"{path} has an older format and cannot be upgraded now; is another capdex writing to it?")
+        connection.execute("PRAGMA foreign_keys = true")
+        connection.execute("BEGIN IMMEDIATE")
+        yield connection
+        connection.execute("UPDATE archive SET revision = ?", [new_token()])
+        connection.execute("COMMIT")
+
+
+def new_token() -> str:
+    return os.urandom(12).hex()
 
 
 def is_blank(path: Path) -> bool:

@@ -3,6 +3,8 @@
 import json
 import sqlite3
 from collections.abc import Callable
+from datetime import datetime
+from fractions import Fraction
 from typing import Any
 
 from indexer.model import FileState, Kind, Source
@@ -32,6 +34,13 @@ def _optional(test: Callable[[Any], object]) -> Callable[[Any], object]:
     return lambda value: value is None or test(value)
 
 
+_CAPTION_TESTS: dict[str, Callable[[Any], object]] = {
+    **dict.fromkeys(["video_id", "start", "end", "confidence"], _is_number),
+    **dict.fromkeys(["left", "top", "right", "bottom", "moment"], _optional(_is_number)),
+    "text": _is(str),
+    "kind": Kind,
+    "source": Source,
+}
 _TESTS: dict[str, dict[str, Callable[[Any], object]]] = {
     "archive": {"revision": _is(str)},
     "videos": {
@@ -46,14 +55,23 @@ _TESTS: dict[str, dict[str, Callable[[Any], object]]] = {
         "recipe": _is_object,
         "settings": _optional(_is_object),
         "retry": _optional(_is_number),
+        "start_timecode": _optional(_is(str)),
+        "rate": _optional(lambda value: Fraction(value) > 0),
+        **dict.fromkeys(["from_name", "from_catalogue"], _optional(_is_object)),
+        "fields": _is_object,
+        "aired": _optional(datetime.fromisoformat),
     },
-    "captions": {
-        **dict.fromkeys(["id", "video_id", "start", "end", "confidence"], _is_number),
-        **dict.fromkeys(["left", "top", "right", "bottom", "moment"], _optional(_is_number)),
-        "text": _is(str),
-        "kind": Kind,
-        "source": Source,
+    "captions": {"id": _is_number, **_CAPTION_TESTS},
+    "corrections": {
+        **_CAPTION_TESTS,
+        **dict.fromkeys(["caption_id", "hidden", "made_at", "matched"], _is_number),
+        "new_text": _optional(_is(str)),
+        "new_kind": _optional(Kind),
+        "digest": _is(str),
+        "jpeg": _optional(_is(bytes)),
     },
+    "name_patterns": {"id": _is_number, "pattern": _is(str)},
+    "folders": {"path": _is_path, "settings": _is_object, "excludes": lambda value: type(json.loads(value)) is list},
     "pictures": {"caption_id": _is_number, "jpeg": _is(bytes)},
     "checkpoints": {"id": _is_number, "path": _is_path, "key": _is(str), "result": _is(bytes)},
 }
@@ -69,7 +87,7 @@ def damage_in(connection: sqlite3.Connection) -> str | None:
         try:
             rows = connection.execute(f"SELECT {', '.join(f'[{column}]' for column in tests)} FROM {table}")
             sound = all(test(value) for row in rows for test, value in zip(tests.values(), row, strict=True))
-        except (sqlite3.OperationalError, ValueError, TypeError):
+        except (sqlite3.OperationalError, ValueError, TypeError, ZeroDivisionError):
             sound = False
         if not sound:
             return f"its table {table} cannot be read"

@@ -20,14 +20,18 @@ def video_records(connection: sqlite3.Connection) -> dict[str, VideoRecord]:
 
 
 def captions_of(connection: sqlite3.Connection, path: str) -> Iterator[Caption]:
-    """A file's captions, with their pictures, and the unreadable ones too."""
+    """A file's captions, as they were read, before any correction: with their pictures, and the unreadable ones too."""
     rows = connection.execute(
-        """SELECT start, "end", text, kind, confidence, source, jpeg, moment, "left", top, "right", bottom
+        """SELECT start, "end", text, kind, confidence, source, jpeg, moment, "left", top, "right", bottom, id
            FROM captions LEFT JOIN pictures ON caption_id = id
-           WHERE video_id = (SELECT id FROM videos WHERE path = ?) ORDER BY start, id""",
+           WHERE video_id = (SELECT id FROM videos WHERE path = ?1) AND id NOT IN (SELECT caption_id FROM corrections)
+           UNION ALL
+           SELECT start, "end", text, kind, confidence, source, jpeg, moment, "left", top, "right", bottom, caption_id
+           FROM corrections WHERE video_id = (SELECT id FROM videos WHERE path = ?1) AND matched
+           ORDER BY start, id""",
         [os.fsencode(path)],
     )
-    for start, end, text, kind, confidence, source, jpeg, moment, *edges in rows:
+    for start, end, text, kind, confidence, source, jpeg, moment, *edges, _ in rows:
         box = None if None in edges else Box(*edges)
         yield Caption(start, end, text, Kind(kind), box, confidence, Source(source), jpeg, moment)
 

@@ -3,6 +3,8 @@
 import json
 import os
 from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
+from fractions import Fraction
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
@@ -12,7 +14,7 @@ from indexer.records import Filters, StoredCaption, Video
 _CAPTION = 'id, video_id, start, "end", text, kind, "left", top, "right", bottom, confidence, source, moment'
 _IN_ORDER = 'ORDER BY start, "end", top, "left", id'
 _VIDEO = """id, path, state, reason, sidecar_problem, duration, width, height, size, sampling, captions, unreadable,
-    unread, former_path"""
+    unread, former_path, fields, aired, start_timecode, rate"""
 _KINDS = {kind.value: kind for kind in Kind}
 _SOURCES = {source.value: source for source in Source}
 _MAX_ID = 2**63 - 1
@@ -35,6 +37,15 @@ class SearchedCaption(NamedTuple):
     text: str
     kind: Kind  # as its value
     source: Source  # as its value
+
+
+class _Facts(NamedTuple):
+    """What a video passes on to its captions."""
+
+    fields: dict[str, str]
+    aired: datetime | None
+    start_timecode: str | None
+    rate: Fraction | None
 
 
 def revision(connection: Connection) -> str:
@@ -88,9 +99,10 @@ def searched_captions(connection: Connection, video_id: int) -> Iterator[Searche
 
 
 def captions_by_id(connection: Connection, ids: Sequence[int]) -> dict[int, StoredCaption]:
-    query = f"""SELECT (SELECT path FROM videos WHERE videos.id = video_id), {_CAPTION}
-        FROM captions WHERE id IN (SELECT value FROM json_each(?))"""
-    return {row[0]: _caption(os.fsdecode(path), row) for path, *row in connection.execute(query, [json.dumps(ids)])}
+    query = f"SELECT {_CAPTION} FROM captions WHERE id IN (SELECT value FROM json_each(?))"
+    rows = connection.execute(query, [json.dumps(ids)]).fetchall()
+    owners = _paths_and_facts(connection, list({row[1] for row in rows}))
+    return {row[0]: _caption(*owners[row[1]], row) for row in rows}
 
 
 def captions_of(
@@ -103,29 +115,48 @@ def captions_of(
         conditions.append('("end" > :start OR start >= :start)')
     if filters.end is not None:
         conditions.append("start <= :end")
+    owners = _paths_and_facts(connection, [video_id])
     for row in connection.execute(
         f"SELECT {_CAPTION} FROM captions WHERE {' AND '.join(conditions)} {_IN_ORDER}", values
     ):
         if (not filters.kinds or row[5] in filters.kinds) and (not filters.sources or row[11] in filters.sources):
-            yield _caption(path, row)
+            yield _caption(path, owners[video_id][1], row)
+
+
+def is_id(number: int) -> bool:
+    return 0 <= number <= _MAX_ID
 
 
 def _by_id(connection: Connection, query: str, row_id: int) -> Any:
-    row = connection.execute(query, [row_id]).fetchone() if 0 <= row_id <= _MAX_ID else None
+    row = connection.execute(query, [row_id]).fetchone() if is_id(row_id) else None
     return row[0] if row else None
 
 
-def _caption(path: str, row: Sequence[Any]) -> StoredCaption:
+def _paths_and_facts(connection: Connection, ids: Sequence[int]) -> dict[int, tuple[str, _Facts]]:
+    query = """SELECT id, path, fields, aired, start_timecode, rate FROM videos
+        WHERE id IN (SELECT value FROM json_each(?))"""
+    rows = connection.execute(query, [json.dumps(ids)])
+    return {video_id: (os.fsdecode(path), _facts(*facts)) for video_id, path, *facts in rows}
+
+
+def _facts(fields: str, aired: str | None, start_timecode: str | None, rate: str | None) -> _Facts:
+    moment = datetime.fromisoformat(aired) if aired else None
+    return _Facts(json.loads(fields), moment, start_timecode or None, Fraction(rate) if rate else None)
+
+
+def _caption(path: str, facts: _Facts, row: Sequence[Any]) -> StoredCaption:
     caption_id, video_id, start, end, text, kind, *edges, confidence, source, moment = row
     box = None if edges[0] is None else Box(*edges)
     moment = start if moment is None else moment
+    aired = facts.aired and facts.aired + timedelta(milliseconds=round(start * 1000))
     return StoredCaption(
-        caption_id, video_id, path, start, end, text, _KINDS[kind], box, confidence, _SOURCES[source], moment
+        *(caption_id, video_id, path, start, end, text, _KINDS[kind], box, confidence, _SOURCES[source], moment),
+        *(facts.fields, aired, facts.start_timecode, facts.rate),
     )
 
 
 def _video(video_id: int, path: bytes, state: str, reason: bytes | None, problem: bytes | None, *rest: Any) -> Video:
-    duration, width, height, size, sampling, captions, unreadable, unread, former_path = rest
+    duration, width, height, size, sampling, captions, unreadable, unread, former_path, *facts = rest
     if former_path:
         state, reason, problem = FileState.MISSING, b"an earlier reading: another file took its place", None
     return Video(
@@ -141,4 +172,5 @@ def _video(video_id: int, path: bytes, state: str, reason: bytes | None, problem
         captions=captions,
         unreadable=unreadable,
         unread=tuple(TimeRange(*span) for span in json.loads(unread)),
+        **_facts(*facts)._asdict(),
     )

@@ -65,6 +65,12 @@ videos = Table(
     Column("settings", Text),
     Column("retry", Boolean),
     Column("former_path", SystemText),
+    Column("start_timecode", Text),  # empty if the file has none; null until a run has looked
+    Column("rate", Text),  # frames a second, as a fraction
+    Column("from_name", Text),  # the fields that a name pattern gave, as JSON
+    Column("from_catalogue", Text),  # those that a catalogue gave, which count for more
+    Column("fields", Text, nullable=False, server_default="{}"),  # both together, without `aired`
+    Column("aired", Text),  # ISO 8601
     sqlite_autoincrement=True,  # a link to a removed video must never lead to another
 )
 
@@ -104,4 +110,41 @@ checkpoints = Table(
     Column("path", SystemText, nullable=False, index=True),
     Column("key", Text, nullable=False),  # all that the result depends on
     Column("result", LargeBinary, nullable=False),
+)
+
+# A correction is also carried out in `captions`: the row there is changed, or taken out if it is hidden.
+corrections = Table(
+    "corrections",
+    metadata,
+    Column("caption_id", Integer, primary_key=True, autoincrement=False),  # if not `matched`, no caption has it now
+    Column("video_id", ForeignKey("videos.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("new_text", Text),
+    Column("new_kind", Text),
+    Column("hidden", Boolean, nullable=False),
+    Column("made_at", Float, nullable=False),
+    Column("matched", Boolean, nullable=False),
+    Column("digest", Text, nullable=False),  # of the file that the caption was read from
+    # The caption as it was read.
+    *(Column(name, Float, nullable=False) for name in ("start", "end", "confidence")),
+    *(Column(name, Text, nullable=False) for name in ("text", "kind", "source")),
+    *(Column(edge, Integer) for edge in ("left", "top", "right", "bottom")),
+    Column("moment", Float),
+    Column("jpeg", LargeBinary),
+)
+
+# Of those that fit a file's name, the one with the highest id gives its fields.
+name_patterns = Table(
+    "name_patterns",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("pattern", Text, nullable=False, unique=True),
+)
+
+# What `index` was given, and reads again when it is given nothing.
+folders = Table(
+    "folders",
+    metadata,
+    Column("path", SystemText, primary_key=True),
+    Column("settings", Text, nullable=False),  # JSON
+    Column("excludes", Text, nullable=False),  # JSON
 )

@@ -9,11 +9,12 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, Self, cast
 
-from sqlalchemy import Connection, StaticPool, create_engine, delete, func, insert, select, update
+from sqlalchemy import Connection, StaticPool, create_engine, delete, insert, select, update
 
 from indexer.errors import InputError
 from indexer.model import Box, Caption, FileState, Source
-from indexer.store.connection import APPLICATION_ID, FORMAT, connect, explaining, format_of, is_blank
+from indexer.store import corrections
+from indexer.store.connection import APPLICATION_ID, FORMAT, connect, explaining, format_of, is_blank, new_token
 from indexer.store.database import Database
 from indexer.store.lock import locked
 from indexer.store.records import VideoRecord
@@ -90,15 +91,15 @@ class Writer:
     def _change(self) -> Iterator[Connection]:
         with self._database.transaction(write=True) as connection:
             yield connection
-            connection.execute(update(archive), {"revision": _token()})
+            connection.execute(update(archive), {"revision": new_token()})
 
 
 def _values(video: VideoRecord) -> dict[str, Any]:
     return {name: getattr(video, name) for name in _FIELDS}
 
 
-def _token() -> str:
-    return os.urandom(12).hex()
+def _plain(connection: Connection) -> sqlite3.Connection:
+    return cast(sqlite3.Connection, connection.connection.driver_connection)
 
 
 def _create(path: Path) -> None:
@@ -114,11 +115,11 @@ def _create(path: Path) -> None:
             connection.exec_driver_sql("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL PRIMARY KEY)")
             connection.exec_driver_sql("INSERT INTO alembic_version VALUES (?)", (str(FORMAT),))
             metadata.create_all(connection, checkfirst=False)
-            connection.execute(insert(archive), {"revision": _token()})
+            connection.execute(insert(archive), {"revision": new_token()})
         for orphan in ("-wal", "-shm", "-draft", "-draft-journal", "-draft-wal"):  # of an earlier file of this name
             Path(f"{file}{orphan}").unlink(missing_ok=True)
         with explaining(path), closing(sqlite3.connect(draft)) as target, engine.connect() as connection:
-            cast(sqlite3.Connection, connection.connection.driver_connection).backup(target)
+            _plain(connection).backup(target)
             target.execute("PRAGMA journal_mode = WAL")
         draft.replace(file)
     except OSError as error:
@@ -129,7 +130,7 @@ def _create(path: Path) -> None:
 
 
 def _put_video(connection: Connection, video: VideoRecord) -> int:
-    values = _values(video) | {"token": _token(), "captions": 0}
+    values = _values(video) | {"token": new_token(), "captions": 0}
     video_id = connection.scalar(select(videos.c.id).where(videos.c.path == video.path))
     if video_id is None:
         return connection.execute(insert(videos), values).lastrowid
@@ -141,13 +142,7 @@ def _replace_captions(connection: Connection, video_id: int, new: Iterable[Capti
     of_video = captions.c.video_id == video_id
     connection.execute(delete(captions).where(of_video, captions.c.source.in_(sources)))
     _add_captions(connection, video_id, new)
-
-    count = connection.scalar(select(func.count()).where(of_video, captions.c.text != ""))
-    unreadable = connection.scalar(select(func.count()).where(of_video, captions.c.text == ""))
-    this = update(videos).where(videos.c.id == video_id)
-    connection.execute(this.values(captions=count, unreadable=unreadable or videos.c.unreadable))
-    read_whole = videos.c.state.in_([FileState.INDEXED, FileState.NO_TEXT])
-    connection.execute(this.where(read_whole).values(state=FileState.INDEXED if count else FileState.NO_TEXT))
+    corrections.match_again(_plain(connection), video_id, sources)
 
 
 def _add_captions(connection: Connection, video_id: int, new: Iterable[Caption]) -> None:
