@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from indexer import Archive, FileState, InputError, NotFoundError
+from indexer import Archive, InputError, NotFoundError
 from indexer.model import Box, Caption, Kind, Source
 from indexer.store.records import VideoRecord
 from indexer.store.writer import Writer
@@ -45,9 +45,9 @@ def test_a_hidden_caption_comes_back_whole(archive):
     before = archive.caption(2)
     archive.correct(2, hide=True)
     archive.correct(1, hide=True)
-    assert (texts(archive), archive.search("news").total, archive.video(1).state) == ([], 0, FileState.NO_TEXT)
+    assert (texts(archive), archive.search("news").total, archive.video(1).captions) == ([], 0, 0)
     archive.undo(2)
-    assert (archive.caption(2), archive.picture(2), archive.video(1).state) == (before, b"logo", FileState.INDEXED)
+    assert (archive.caption(2), archive.picture(2), archive.video(1).captions) == (before, b"logo", 1)
 
 
 def test_unreadable_writing_can_be_typed_in(archive):
