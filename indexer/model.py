@@ -156,11 +156,6 @@ class Reading:
         return letters_of("".join(doubts))
 
 
-CRISP = 170  # grey levels of contrast, which text in the scene seldom has
-FAINT = 128  # and that which a solid overlay seldom falls below
-GLIMPSE_SECONDS = 0.3  # text that shows for less was caught in passing
-
-
 class Motion(StrEnum):
     STILL = "still"
     CRAWL = "crawl"  # steadily sideways, as a ticker
@@ -168,40 +163,64 @@ class Motion(StrEnum):
     WANDER = "wander"  # any other way, as a sign before a moving camera
 
 
+class Change(StrEnum):
+    """How a line came or went."""
+
+    UNSEEN = "unseen"  # outside the segment, or further back than the tracker remembers
+    CUT = "cut"  # together with the whole picture
+    AT_ONCE = "at_once"  # by itself, from one frame to the next
+    FADE = "fade"
+    IN_PART = "in_part"  # some of its letters changed or were covered, and the others stayed
+    GRADUAL = "gradual"  # bit by bit, as when it blurs, turns or moves away
+
+
+Color = tuple[int, int, int]  # blue, green, red
+
+
+class Style(NamedTuple):
+    """How a line looks."""
+
+    ink: Color
+    ground: Color
+    contrast: int  # grey levels between its strokes and what touches them
+    plain: float  # the share of its length along which the ground, above it and below, has one tone
+    slope: float  # rows that it rises or falls for each column
+
+
 @dataclass(frozen=True, slots=True)
-class Traits:
-    """How a line looked and behaved, from which its kind is judged."""
-
-    motion: Motion = Motion.STILL
-    contrast: int = 0  # grey levels between its ink and what is around it
-    overlaid: bool = False  # it came, went or stayed independently of the picture
-    on_plate: bool = False  # on a plain bar that is light or coloured
-    on_page: bool = False  # most of the frame is its plain background
-    obscured: bool = False  # it was lost piecemeal or with its surroundings, so it may only be covered
-    remnant: bool = False  # some of it stayed when it was lost
-    interrupted: bool = False  # it lost little, as the picture behind it changed
-    running: bool = False  # its digits kept changing
-    sampled: bool = False  # its frames were too far apart to show movement
-
-
-@dataclass(frozen=True, slots=True)
-class Line:
-    """One line of text, read, for as long as one track followed it."""
+class Piece:
+    """One line of text, for as long as one track followed it. It holds what was seen, and no judgement of it."""
 
     start: float
     end: float
-    text: str
-    box: Box
-    confidence: float
+    moment: float  # the first time at which it is whole and clear
+    box: Box  # at `moment`
+    frame: Box  # the whole picture
+    style: Style
+    came: Change = Change.UNSEEN
+    went: Change = Change.UNSEEN
+    motion: Motion = Motion.STILL
+    route: tuple[Box, Box] | None = None  # where it was at its start and at its end, if it moved
+    stir: int = 0  # grey levels by which its surroundings changed while it stood still
+    flat: float = 0  # the share of the frame that has no texture at all, as a slide or a title card has
+    sampled: bool = False  # its frames were too far apart to show movement
+    reading: Reading = Reading()
     picture: bytes = b""  # JPEG
-    traits: Traits = Traits()
-    route: tuple[Box, Box] | None = None  # where it was first and last seen, if it moved
-    foreign: bool = False
-    doubts: str = ""  # those of its letters that may be misread
 
     @property
     def duration(self) -> float:
         return self.end - self.start
+
+    @property
+    def text(self) -> str:
+        return self.reading.text
+
+    def box_at(self, time: float) -> Box:
+        """Where it stood at a time, or at the nearer of its ends."""
+        if self.route is None:
+            return self.box
+        share = min(max((time - self.start) / (self.duration or 1), 0), 1)
+        return Box(*(round(first + share * (last - first)) for first, last in zip(*self.route, strict=True)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -209,6 +228,6 @@ class SegmentResult:
     """What one segment of a video held. The results of all its segments make a video's captions."""
 
     span: TimeRange  # from the first decoded frame to the end of the last
-    lines: tuple[Line, ...]
+    pieces: tuple[Piece, ...]
     unread: tuple[TimeRange, ...] = ()
     problems: tuple[str, ...] = ()  # why some of it is unread, where that is not damage to the file

@@ -54,3 +54,16 @@ def without_comb(picture: Image) -> Image:
         return picture
     next_row, same_field = (cv2.mean(cv2.absdiff(picture[step:], picture[:-step]))[0] for step in (1, 2))
     return cv2.resize(picture[::2], picture.shape[1::-1]) if next_row > same_field else picture
+
+
+def subpixel_peak(scores: Image) -> tuple[float, float]:
+    """The column and row of the maximum, refined by a parabola through its neighbours."""
+    x, y = cv2.minMaxLoc(scores)[3]
+    return x + _vertex(scores[y], x), y + _vertex(scores[:, x], y)
+
+
+def _vertex(values: Image, at: int) -> float:
+    if not 0 < at < len(values) - 1:
+        return 0
+    before, peak, after = values[at - 1 : at + 2].tolist()
+    return (after - before) / (2 * (2 * peak - before - after) or 1)

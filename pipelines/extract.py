@@ -1,16 +1,20 @@
-"""One segment of one video -> its lines of text. Knows no database."""
+"""One segment of one video -> its pieces of text. Knows no database."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
-from indexer.captions.transcriber import Transcriber
 from indexer.model import SegmentResult, TimeRange
 from indexer.settings import Settings
 from indexer.track.tracker import Tracker
+from indexer.transcribe.transcriber import Transcriber
 from indexer.video.decode import FrameStream
 from indexer.video.records import Segment, VideoInfo
 from pipelines.engines import load_detector, load_reader
+
+# A segment is read this far into the next, so that a caption at the seam is seen whole by one of the two.
+_OVERLAP_SECONDS = 0.5
 
 
 def extract_segment(
@@ -23,19 +27,23 @@ def extract_segment(
     """`on_progress` is given the time reached, for each frame and each line read."""
     detector, transcriber = load_detector(settings), Transcriber(load_reader(settings))
     report = on_progress or (lambda _: None)
-    start = None
     keyframes_only = settings.sampling == "keyframes"
-    with FrameStream(path, info, segment, settings, keyframes_only=keyframes_only, quick=True) as stream:
-        for _, frames in groupby(stream, key=lambda frame: (frame.width, frame.height)):
-            tracker = Tracker(detector, settings.max_lines_per_frame, segment.end)
+    stretch = segment if segment.last or keyframes_only else replace(segment, end=segment.end + _OVERLAP_SECONDS)
+    start, crowded = None, list[TimeRange]()
+    with FrameStream(path, info, stretch, settings, keyframes_only=keyframes_only, quick=True) as stream:
+        for _, frames in groupby(stream, key=lambda frame: frame.bounds):
+            tracker = Tracker(detector, settings.max_lines_per_frame)
             for frame in frames:
                 start = frame.time if start is None else start
                 report(frame.time)
                 for finished in tracker.update(frame):
-                    for clock in transcriber.add(finished):
-                        tracker.let_run(clock)
+                    transcriber.add(finished)
             for finished in tracker.flush():
                 transcriber.add(finished)
                 report(stream.end)
-    span = TimeRange(segment.start if start is None else start, stream.end)
-    return SegmentResult(span, transcriber.finish(), tuple(stream.unread))
+            crowded += tracker.crowded
+    limit = stream.end if segment.last else segment.end
+    unread = [TimeRange(first, min(end, limit)) for first, end in stream.unread if first < limit]
+    too_many = f"a frame has more than {settings.max_lines_per_frame} lines of text (max_lines_per_frame)"
+    span = TimeRange(segment.start if start is None else start, min(stream.end, limit))
+    return SegmentResult(span, transcriber.finish(), (*unread, *crowded), (too_many,) * bool(crowded))

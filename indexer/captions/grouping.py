@@ -1,131 +1,169 @@
-"""Lines that stand together, and come and go together, are one caption."""
+"""Lines that stand together, and come and go together, are one block. A block becomes one caption."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import reduce
+from functools import cached_property, reduce
 from itertools import pairwise
 
-from indexer.captions.kinds import SUBTITLE_SECONDS
-from indexer.captions.thumbnails import stacked
-from indexer.model import GLIMPSE_SECONDS, Box, Caption, Kind, Line, Motion
+import regex
+
+from indexer.captions.lines import Line
+from indexer.model import Box, Change, Motion
+from indexer.track.tolerances import BRIEF_SECONDS, GROWTH_SECONDS, HOLD_SECONDS, JITTER, MOST, is_long, overlap
+from indexer.transcribe.clocks import is_clock
 from indexer.writing import is_right_to_left, is_unspaced
 
-_TOGETHER_SECONDS = 0.45  # the lines of one caption fade in and out within this of each other
-_LINE_GAP = 0.8  # line heights between two lines of one caption, at the most
-_WORD_GAP = 1.5
+SUBTITLE_SECONDS = 10.0  # no subtitle stays longer
+PAGE = 0.5  # the share of a frame that is flat on a slide or a title card
+_TOGETHER = 0.3  # of the shorter one's time, by which two lines of a block may come or go apart
+_WORD_GAP = 1.5  # line heights between two parts of one row, at the most
+_LABEL_WORDS = 3  # a label or a role has no more
 _MAX_LINES = 12
-_ALONE = (Kind.TICKER, Kind.CLOCK)
-_PRECEDENCE = (Kind.SLIDE, Kind.LOWER_THIRD, Kind.SUBTITLE, Kind.TITLE, Kind.LOGO, Kind.CREDITS, Kind.SCENE)
-
-_Member = tuple[Line, Kind]
+_KANA = regex.compile(r"[\p{scx=Hiragana}\p{scx=Katakana}\W]+")
+_HAN = regex.compile(r"\p{Han}")
 
 
-def group_lines(lines: list[Line], kinds: list[Kind]) -> list[Caption]:
-    members = _with_repeated_lines(sorted(zip(lines, kinds, strict=True), key=lambda member: member[0].start))
-    starts = [line.start for line, _ in members]
-    group_of = [[index] for index in range(len(members))]
-    for index, member in enumerate(members):
-        for other in range(index + 1, bisect_right(starts, starts[index] + _TOGETHER_SECONDS)):
+class Block:
+    def __init__(self, lines: Iterable[Line]) -> None:
+        self.lines = list(lines)
+        self.start, self.end = min(line.start for line in self.lines), max(line.end for line in self.lines)
+        self.main = max(self.lines, key=lambda line: (line.box.area, -line.start))  # it speaks for the block's style
+
+    @property
+    def duration(self) -> float:
+        return self.end - self.start
+
+    @cached_property
+    def moment(self) -> float:
+        """When all of its lines are whole and clear, if there is such a time."""
+        latest = max(line.moment for line in self.lines)
+        return latest if latest < min(line.end for line in self.lines) else self.main.moment
+
+    @cached_property
+    def box(self) -> Box:
+        return reduce(Box.union, (self._box_of(line) for line in self.lines))
+
+    @cached_property
+    def rows(self) -> list[list[Line]]:
+        """In reading order."""
+        if all(_is_column(line.box) for line in self.lines):
+            return [[line] for line in sorted(self.lines, key=lambda line: -line.box.left)]
+        rows: list[list[Line]] = []
+        for line in sorted(self.lines, key=lambda line: self._box_of(line).center[1]):
+            if rows and self._box_of(line).center[1] < self._box_of(rows[-1][0]).bottom - JITTER * line.box.height:
+                rows[-1].append(line)
+            else:
+                rows.append([line])
+        backwards = is_right_to_left("".join(line.text for line in self.lines))
+        return [sorted(row, key=lambda line: line.box.left, reverse=backwards) for row in rows]
+
+    @cached_property
+    def text(self) -> str:
+        return "\n".join(map(_row_text, self.rows))
+
+    def _box_of(self, line: Line) -> Box:
+        """Where one of its lines stands at its moment."""
+        now, then = line.box_at(self.moment), line.box_at(line.moment)
+        return line.box.shifted(now.left - then.left, now.top - then.top)
+
+
+def group_lines(lines: list[Line]) -> list[Block]:
+    lines = _with_staying_lines_cut(sorted(lines, key=lambda line: line.start))
+    starts = [line.start for line in lines]
+    pairs = [
+        (index, other)
+        for index, line in enumerate(lines)
+        for other in range(index + 1, bisect_right(starts, line.start + GROWTH_SECONDS))
+        if _go_together(line, lines[other])
+    ]
+    group_of = [[index] for index in range(len(lines))]
+    # Rows first, so that the limit on lines never parts a label from its value.
+    belongs: Callable[[Line, Line], bool]
+    for belongs in (_side_by_side, _stacked):
+        for index, other in pairs:
             group, joining = group_of[index], group_of[other]
-            if group is not joining and len(group) + len(joining) <= _MAX_LINES and _belong(member, members[other]):
+            if group is not joining and len(group) + len(joining) <= _MAX_LINES and belongs(lines[index], lines[other]):
                 group += joining
                 for each in joining:
                     group_of[each] = group
-    captions = [
-        _caption([members[each] for each in group]) for index, group in enumerate(group_of) if group[0] == index
-    ]
-    return sorted(captions, key=lambda caption: (caption.start, caption.box[1::-1] if caption.box else ()))
+    groups = ([lines[each] for each in group] for index, group in enumerate(group_of) if group[0] == index)
+    blocks = (Block(line for line in group if not any(_is_ruby(line, base) for base in group)) for group in groups)
+    return sorted(blocks, key=lambda block: (block.start, block.box.top, block.box.left))
 
 
-def _with_repeated_lines(members: list[_Member]) -> list[_Member]:
+def _with_staying_lines_cut(lines: list[Line]) -> list[Line]:
     """When only one line of a subtitle changes, the other belongs to both subtitles, so it is cut in two."""
-    starts = [line.start for line, _ in members]
-    result: list[_Member] = []
-    for line, kind in members:
-        if kind is not Kind.SUBTITLE:
-            result.append((line, kind))
-            continue
-        nearby = members[bisect_left(starts, line.start - SUBTITLE_SECONDS) : bisect_left(starts, line.end)]
-        spans = [
-            (max(other.start, line.start), min(other.end, line.end))
-            for other, its in nearby
-            if other is not line and its is kind and _stand_together(line.box, other.box)
-        ]
-        spans = [(start, end) for start, end in spans if end - start > GLIMPSE_SECONDS]
+    brief = [line for line in lines if line.duration < SUBTITLE_SECONDS and line.motion is Motion.STILL]
+    starts = [line.start for line in brief]
+    result: list[Line] = []
+    for line in lines:
+        spans = []
+        if line.duration < SUBTITLE_SECONDS and line.motion is Motion.STILL:
+            nearby = brief[bisect_left(starts, line.start - SUBTITLE_SECONDS) : bisect_left(starts, line.end)]
+            spans = [
+                (max(other.start, line.start), min(other.end, line.end))
+                for other in nearby
+                if min(other.end, line.end) - max(other.start, line.start) > BRIEF_SECONDS
+                and other is not line
+                and _stacked(line, other)
+                and abs(other.box.center[0] - line.box.center[0]) < line.box.thickness
+            ]
         edges = [line.start, *(time for span in spans for time in span), line.end]
-        if len(spans) > 1 and all(abs(a - b) < 0.05 for a, b in zip(edges[::2], edges[1::2], strict=True)):
-            result += [(replace(line, start=start, end=end), kind) for start, end in spans]
+        if len(spans) > 1 and all(abs(a - b) < HOLD_SECONDS for a, b in zip(edges[::2], edges[1::2], strict=True)):
+            result += [replace(line, start=start, end=end, moment=max(line.moment, start)) for start, end in spans]
         else:
-            result.append((line, kind))
-    return sorted(result, key=lambda member: member[0].start)
+            result.append(line)
+    return sorted(result, key=lambda line: line.start)
 
 
-def _belong(one: _Member, other: _Member) -> bool:
-    (a, a_kind), (b, b_kind) = one, other
-    slack = min(_TOGETHER_SECONDS, 0.3 * min(a.duration, b.duration))
-    if a_kind in _ALONE or b_kind in _ALONE or abs(a.end - b.end) > slack or abs(a.start - b.start) > slack:
+def _go_together(one: Line, other: Line) -> bool:
+    slack = min(GROWTH_SECONDS, _TOGETHER * min(one.duration, other.duration))
+    if one.came is other.came is Change.AT_ONCE:  # lines that are cut in together come in the same frame
+        slack = min(slack, BRIEF_SECONDS)
+    if abs(one.start - other.start) > slack or abs(one.end - other.end) > slack:
         return False
-    if Motion.ROLL in (a.traits.motion, b.traits.motion):  # a role and a name side by side are one credit
-        return a_kind is b_kind and a.route is not None and b.route is not None and _roll_abreast(a, b)
-    return _stand_together(a.box, b.box)
+    stand_alone = any(line.motion is Motion.CRAWL or line.running for line in (one, other))
+    rolls = {line.motion is Motion.ROLL for line in (one, other)}
+    return not stand_alone and len(rolls) == 1 and one.reading.foreign == other.reading.foreign
 
 
-def _roll_abreast(a: Line, b: Line) -> bool:
-    height = max(a.box.height, b.box.height)
-    return abs(a.box.center[1] - b.box.center[1]) < 0.5 * height and a.box.intersection(b.box).width < height
-
-
-def _stand_together(a: Box, b: Box) -> bool:
+def _side_by_side(one: Line, other: Line) -> bool:
+    """Parts of a row; on a card or in rolling credits, also a label or a role and what it names, far apart."""
+    a, b = one.box_at(one.moment), other.box_at(one.moment)
     shared, size = a.intersection(b), max(a.thickness, b.thickness)
-    if a.thickness != a.height and b.thickness != b.height:  # columns
-        return shared.height > 0 and -shared.width < _LINE_GAP * size
-    if a.shares_row(b):
-        return -shared.width < _WORD_GAP * size
-    return shared.width > 0 and -shared.height < _LINE_GAP * size and size < 3 * min(a.thickness, b.thickness)
+    if 2 * shared.height < size or overlap(a, b) or _is_column(a) or _is_column(b):
+        return False
+    label = min(one, other, key=lambda line: line.box.left)
+    is_card = one.flat >= PAGE and len(label.text.split()) <= _LABEL_WORDS and -shared.width < one.frame.width / 2
+    if one.motion is Motion.ROLL or (is_card and not is_clock(label.text)):
+        return True
+    return -shared.width < _WORD_GAP * size and not (is_clock(one.text) or is_clock(other.text))
 
 
-def _caption(members: list[_Member]) -> Caption:
-    rows = _rows([line for line, _ in members])
-    lines = [line for row in rows for line in row]
-    box = reduce(Box.union, (line.box for line in lines))
-    letters = sum(len(line.text) for line in lines)
-    return Caption(
-        round(min(line.start for line in lines), 3),
-        round(max(line.end for line in lines), 3),
-        "\n".join(_row_text(row) for row in rows),
-        _common_kind(members),
-        box,
-        round(sum(line.confidence * len(line.text) for line in lines) / letters, 3),
-        picture=stacked([line.picture for line in lines]),
-    )
+def _stacked(one: Line, other: Line) -> bool:
+    a, b = one.box, other.box
+    shared, size = a.intersection(b), max(a.thickness, b.thickness)
+    if one.motion is Motion.ROLL or is_clock(one.text) or is_clock(other.text) or (overlap(a, b) and is_long(a)):
+        return False
+    along, across = (shared.height, shared.width) if _is_column(a) and _is_column(b) else (shared.width, shared.height)
+    return along > 0 and -across < MOST * size and _TOGETHER * size < min(a.thickness, b.thickness)
 
 
-def _common_kind(members: list[_Member]) -> Kind:
-    kinds = {kind for _, kind in members}
-    if Kind.SUBTITLE in kinds and all(line.traits.on_plate for line, _ in members) and not members[0][0].traits.on_page:
-        lefts = [line.box.left for line, _ in members]
-        if len(members) > 1 and max(lefts) - min(lefts) < members[0][0].box.height / 2:
-            return Kind.LOWER_THIRD
-    return kinds.pop() if len(kinds) == 1 else min(kinds, key=_PRECEDENCE.index)
+def _is_ruby(line: Line, base: Line) -> bool:
+    """Small kana beside Japanese text only say how to pronounce it."""
+    is_small = line.box.thickness < MOST * base.box.thickness
+    is_beside = line.box.left > base.box.left if _is_column(base.box) else line.box.top < base.box.top
+    return is_small and is_beside and bool(_KANA.fullmatch(line.text) and _HAN.search(base.text))
 
 
-def _rows(lines: list[Line]) -> list[list[Line]]:
-    """In reading order."""
-    if all(line.box.thickness != line.box.height for line in lines):
-        return [[line] for line in sorted(lines, key=lambda line: -line.box.left)]
-    rows: list[list[Line]] = []
-    for line in sorted(lines, key=lambda line: line.box.center[1]):
-        if rows and line.box.center[1] < rows[-1][0].box.bottom - 0.1 * line.box.height:
-            rows[-1].append(line)
-        else:
-            rows.append([line])
-    backwards = is_right_to_left("".join(line.text for line in lines))
-    return [sorted(row, key=lambda line: line.box.left, reverse=backwards) for row in rows]
+def _is_column(box: Box) -> bool:
+    return box.thickness != box.height
 
 
 def _row_text(row: list[Line]) -> str:
     text = row[0].text
     for before, line in pairwise(row):
-        touching = line.box.left - before.box.right < 0.2 * line.box.height
-        text += ("" if touching and is_unspaced(text[-1]) and is_unspaced(line.text[0]) else " ") + line.text
+        touching = line.box.left - before.box.right < JITTER * line.box.height
+        text += ("" if touching and is_unspaced(text[-1:]) and is_unspaced(line.text[:1]) else " ") + line.text
     return text

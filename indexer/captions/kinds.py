@@ -1,99 +1,121 @@
-"""Judges what kind of text each line is, from its place, time, look and movement."""
+"""Judges what kind of caption each overlay is, from its zone, its place and what shows with it."""
 
-import math
-from collections import Counter
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from statistics import mean, median
 
-from indexer.captions.clocks import is_clock
-from indexer.model import CRISP, Box, Kind, Line, Motion
+import regex
 
-_OFF_CENTER = 0.04  # of the frame's width
-_LOWER_PART = 0.62  # of the frame's height
-_LOGO_SECONDS = 10.0  # or most of a shorter video
-SUBTITLE_SECONDS = 12.0  # no subtitle stays longer
-_SERIES = 3  # centred captions in one row, one after another, that make them subtitles wherever they stand
-_CARD_LINES = 5  # centred on a plain page, they are credits
-_COUNTER_CHARACTERS = 16  # a longer line with a running number says more than that
-_STRIP_ASPECT = 5  # a video this wide has been cropped to its subtitles
+from indexer.captions.grouping import PAGE, SUBTITLE_SECONDS, Block
+from indexer.captions.places import in_corner, is_at_edge, is_centred, is_large, is_low, is_small
+from indexer.captions.zones import Zone, same_style
+from indexer.model import Change, Kind, Motion
+from indexer.track.tolerances import MOST, SAME_TONE
+from indexer.transcribe.clocks import is_clock
 
-
-def in_corner(box: Box, frame: Box) -> bool:
-    x, y = box.center
-    small = box.width < 0.35 * frame.width and box.height < 0.2 * frame.height
-    return small and abs(x / frame.width - 0.5) > 0.22 and abs(y / frame.height - 0.5) > 0.28
-
-
-def judge_kinds(lines: list[Line], frame: Box, seconds: float) -> list[Kind]:
-    """`seconds` is the video's length."""
-    rows = Counter(
-        _row(line, frame) for line in lines if _is_centered(line.box, frame) and line.duration < SUBTITLE_SECONDS
-    )
-    pages = _PageTimes(lines, frame)
-    kinds = []
-    for line in lines:
-        row = _row(line, frame)
-        in_series = sum(rows[near] for near in (row - 1, row, row + 1)) >= _SERIES
-        kinds.append(_kind(line, frame, seconds, in_series, pages))
-    return kinds
+_SPEECH_SECONDS = 4.5  # the usual caption of a series that follows speech stays for less
+_PAGE_LINES = 3  # that show together on a slide, at the least
+_CARD_LINES = 5  # centred on a plain card, they are credits
+_DARK = 60  # grey levels: boxed subtitles have a ground that is darker in every colour
+_ROLE = regex.compile(
+    r"\b(?:(?:directed|written|produced|edited|created|music|narrated|screenplay|story) by|director|producer|editor"
+    r"|writer|starring|cast|crew|cinematography|photography|camera|composer|regie|réalisation|dirección|режисс[её]р)\b"
+    r"|导演|導演|编剧|編劇|主演|監督|脚本|감독",
+    regex.IGNORECASE,
+)
 
 
-def _kind(line: Line, frame: Box, seconds: float, in_series: bool, pages: "_PageTimes") -> Kind:
-    traits, box = line.traits, line.box
-    centered, low = _is_centered(box, frame), box.center[1] > _LOWER_PART * frame.height
-    if traits.motion is Motion.CRAWL:
-        return Kind.TICKER
-    if traits.motion is Motion.ROLL:
-        return Kind.CREDITS if traits.contrast >= 90 or traits.on_page else Kind.SCENE
-    if is_clock(line.text) and traits.motion is Motion.STILL and not (centered and low and line.duration < 5):
-        return Kind.CLOCK
-    if traits.running and len(line.text) < _COUNTER_CHARACTERS:
-        return Kind.CLOCK
-    if frame.width > _STRIP_ASPECT * frame.height:
-        return Kind.SUBTITLE
-    if traits.on_page and pages.has_layout(line):
-        return Kind.SLIDE
-    if traits.on_page and centered and pages.is_crowded(line):
-        return Kind.CREDITS
-    if traits.motion is Motion.WANDER and not (traits.on_page or (traits.overlaid and traits.contrast >= CRISP)):
-        return Kind.SCENE
-    lasting = line.duration >= min(_LOGO_SECONDS, 0.6 * seconds)
-    if in_corner(box, frame) and lasting and not (low and traits.on_plate and line.duration < _LOGO_SECONDS):
-        return Kind.LOGO
-    if not (traits.overlaid or traits.on_page or traits.contrast >= CRISP or (centered and low and in_series)):
-        return Kind.LOWER_THIRD if low and traits.on_plate and box.width > 0.25 * frame.width else Kind.SCENE
-    if centered and line.duration < SUBTITLE_SECONDS and (low or (in_series and not traits.on_page)):
-        return Kind.SUBTITLE
-    return Kind.LOWER_THIRD if low else Kind.TITLE
+class Programme:
+    """The overlays of one video, which is `seconds` long, with the zone of each."""
+
+    def __init__(self, overlays: list[tuple[Block, Zone]], seconds: float) -> None:
+        self._seconds = seconds
+        self._showing: dict[int, list[Block]] = defaultdict(list)  # by the second
+        for block, _ in overlays:
+            for second in range(int(block.start), int(block.end) + 1):
+                self._showing[second].append(block)
+        self._speech = set(filter(self._is_speech, {zone for _, zone in overlays}))
+        self._spoken = [block for block, zone in overlays if zone in self._speech]
+        self._spoken_starts = [block.start for block in self._spoken]
+
+    def kind_of(self, block: Block, zone: Zone) -> Kind:
+        line, box, frame = block.main, block.box, block.main.frame
+        if line.motion is Motion.CRAWL:
+            return Kind.TICKER
+        if line.motion is Motion.ROLL:
+            return Kind.CREDITS
+        if line.running or (is_clock(block.text) and zone not in self._speech):
+            return Kind.CLOCK
+        if self._is_logo(block):
+            return Kind.LOGO
+        if zone in self._speech and block.duration < 2 * SUBTITLE_SECONDS:
+            return Kind.SUBTITLE
+        if page := self._page(block):
+            lines = [line for each in page for line in each.lines]
+            if all(is_centred(each.box, frame) for each in page) and _is_dark(block) and (
+                len(lines) >= _CARD_LINES or any(_ROLE.search(each.text) for each in page)
+            ):
+                return Kind.CREDITS
+            if not is_large(block.main.box, block.main.frame) and not (is_low(box, frame) and len(page) == 1) and (
+                len(lines) >= _PAGE_LINES or not is_centred(box, frame)
+            ):
+                return Kind.SLIDE
+        if self._is_lone_subtitle(block):
+            return Kind.SUBTITLE
+        if _ROLE.match(block.text) and len(block.lines) > 1:
+            return Kind.CREDITS
+        return Kind.LOWER_THIRD if is_low(box, frame) and not is_large(block.main.box, block.main.frame) else Kind.TITLE
+
+    def _is_speech(self, zone: Zone) -> bool:
+        """A series of sentences at the pace of speech. Headlines stay longer, on a coloured plate, or on a slide."""
+        if not zone.is_series:
+            return False
+        blocks = zone.blocks
+        centred = 2 * sum(is_centred(block.box, block.main.frame) for block in blocks) > len(blocks)
+        if 2 * sum(len(self._page(block)) > 1 and not is_low(block.box, block.main.frame) for block in blocks) > len(blocks):
+            return False
+        if 2 * sum(map(_is_on_plate, blocks)) > len(blocks):
+            return centred and zone.usual_seconds < _SPEECH_SECONDS
+        return zone.usual_seconds < _SPEECH_SECONDS or (centred and zone.usual_seconds < SUBTITLE_SECONDS)
+
+    def _is_lone_subtitle(self, block: Block) -> bool:
+        """One that is outside a series: it looks like the subtitles around it or, if there are none, like any."""
+        if block.duration >= SUBTITLE_SECONDS:
+            return False
+        first = bisect_left(self._spoken_starts, block.start - SUBTITLE_SECONDS)
+        around = self._spoken[first : bisect_right(self._spoken_starts, block.end + SUBTITLE_SECONDS)]
+        if Change.FADE not in (block.main.came, block.main.went) and any(same_style(block, other) for other in around):
+            return True
+        with_speech = any(other.start < block.end and block.start < other.end for other in around)
+        is_placed = is_low(block.box, block.main.frame) and is_centred(block.box, block.main.frame)
+        return is_placed and not (with_speech or _is_on_plate(block) or is_large(block.main.box, block.main.frame))
+
+    def _is_logo(self, block: Block) -> bool:
+        """Small text near an edge that stays for long. On a slide it must outlast the slide."""
+        box, frame = block.box, block.main.frame
+        lasts = block.duration >= min(SUBTITLE_SECONDS * (1 if in_corner(box, frame) else 2), MOST * self._seconds)
+        is_mark = is_small(box, frame) or len(block.text.split()) == 1
+        others = [each for each in self._page(block) if each is not block]
+        is_of_page = others and (
+            block.duration < 2 * median(each.duration for each in others)
+            or block.main.box.thickness > median(each.main.box.thickness for each in others)
+        )
+        return lasts and is_mark and is_at_edge(box, frame) and not is_of_page
+
+    def _page(self, block: Block) -> list[Block]:
+        """The blocks that show with this one, itself included, if it stands on a flat page or card."""
+        if block.main.flat < PAGE or block.main.stir > 2 * SAME_TONE:
+            return []
+        time = block.start + MOST * block.duration
+        return [each for each in self._showing[int(time)] if each.start <= time <= each.end]
 
 
-def _is_centered(box: Box, frame: Box) -> bool:
-    return abs(box.center[0] - frame.width / 2) < max(_OFF_CENTER * frame.width, 0.5 * box.thickness)
+def _is_dark(block: Block) -> bool:
+    return max(block.main.style.ground) < _DARK
 
 
-def _row(line: Line, frame: Box) -> int:
-    return round(50 * line.box.center[1] / frame.height)
-
-
-class _PageTimes:
-    """When a plain page has text that is laid out as on a slide, and not just centred as on a title card."""
-
-    def __init__(self, lines: list[Line], frame: Box) -> None:
-        self._frame = frame
-        self._laid_out: Counter[int] = Counter()
-        self._centered: Counter[int] = Counter()
-        for line in lines:
-            if line.traits.on_page and _is_centered(line.box, frame):
-                self._centered.update(range(math.ceil(line.start * 2), math.ceil(line.end * 2)))
-            upper = line.box.center[1] < _LOWER_PART * frame.height
-            if line.traits.on_page and upper and not _is_centered(line.box, frame) and not self._is_badge(line):
-                self._laid_out.update(range(int(line.start * 2), int(line.end * 2) + 1))
-
-    def has_layout(self, line: Line) -> bool:
-        low_and_centered = _is_centered(line.box, self._frame) and line.box.center[1] > 0.8 * self._frame.height
-        is_subtitle = low_and_centered and line.duration < 6
-        return self._laid_out[int(line.start + line.end)] > 0 and not is_subtitle
-
-    def is_crowded(self, line: Line) -> bool:
-        return self._centered[int(line.start + line.end)] >= _CARD_LINES
-
-    def _is_badge(self, line: Line) -> bool:
-        return in_corner(line.box, self._frame) and line.box.width < 0.2 * self._frame.width
+def _is_on_plate(block: Block) -> bool:
+    """Whether it stands on a bar that is light or coloured. Outlined letters need none."""
+    style = block.main.style
+    is_outlined = MOST * style.contrast > max(abs(a - b) for a, b in zip(style.ink, style.ground, strict=True))
+    return style.plain > MOST and not (is_outlined or _is_dark(block))

@@ -2,46 +2,49 @@
 
 from dataclasses import replace
 
-from indexer.captions.likeness import box_at, is_other_view, same_text, shared_text, spliced
-from indexer.model import Line, Motion
+from indexer.captions.links import Link, link, shared_text, spliced
+from indexer.model import Motion, Piece
+from indexer.track.tolerances import is_same_row
 
 _LEAST_SHARED = 5  # characters
 
 
-def with_motion_inferred(lines: list[Line]) -> list[Line]:
-    result = [line for line in lines if not line.traits.sampled]
+def with_motion_inferred(pieces: list[Piece]) -> list[Piece]:
+    result = [piece for piece in pieces if not piece.sampled]
     # By the time at which they end: each line as far as it has been joined, and its latest sighting.
-    ending: dict[float, list[tuple[Line, Line]]] = {}
-    for line in sorted((line for line in lines if line.traits.sampled), key=lambda line: line.start):
-        joined, earlier = line, ending.get(round(line.start, 3), [])
+    ending: dict[int, list[tuple[Piece, Piece]]] = {}
+    for piece in sorted((piece for piece in pieces if piece.sampled), key=lambda piece: piece.start):
+        joined, earlier = piece, ending.get(round(piece.start * 1000), [])
         for whole, latest in earlier:
-            if motion := _motion_between(latest, line):
+            if motion := _motion_between(latest, piece):
                 earlier.remove((whole, latest))
-                joined = _joined(whole, line, motion)
+                joined = _joined(whole, piece, motion)
                 break
-        ending.setdefault(round(line.end, 3), []).append((joined, line))
+        ending.setdefault(round(piece.end * 1000), []).append((joined, piece))
     return result + [whole for pairs in ending.values() for whole, _ in pairs]
 
 
-def _motion_between(before: Line, after: Line) -> Motion | None:
+def _motion_between(before: Piece, after: Piece) -> Motion | None:
     one, other = before.box, after.box
-    if not one.shares_row(other):
+    if not (before.text and after.text):
+        return None
+    if not is_same_row(one, other):
         is_in_column = abs(one.center[0] - other.center[0]) < one.height and not one.intersection(other).area
-        return Motion.ROLL if is_in_column and same_text(before, after) else None
+        return Motion.ROLL if is_in_column and link(replace(before, box=other), after) is Link.SAME else None
     in_before, in_after, size = shared_text(before.text, after.text)
     shift = one.left + one.width * in_before / len(before.text) - other.left - other.width * in_after / len(after.text)
-    is_shifted = size >= _LEAST_SHARED and abs(shift) > 3 * one.height
-    return Motion.CRAWL if is_shifted and is_other_view(before, after) else None
+    # Two views of one item agree up to an end of each, but for a letter that is half in the picture.
+    apart = max(min(in_before, in_after), min(len(before.text) - in_before, len(after.text) - in_after) - size)
+    return Motion.CRAWL if size >= _LEAST_SHARED and abs(shift) > 2 * one.height and apart <= 2 else None
 
 
-def _joined(whole: Line, line: Line, motion: Motion) -> Line:
-    best = max(whole, line, key=lambda each: (len(each.text), each.confidence))
+def _joined(whole: Piece, piece: Piece, motion: Motion) -> Piece:
+    best = max(whole, piece, key=lambda each: (len(each.text), each.reading.confidence))
     return replace(
         best,
         start=whole.start,
-        end=line.end,
-        text=spliced(whole.text, line.text) if motion is Motion.CRAWL else best.text,
-        box=whole.box.union(line.box) if motion is Motion.CRAWL else best.box,
-        traits=replace(best.traits, motion=motion),
-        route=(box_at(whole, whole.start), line.box),
+        end=piece.end,
+        motion=motion,
+        route=(whole.box_at(whole.start), piece.box),
+        reading=spliced(whole.reading, piece.reading) if motion is Motion.CRAWL else best.reading,
     )

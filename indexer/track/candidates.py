@@ -1,5 +1,6 @@
-"""Groups of upright edges that look enough like writing to be worth a detector's time."""
+"""Groups of upright edges, and which of them look enough like writing to be examined at once."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import cv2
@@ -7,37 +8,32 @@ import numpy as np
 
 from indexer.model import Box
 from indexer.pixels import Image, runs
-from indexer.track.history import Probe
 
-CELL = 4  # pixels of the small picture
+CELL = 4  # pixels of a plane
+CONTRASTS = (90, 45, 16)  # grey levels. Strong edges are grouped first, so that faint ones do not blur their shape
 _WINDOW = (5, 2)  # cells over which density is taken: about three letters of a subtitle
 _WORD_GAP = np.ones((1, 7), np.uint8)  # cells
+_DENSE = 0.1  # the share of a window that is fresh edges, in writing
+_CROSSINGS = 180  # edges in a row, times their contrast: faint edges must look more like writing than strong ones
+_CORE = 0.35  # of the edges in a group's busiest row: the rows with more are its letters
+_STEADY = 0.35  # the share of a group's edges that must hold still
+_CLUTTER = 0.6  # edges just above or just below a group, whichever has fewer, for each of its own
 
 
-class Level(NamedTuple):
-    """Edges of at least some contrast, and what it takes for them to be a candidate."""
+class Edges(NamedTuple):
+    """Pictures of one plane's size."""
 
-    contrast: int  # grey levels
-    density: float  # share of a window that is new edges
-    steadiness: float  # share of a group's edges that hold still
-    crossings: float  # new edges that a row through the group crosses
-    strokes: float  # share of those that have an opposite edge close by, as the sides of a stroke do
-    clutter: float  # edges just above it or just below it, whichever has less, for each of its own
+    plane: Image
+    factor: float  # pixels of the frame for each of the plane's
+    strength: Image
+    steady: Image  # a mask
+    fresh: Image  # the strength where it is steady and new, else 0
 
 
 class Candidate(NamedTuple):
     box: Box  # in the frame
     letter_height: float  # of the rows that are dense with edges, in the frame's pixels
-    weight: float  # new edge pixels
-    compelling: bool  # it is more likely text than not
-
-
-class Edges(NamedTuple):
-    """Pictures of the small picture's size."""
-
-    strength: Image
-    steady: Image  # a mask
-    new: Image  # the strength where it is steady and new, else 0
+    weight: float = 0  # fresh edge pixels
 
 
 def density(mask: Image) -> Image:
@@ -47,70 +43,57 @@ def density(mask: Image) -> Image:
     return cv2.blur(cv2.resize(half, (width, height)), _WINDOW)
 
 
-def find_candidates(probe: Probe, edges: Edges, level: Level) -> list[Candidate]:
+def find_candidates(edges: Edges, contrast: int) -> list[Candidate]:
     """Heaviest first."""
-    fresh = cv2.threshold(edges.new, level.contrast, 255, cv2.THRESH_BINARY)[1]
-    dense = cv2.threshold(density(fresh), level.density * 255, 1, cv2.THRESH_BINARY)[1]
+    fresh = cv2.threshold(edges.fresh, contrast, 255, cv2.THRESH_BINARY)[1]
+    candidates = (_candidate(edges, fresh, group, contrast) for group in _groups(fresh, _DENSE))
+    return sorted(filter(None, candidates), key=lambda candidate: -candidate.weight)
+
+
+def find_areas(edges: Edges) -> list[Box]:
+    """Every group of fresh edges, whatever its shape, in the frame. Huge letters are less dense than small ones."""
+    fresh = cv2.threshold(edges.fresh, 2 * CONTRASTS[-1], 255, cv2.THRESH_BINARY)[1]
+    return [group.scaled(edges.factor) for group in _groups(fresh, _DENSE * 0.7)]
+
+
+def _groups(fresh: Image, least: float) -> Iterator[Box]:
+    dense = cv2.threshold(density(fresh), least * 255, 1, cv2.THRESH_BINARY)[1]
     if not cv2.hasNonZero(dense):
-        return []
-    candidates = []
+        return
     for outline in cv2.findContours(cv2.dilate(dense, _WORD_GAP), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
         x, y, width, height = cv2.boundingRect(outline)
-        if (
-            width >= _WORD_GAP.size + level.crossings / 2 - 1
-            and cv2.countNonZero(dense[y : y + height, x : x + width]) > 2
-        ):
-            box = Box(x * CELL, max(y - 1, 0) * CELL, (x + width) * CELL, (y + height) * CELL)
-            if candidate := _candidate(probe, edges, fresh, box, level):
-                candidates.append(candidate)
-    return sorted(candidates, key=lambda candidate: -candidate.weight)
+        if cv2.countNonZero(dense[y : y + height, x : x + width]) > _WINDOW[0]:
+            yield Box(x, max(y - 1, 0), x + width, y + height).scaled(CELL)
 
 
-def _candidate(probe: Probe, edges: Edges, fresh: Image, box: Box, level: Level) -> Candidate | None:
-    profile = cv2.reduce(fresh[box.slices], 1, cv2.REDUCE_SUM, dtype=cv2.CV_32S)[:, 0] // 255
-    if (most := profile.max()) < level.crossings:
+def _candidate(edges: Edges, fresh: Image, group: Box, contrast: int) -> Candidate | None:
+    profile = cv2.reduce(fresh[group.slices], 1, cv2.REDUCE_SUM, dtype=cv2.CV_32S)[:, 0] // 255
+    if profile.max() * contrast < 2 * _CROSSINGS:  # an edge is about two pixels wide
         return None
-    rows = runs(profile > 0.35 * most)
+    rows = runs(profile > _CORE * profile.max())
     top, bottom = max(rows, key=lambda run: profile[run[0] : run[1]].sum())
-    core = box._replace(top=box.top + top, bottom=box.top + bottom)
-    picture, strength, marked = probe.small[core.slices], edges.strength[core.slices], fresh[core.slices] > 0
-    crossings = _crossings(picture, marked)
-    if crossings < level.crossings or _stroke_share(picture, strength, marked) < level.strokes:
+    core = group._replace(top=group.top + top, bottom=group.top + bottom)
+    strong = edges.strength[core.slices] > contrast
+    if (
+        _crossings(edges.plane[core.slices], fresh[core.slices] > 0) * contrast < _CROSSINGS
+        or np.count_nonzero(edges.steady[core.slices][strong]) < _STEADY * np.count_nonzero(strong)
+        or _clutter(edges.fresh, core) > _CLUTTER
+    ):
         return None
-    is_strip = core.height < 8 or core.width > 20 * core.height  # foliage seldom makes one
-    if not is_strip and _clutter(edges.strength, core) > level.clutter:
-        return None
-    strong = strength > level.contrast
-    if np.count_nonzero(edges.steady[core.slices][strong]) < level.steadiness * np.count_nonzero(strong):
-        return None
-    compelling = crossings > 2.5 * level.crossings and core.height > 3
-    left, right = _whole_row(edges, core, float(strength[marked].mean())) if compelling else (box.left, box.right)
-    box = Box(left, box.top + rows[0][0], right, box.top + rows[-1][1]).scaled(probe.factor)
-    return Candidate(box, core.height * probe.factor, float(profile.sum()), compelling)
+    box = group._replace(top=group.top + rows[0][0], bottom=group.top + rows[-1][1])
+    return Candidate(box.scaled(edges.factor), core.height * edges.factor, float(profile.sum()))
 
 
 def _crossings(picture: Image, marked: Image) -> float:
+    """How many of the marked edges a row crosses, on average."""
     rises = picture[:, 2:] > picture[:, :-2]
     edge_ends = marked[:, 1:-2] & ((rises[:, 1:] != rises[:, :-1]) | ~marked[:, 2:-1])
     return int(np.count_nonzero(edge_ends)) / len(picture)
 
 
-def _stroke_share(picture: Image, strength: Image, marked: Image) -> float:
-    reach = np.ones((1, len(picture) // 2 * 2 + 3), np.uint8)
-    ridges = cv2.morphologyEx(picture, cv2.MORPH_CLOSE, reach) - cv2.morphologyEx(picture, cv2.MORPH_OPEN, reach)
-    return float(np.mean(ridges[marked] > 0.7 * strength[marked]))
-
-
 def _clutter(strength: Image, core: Box) -> float:
-    gap, depth = core.height // 4, core.height // 2
-    bands = (core.top - gap - depth, core.top - gap), (core.bottom + gap, core.bottom + gap + depth)
+    near = core.grown(0, core.height / 4)
+    far = near.grown(0, core.height / 2)
+    bands = (far.top, near.top), (near.bottom, far.bottom)
     sides = (strength[max(top, 0) : max(bottom, 0), core.left : core.right] for top, bottom in bands)
     return min(cv2.mean(side)[0] if side.size else 0 for side in sides) / cv2.mean(strength[core.slices])[0]
-
-
-def _whole_row(edges: Edges, core: Box, contrast: float) -> tuple[int, int]:
-    """Often only part of a line is new. This takes in the edges of like strength that go on from it."""
-    inked = np.count_nonzero(edges.strength[core.top : core.bottom] > 0.7 * contrast, axis=0) > core.height // 3
-    joined = cv2.dilate(inked.view(np.uint8)[None], np.ones((1, 2 * core.height + 1), np.uint8))[0]
-    touching = [(start, end) for start, end in runs(joined > 0) if start < core.right and end > core.left]
-    return min([core.left, *(start for start, _ in touching)]), max([core.right, *(end for _, end in touching)])

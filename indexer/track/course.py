@@ -1,16 +1,16 @@
 """Where a line has been, and where it is heading."""
 
 import math
-from itertools import pairwise
+from collections import deque
 from typing import NamedTuple
 
-import numpy as np
-
 from indexer.model import Motion
+from indexer.track.tolerances import JITTER
 
 Velocity = tuple[float, float]  # pixels a second
 
-_MOVING_SPEED = 0.4  # line heights a second
+_BASELINE_SECONDS = 0.5  # velocity is taken over this long, so that jitter cancels out
+_STRAIGHT = 0.07  # sideways movement for each step ahead, at the most
 
 
 class Pose(NamedTuple):
@@ -19,58 +19,72 @@ class Pose(NamedTuple):
     y: float
     scale: float = 1
 
-    def is_at(self, other: "Pose") -> bool:
-        return self[1:] == other[1:]
+    def distance(self, other: "Pose") -> float:
+        return math.hypot(self.x - other.x, self.y - other.y)
+
+
+def is_straight(ahead: float, sideways: float) -> bool:
+    return abs(sideways) < _STRAIGHT * abs(ahead)
 
 
 class Course:
     def __init__(self, first: Pose, size: int, velocity: Velocity) -> None:
-        self.poses = [first]
+        self.first = self.last = first
         self.velocity = velocity
-        self.steady = False
         self._size = size
-
-    @property
-    def last(self) -> Pose:
-        return self.poses[-1]
+        self._recent = deque([first])
+        self._moving_seconds = 0.0
+        self.rest = self._stop = first  # where and when its longest rest began; and its latest
+        self._rest_seconds = 0.0
 
     @property
     def moving(self) -> bool:
-        return math.hypot(*self.velocity) > _MOVING_SPEED * self._size
+        return self.velocity != (0, 0)
 
     @property
     def rolling(self) -> bool:
-        return self.moving and abs(self.velocity[0]) < 0.1 * abs(self.velocity[1])
+        return is_straight(self.velocity[1], self.velocity[0])
 
     @property
     def crawling(self) -> bool:
-        return abs(self.velocity[0]) > max(self._size, 10 * abs(self.velocity[1]))
+        return is_straight(*self.velocity) and abs(self.velocity[0]) > self._size
 
     def moved(self, pose: Pose, time: float) -> Pose:
-        vx, vy = self.velocity if self.moving else (0, 0)
-        return Pose(time, pose.x + vx * (time - pose.time), pose.y + vy * (time - pose.time), pose.scale)
+        seconds = time - pose.time
+        return Pose(time, pose.x + self.velocity[0] * seconds, pose.y + self.velocity[1] * seconds, pose.scale)
 
-    def measure(self, earlier: Pose, later: Pose) -> None:
-        if (seconds := later.time - earlier.time) > 0:
-            vx, vy = (later.x - earlier.x) / seconds, (later.y - earlier.y) / seconds
-            self.steady = self.moving and math.dist((vx, vy), self.velocity) < 0.2 * math.hypot(*self.velocity)
-            kept = 0.7 if self.steady else 0
-            self.velocity = vx + kept * (self.velocity[0] - vx), vy + kept * (self.velocity[1] - vy)
+    def extend_back(self, pose: Pose) -> None:
+        self._moving_seconds += self.moving * (self.first.time - pose.time)
+        self.first = pose
+        if self.last.time - self._recent[0].time < _BASELINE_SECONDS:
+            self._recent.appendleft(pose)
+            self._measure()
 
     def extend(self, pose: Pose) -> None:
-        if self.poses[-2].is_at(self.last) and self.last.is_at(pose):
-            self.poses.pop()  # a rest needs only its two ends
-        self.poses.append(pose)
-
-    def longest_rest(self) -> Pose:
-        return max(pairwise(self.poses), key=lambda pair: (pair[1].time - pair[0].time) * pair[0].is_at(pair[1]))[0]
+        expected = self.moved(self.last, pose.time)
+        if pose.distance(self.last) < expected.distance(self.last) - JITTER * self._size:  # it is stopping
+            self._recent, self.velocity = deque([self.last]), (0, 0)
+        self._recent.append(pose)
+        while self._recent[1].time <= pose.time - _BASELINE_SECONDS:
+            self._recent.popleft()
+        seconds, self.last = pose.time - self.last.time, pose
+        self._measure()
+        self._moving_seconds += self.moving * seconds
+        if self.moving:
+            self._stop = pose
+        elif pose.time - self._stop.time > self._rest_seconds:
+            self.rest, self._rest_seconds = self._stop, pose.time - self._stop.time
 
     def motion(self) -> Motion:
-        steps = [(b.time - a.time, b.x - a.x, b.y - a.y) for a, b in pairwise(self.poses) if b.time > a.time]
-        seconds, dx, dy = np.array(steps).reshape(-1, 3).T
-        travelling = np.hypot(dx, dy) > 0.1 * self._size * seconds
-        across, down = abs(dx.sum()) / self._size, abs(dy.sum()) / self._size
-        if down > 1 and across < 0.05 * down + 0.1 and seconds[travelling].sum() > 0.7:
+        across, down = self.last.x - self.first.x, self.last.y - self.first.y
+        if abs(down) > self._size and is_straight(down, across) and self._moving_seconds > _BASELINE_SECONDS:
             return Motion.ROLL
-        wandered = max(across, down) > 0.25 and seconds[travelling].sum() > 0.5 * seconds.sum()
-        return Motion.WANDER if wandered else Motion.STILL
+        return Motion.WANDER if 2 * self._moving_seconds > self.last.time - self.first.time else Motion.STILL
+
+    def _measure(self) -> None:
+        earliest = self._recent[0]
+        seconds = self.last.time - earliest.time
+        if seconds and earliest.distance(self.last) > JITTER * self._size:
+            self.velocity = (self.last.x - earliest.x) / seconds, (self.last.y - earliest.y) / seconds
+        elif seconds >= _BASELINE_SECONDS:
+            self.velocity = (0, 0)

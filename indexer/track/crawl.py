@@ -7,25 +7,26 @@ import cv2
 import numpy as np
 
 from indexer.model import Box
-from indexer.pixels import Image, without_comb
+from indexer.pixels import Image, subpixel_peak, without_comb
 from indexer.track.history import History, Probe
-from indexer.track.pattern import subpixel_peak
-from indexer.track.records import Ribbon
+from indexer.track.sightings import Ribbon
+from indexer.track.tolerances import GROWTH_SECONDS, HIDDEN_SECONDS, MOST, SAME_TONE
+from indexer.track.window import MARGIN_ACROSS
 from indexer.video.frame import Frame
 
-_MIN_SECONDS = 1.5  # shorter movements are slide-ins
-_MAX_IDLE_SECONDS = 2.0  # blank or unmatched
 _MAX_SECONDS = 120  # a ribbon is handed on after this, and the ticker is found again
 _EXPLAINED = 0.45  # a column follows the crawl when shifting leaves less than this share of its change
-_ACTIVE_LEVELS = 5  # mean change of a column that has text passing
+_FOLLOWING = 0.35  # the share of the changing columns that must follow it
+_SPEED_RANGE = 0.45  # of its speed, by which it may go faster or slower from one probe to the next
+_ACTIVE = SAME_TONE / 2  # mean change of a column that has text passing
 
 
 class Crawl:
     def __init__(self, line: Box, speed: float, history: History) -> None:
         probes = list(history.probes)
-        self._history = history
-        self._band = line.grown(0, 0.12 * line.height)._replace(left=0, right=probes[-1].bounds.right)
-        self._band = self._band.intersection(probes[-1].bounds)
+        self._history, self._frame = history, probes[-1].frame.bounds
+        self._band = line.grown(0, MARGIN_ACROSS * line.height)._replace(left=0, right=self._frame.right)
+        self._band = self._band.intersection(self._frame)
         self._rows = probes[-1].small_box(line).slices[0]
         self._speed = speed
         self._followed = np.zeros(probes[-1].small.shape[1], np.int32)
@@ -45,8 +46,9 @@ class Crawl:
     @property
     def over(self) -> bool:
         now = self._history.back(0).time
-        idle = _MAX_IDLE_SECONDS if self._moving_seconds >= _MIN_SECONDS else 0.3
-        return now - self._matched.time > idle or now - self._times[0] > _MAX_SECONDS
+        if self._moving_seconds < GROWTH_SECONDS:
+            return not self.seen_within(2)
+        return now - self._matched.time > HIDDEN_SECONDS or now - self._times[0] > _MAX_SECONDS
 
     def seen_within(self, probes: int) -> bool:
         """Whether the window showed this ticker so lately, and not something that has taken its place."""
@@ -56,7 +58,7 @@ class Crawl:
         self._step(self._history.back(1), self._history.back(0))
 
     def finish(self, end: float) -> Ribbon | None:
-        if self._moving_seconds < _MIN_SECONDS:
+        if self._moving_seconds < GROWTH_SECONDS:
             return None
         times, offsets = self._times[: self._matched_count], self._offsets[: self._matched_count]
         views = [view for view in self._views if abs(view[0]) < abs(offsets[-1])]
@@ -70,7 +72,7 @@ class Crawl:
         for index, (position, view) in enumerate(placed):  # each view gives the part that it has nearest its middle
             skipped = max((placed[index - 1][0] - position + window.width) // 2, 0) if index else 0
             picture[:, position + skipped : position + window.width] = view[:, window.left + skipped : window.right]
-        return Ribbon(picture, window, tuple(times), tuple(furthest - offset for offset in offsets))
+        return Ribbon(picture, window, self._frame, tuple(times), tuple(furthest - offset for offset in offsets))
 
     def _step(self, before: Probe, after: Probe) -> None:
         seconds = after.frame.time - before.frame.time
@@ -80,13 +82,13 @@ class Crawl:
         self._times.append(after.frame.time)
         self._offsets.append(self._offsets[-1] + (self._speed * seconds if shift is None else shift))
         # Text that stands still is a pause only if it was seen to crawl there.
-        if shift is None or (shift == 0 and (self._moving_seconds < _MIN_SECONDS or self._matched is not before)):
+        if shift is None or (shift == 0 and (self._moving_seconds < GROWTH_SECONDS or self._matched is not before)):
             return
         self._matched, self._matched_count = after, len(self._times)
         if shift:
             self._moving_seconds += seconds
-            self._speed += 0.3 * (shift / seconds - self._speed)
-        if abs(self._offsets[-1] - self._views[-1][0]) > self.window.width / 4:
+            self._speed += (1 - MOST) * (shift / seconds - self._speed)
+        if abs(self._offsets[-1] - self._views[-1][0]) > (1 - MOST) * self.window.width:
             self._views.append((self._offsets[-1], self._view(after.frame)))
 
     def _measure(self, before: Probe, after: Probe) -> float | None:
@@ -95,12 +97,10 @@ class Crawl:
         left, right = self.window.left // self._factor, self.window.right // self._factor
         expected = self._speed * (after.frame.time - before.frame.time) / self._factor
         change = self._column_change(old, new)
-        if change[left:right].max(initial=0) < _ACTIVE_LEVELS:
-            inked = (
-                self._column_change(new[:, left + 2 : right], new[:, left : right - 2]) if right - left > 4 else change
-            )
-            return 0 if inked.max(initial=0) > 3 * _ACTIVE_LEVELS else None
-        reach = math.ceil(0.45 * abs(expected)) + 1
+        if change[left:right].max(initial=0) < _ACTIVE:
+            inked = self._column_change(new, np.roll(new, 2, axis=1))[left + 2 : right]
+            return 0 if inked.max(initial=0) > SAME_TONE else None
+        reach = math.ceil(_SPEED_RANGE * abs(expected)) + 1
         low, high = round(expected) - reach, round(expected) + reach
         first, last = max(left, high, 0), min(right, new.shape[1] + min(low, 0))
         if last - first < len(new):
@@ -112,9 +112,9 @@ class Crawl:
         height, width = new.shape
         moved = cv2.getRectSubPix(old, (width, height), ((width - 1) / 2 - shift, (height - 1) / 2))
         left_over = self._column_change(moved, new)
-        active = change > _ACTIVE_LEVELS
+        active = change > _ACTIVE
         follows = active & (left_over < _EXPLAINED * change)
-        if np.count_nonzero(follows[left:right]) < max(0.35 * np.count_nonzero(active[left:right]), height):
+        if np.count_nonzero(follows[left:right]) < max(_FOLLOWING * np.count_nonzero(active[left:right]), height):
             return None
         self._followed += follows
         self._strayed += active & ~follows

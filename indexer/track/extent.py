@@ -1,49 +1,105 @@
-"""Detectors often stop short of a thin first or last character, such as 一, 1 or I. This takes it in."""
+"""Makes a detected line end where its own letters do.
+
+Detectors stop short of a thin first or last character, such as 一, I or ♪. They also run on into any writing that
+touches the line: a ticker that moves beside a logo, or a sign that a subtitle has partly covered.
+"""
 
 import cv2
 import numpy as np
 
-from indexer.model import Box
-from indexer.pixels import Image, percentile, runs
+from indexer.model import Box, Style
+from indexer.pixels import Image, enclosed, runs
+from indexer.track.ink import SAME_INK, extreme_tones, ink_marks, inked_stretches, steady_ink, stroke_sides, style_of
+from indexer.track.tolerances import FAINT, JITTER, MOST, is_long
+from indexer.track.window import MARGIN_ALONG
+from indexer.video.frame import Frame
 
-_REACH = 1.3  # line heights beyond each end
-_MAX_GAP = 0.45
-_INK_TONE = 0.2  # of the line's contrast
+_REACH = 1.4  # line heights beyond each end
+_SMALLEST_ROW = 16  # pixels
+_MIDDLE = 0.35  # of a box's height, at its top and at its bottom, lies outside its middle
 
 
-def with_loose_ends(line: Box, gray: Image, before: Image) -> Box:
-    """`line`, lengthened over marks beside it that have the tone of its ink and stood there in `before` too."""
-    size = line.height
-    area = line.grown(_REACH * size, 0).intersection(Box(0, 0, gray.shape[1], len(gray)))
-    if line.thickness != size or size < 10:
+def parted_into_rows(box: Box, frame: Frame) -> list[Box]:
+    """Two lines in place of one box, if a valley in its ink runs all along its middle."""
+    if box.thickness != box.height or box.width < box.height or box.height < 2 * _SMALLEST_ROW:
+        return [box]
+    tones = frame.gray[box.slices]
+    darkest, lightest = extreme_tones(tones[stroke_sides(tones, box.height // 2)[0]])
+    _, is_light = ink_marks(tones, (darkest + lightest) / 2)
+    reach = SAME_INK * (lightest - darkest)
+    ink = np.count_nonzero(enclosed(tones >= lightest - reach if is_light else tones <= darkest + reach), axis=1)
+    quarter = round(_MIDDLE * box.height)
+    valley = quarter + int(ink[quarter:-quarter].argmin())
+    sides = ink[:valley], ink[valley:]
+    if ink[valley] >= (1 - MOST) * min(side.mean() for side in sides) or 2 * min(map(np.sum, sides)) < max(map(np.sum, sides)):
+        return [box]
+    return [box._replace(bottom=box.top + valley), box._replace(top=box.top + valley)]
+
+
+def with_loose_ends(line: Box, frame: Frame, since: Frame) -> Box:
+    """The line, lengthened over the marks beside it that have its ink and have stood `since` a frame."""
+    style = style_of(frame.color(line), frame.gray[line.slices])
+    if line.thickness != line.height or style.contrast < FAINT:
         return line
-    picture = gray[area.slices]
-    left, right = line.left - area.left, line.right - area.left
-    darkest, middle, lightest = (percentile(picture[:, left:right], share) for share in (0.03, 0.5, 0.97))
-    tolerance = _INK_TONE * (lightest - darkest)
-    ink = (
-        picture > lightest - tolerance
-        if lightest - middle > 0.4 * (middle - darkest)
-        else picture < darkest + tolerance
+    area = line.grown(_REACH * line.height, 0).intersection(frame.bounds)
+    left, right = _inked_columns(line, area, frame, since, style)
+    # A mark that goes on past the reach is part of something else.
+    return line._replace(
+        left=left if area.left < left < line.left else line.left,
+        right=right if line.right < right < area.right else line.right,
     )
-    moved = cv2.absdiff(picture, before[area.slices]) > tolerance
-    ends = []
-    for part in (np.s_[:, : left + size // 2], np.s_[:, max(right - size // 2, 0) :]):
-        marks = cv2.copyMakeBorder(ink[part].view(np.uint8), 1, 1, 0, 0, cv2.BORDER_CONSTANT, value=1)
-        for corner in ((0, 0), (0, size + 1)):  # what reaches the top or bottom is background
-            cv2.floodFill(marks, None, corner, 0)
-        ends.append(np.count_nonzero(marks[1:-1].view(bool) & ~moved[part], axis=0) > size // 24)
-    more_left = _overhang(ends[0][::-1], len(ends[0]) - left, size)
-    more_right = _overhang(ends[1], right - max(right - size // 2, 0), size)
-    return line._replace(left=line.left - more_left, right=line.right + more_right)
 
 
-def _overhang(inked: Image, edge: int, size: int) -> int:
-    """How far past column `edge` the marks go on, in a row that runs outwards."""
-    reached = edge
-    for start, end in runs(inked):
-        if start - reached > _MAX_GAP * size or end == len(inked):
-            break
-        if end - start > size // 12:
-            reached = max(reached, end)
-    return reached - edge
+def without_moving_ends(line: Box, frame: Frame, since: Frame) -> Box:
+    """The longest part of the line that has stood `since` a frame, if a long part has not."""
+    sides, steady = _sides_and_unchanged(line, frame, since)
+    window = (max(line.height, 1), 1)
+    total, kept = (cv2.blur(np.sum(mask, axis=0, dtype=np.float32)[None], window)[0] for mask in (sides, sides & steady))
+    parts = [line._replace(left=line.left + left, right=line.left + right) for left, right in runs(kept >= MOST * total)]
+    part = max(parts, key=lambda box: box.width, default=line)
+    rest = np.r_[: part.left - line.left, part.right - line.left : line.width]
+    is_moving = len(rest) > 2 * line.height and 2 * kept[rest].sum() < total[rest].sum()
+    return part if is_moving and is_long(part) else line
+
+
+def without_older_ends(line: Box, frame: Frame, since: Frame, before: Frame) -> Box:
+    """The line, less the letters at its ends that have another ink and were there `before` it came."""
+    sides, old = _sides_and_unchanged(line, frame, before)
+    if line.thickness != line.height or np.count_nonzero(sides & ~old) < (1 - MOST) * np.count_nonzero(sides):
+        return line
+    style = style_of(frame.color(line), frame.gray[line.slices], among=~old)
+    left, right = _inked_columns(line, line, frame, since, style)
+
+    def is_older(first: int, last: int) -> bool:
+        part = np.s_[:, first - line.left : last - line.left]
+        is_writing = np.count_nonzero(sides[part]) > (JITTER * line.height) ** 2
+        return is_writing and np.count_nonzero((old & sides)[part]) > MOST * np.count_nonzero(sides[part])
+
+    # A line is read with a margin, which must not reach those letters.
+    margin = round(MOST * MARGIN_ALONG * line.height) if right - left > 2 * line.height else 0
+    return line._replace(
+        left=left + margin if is_older(line.left, left) else line.left,
+        right=right - margin if is_older(right, line.right) else line.right,
+    )
+
+
+def goes_on(line: Box, more: Box, frame: Frame, style: Style) -> bool:
+    """Whether a line's ink goes on into the box beside it, with no wider gap than between two words."""
+    left, right = _inked_columns(line, line.union(more).intersection(frame.bounds), frame, frame, style)
+    return more.intersection(line._replace(left=left, right=right)).width > line.height
+
+
+def _inked_columns(line: Box, area: Box, frame: Frame, since: Frame, style: Style) -> tuple[int, int]:
+    """The first and last column of the ink in `area` that is in the line or joined to it."""
+    stretches = [
+        (area.left + start, area.left + end)
+        for start, end in inked_stretches(steady_ink(frame, since, area, style))
+        if area.left + start < line.right and area.left + end > line.left
+    ]
+    return (stretches[0][0], stretches[-1][1]) if stretches else (line.left, line.right)
+
+
+def _sides_and_unchanged(line: Box, frame: Frame, other: Frame) -> tuple[Image, Image]:
+    tones = frame.gray[line.slices]
+    sides, contrast = stroke_sides(tones, line.thickness)
+    return sides, cv2.absdiff(tones, other.gray[line.slices]) <= JITTER * contrast

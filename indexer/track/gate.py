@@ -1,107 +1,92 @@
-"""The change gate: pixel arithmetic that says where a detector is worth running.
+"""The gate: pixel arithmetic that says where the detector should look first.
 
-An overlay arrives suddenly and then holds still, which drifting scenery never does. So the gate looks for dense
-upright edges that have held since the last probe, were not there shortly before, and have not been examined yet.
+An overlay arrives suddenly and then holds still, which drifting scenery never does. So the gate marks the upright
+edges that have held since the last probe, were not there shortly before, and have not been examined yet.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable
 
 import cv2
 import numpy as np
 
 from indexer.model import Box
 from indexer.pixels import Image
-from indexer.track.candidates import Candidate, Edges, Level, find_candidates
-from indexer.track.history import History
+from indexer.track.candidates import CONTRASTS, Edges
+from indexer.track.history import History, Probe
+from indexer.track.tolerances import SAME_TONE
 
-# The fainter a group is, the more it must look like writing: scenery is full of faint edges.
-_LEVELS = (
-    Level(contrast=90, density=0.10, steadiness=0.3, crossings=1.8, strokes=0.5, clutter=0.8),
-    Level(contrast=45, density=0.10, steadiness=0.3, crossings=4.2, strokes=0.58, clutter=0.5),
-    Level(contrast=16, density=0.16, steadiness=0.4, crossings=8, strokes=0.6, clutter=0.5),
-)
-_SUDDEN_PROBES = (2, 5)  # how far back a change is looked for: a cut, and a fade
-_UNCHANGED = 12  # grey levels; compression alone moves pixels by less
+_CUT_PROBES, FADE_PROBES = 2, 5  # how far back a sudden change is looked for
+_STEADY = 0.25  # of an edge's strength: it has held still if its tone has changed by less
+_SUDDEN = 5  # times its change since the last probe
 _ACROSS = np.ones((1, 3), np.uint8)
 
 
 class Gate:
-    def __init__(self, history: History) -> None:
-        self._history = history
-        self._examined: Image | None = None  # each part of the picture as it was when it was last examined
-        self._vacated: list[tuple[int, Box]] = []
-        self._replaced: list[Box] = []
-        self._count = 0
-        self._last_change: tuple[int, Image] | None = None
+    """For one plane of the picture, which `plane` takes from a probe."""
 
-    def advance(self, tracked: Iterable[Box]) -> bool:
-        """Take in the latest probe; False if the picture has long stood still. Nothing in `tracked` is a candidate."""
-        probe = self._probe = self._history.back(0)
-        small = probe.small
-        self._count += 1
-        if self._last_change is None or cv2.norm(small, self._last_change[1], cv2.NORM_INF) > _UNCHANGED:
-            self._last_change = self._count, small
-        elif self._count - self._last_change[0] > _SUDDEN_PROBES[0] and not self._vacated:
-            return False
-        strength = cv2.morphologyEx(small, cv2.MORPH_GRADIENT, _ACROSS)
-        for box in tracked:
-            strength[probe.small_box(box).slices] = 0
-        tolerance = cv2.convertScaleAbs(strength, alpha=0.25, beta=0.25)
-        change = cv2.absdiff(small, self._history.back(1).small)
-        still = cv2.compare(change, tolerance, cv2.CMP_LT)
-        new: Image = cv2.bitwise_and(strength, still)
-        if self._count > _SUDDEN_PROBES[0]:
-            new &= self._sudden(small, change, tolerance)
-        if self._examined is not None:
-            new &= cv2.compare(cv2.absdiff(small, self._examined), tolerance, cv2.CMP_GE)
-        self.edges = Edges(strength, still, new)
-        self._arrived = cv2.threshold(new, _LEVELS[0].contrast, 255, cv2.THRESH_BINARY)[1]
-        return True
+    def __init__(self, history: History, plane: Callable[[Probe], Image]) -> None:
+        self._history, self._plane = history, plane
+        first = plane(history.back(0))
+        self._bounds = Box(0, 0, first.shape[1], len(first))
+        self._factor = history.back(0).frame.width / first.shape[1]
+        self._examined = first ^ 128  # each part as it was when it was last examined; so far, unlike it everywhere
+        self._due = np.full_like(first, 255)  # a mask of what counts as sudden, whatever it looked like before
+        self._held, self._waiting = np.zeros_like(first), np.zeros_like(first)
+        self.edges = Edges(first, self._factor, *(np.zeros_like(first) for _ in range(3)))
+        self._calm: tuple[int, Image] = 0, first  # for how many probes the picture has been this
 
-    def mask(self, tracked: list[Box], unsettled: list[Box]) -> None:
-        """Neither is a candidate for still text now. What is unsettled may yet be found to glide."""
-        for box in tracked + unsettled:
-            part = self._probe.small_box(box).slices
-            self.edges.new[part] = self._arrived[part] = 0
-            if box in tracked:
-                self.edges.strength[part] = 0
+    def advance(self, hidden: Iterable[Box], weaker_than: Image | None = None) -> Edges | None:
+        """Take in the latest probe, except for `hidden` and for edges that are no stronger than in `weaker_than`.
 
-    def vacate(self, box: Box, *, just_now: bool = False) -> None:
+        None if nothing can be new.
+        """
+        now = self._plane(self._history.back(0))
+        probes, calm = self._calm
+        self._calm = (probes + 1, calm) if cv2.norm(now, calm, cv2.NORM_INF) <= SAME_TONE else (0, now)
+        if self._calm[0] > FADE_PROBES and not cv2.hasNonZero(self._due):
+            return None
+        strength = cv2.morphologyEx(now, cv2.MORPH_GRADIENT, _ACROSS)
+        if weaker_than is not None:
+            other = cv2.resize(weaker_than, now.shape[::-1])
+            strength &= cv2.compare(cv2.subtract(strength, other), cv2.max(other, CONTRASTS[1]), cv2.CMP_GT)  # type: ignore[call-overload]
+            if not cv2.hasNonZero(strength):
+                return None
+        for box in hidden:
+            strength[self._slices(box)] = 0
+        change, cut, fade = (
+            cv2.absdiff(now, self._plane(self._history.back(steps))) for steps in (1, _CUT_PROBES, FADE_PROBES)
+        )
+        tolerance = cv2.convertScaleAbs(strength, alpha=_STEADY, beta=_STEADY)
+        steady = cv2.compare(change, tolerance, cv2.CMP_LT)
+        sudden = cv2.compare(
+            cv2.max(cut, fade), cv2.addWeighted(change, _SUDDEN, tolerance, 1, SAME_TONE / 2), cv2.CMP_GT
+        )
+        fresh = steady & (sudden | self._due) & cv2.compare(cv2.absdiff(now, self._examined), tolerance, cv2.CMP_GE)
+        self._waiting = self._held & steady
+        self._held = self._waiting | fresh
+        self._due[:] = 0
+        self.edges = Edges(now, self._factor, strength, steady, strength & fresh)
+        return self.edges
+
+    def waiting(self) -> Edges:
+        """The edges that came suddenly, have held for three probes or more, and are still not explained."""
+        return self.edges._replace(fresh=self.edges.strength & self._waiting)
+
+    def vacate(self, box: Box) -> None:
         """A track has ended in `box`. What stands there now is new, even if it differs by only a letter."""
-        if just_now:
-            self._replaced.append(box)
-        self._vacated.append((self._count, self._history.back(0).small_box(box)))
+        part = self._slices(box)
+        self._examined[part] = self._plane(self._history.back(0))[part] ^ 128
+        self._due[part] = 255
 
-    def mark_examined(self, area: Box, text: Iterable[Box]) -> None:
-        """`area` holds no text but `text`, which will be new again if it leaves and returns."""
-        probe = self._probe
-        if self._examined is None:
-            self._examined = probe.small ^ 128  # unlike the picture everywhere
-        kept = [(box, self._examined[box.slices].copy()) for box in map(probe.small_box, text)]
-        part = probe.small_box(area).slices
-        self._examined[part] = probe.small[part]
-        for box, pixels in kept:
-            self._examined[box.slices] = pixels
-        self.edges.new[part] = 0
+    def mark_examined(self, area: Box) -> None:
+        """What it holds now is no candidate again. It still waits for the sweep, which sees it at another scale."""
+        part = self._slices(area)
+        self._examined[part] = self._plane(self._history.back(0))[part]
+        self.edges.fresh[part] = 0
 
-    def candidates(self) -> Iterator[list[Candidate]]:
-        """Level by level, the strongest first. What is examined in between does not come up again."""
-        for level in _LEVELS:
-            if level is not _LEVELS[0] or cv2.hasNonZero(self._arrived):
-                yield find_candidates(self._probe, self.edges, level)
+    def mark_explained(self, area: Box) -> None:
+        self.mark_examined(area)
+        self._held[self._slices(area)] = self._waiting[self._slices(area)] = 0
 
-    @property
-    def unexplained(self) -> float:
-        """The length of the strong new edges outside tracks, for the picture's size. Huge letters are not dense."""
-        return cv2.countNonZero(self._arrived) / 2 / self._arrived.size**0.5
-
-    def _sudden(self, small: Image, change: Image, tolerance: Image) -> Image:
-        cut, fade = (cv2.absdiff(small, self._history.back(steps).small) for steps in _SUDDEN_PROBES)
-        sudden = cv2.compare(cv2.max(cut, fade), cv2.addWeighted(change, 5, tolerance, 0.8, 6), cv2.CMP_GT)
-        self._vacated = [(count, box) for count, box in self._vacated if count > self._count - _SUDDEN_PROBES[1]]
-        for _, box in self._vacated:
-            sudden[box.slices] = 255
-        while self._replaced:  # what stands there now has had no time to hold still
-            box = self._replaced.pop()
-            sudden[self._probe.small_box(box.grown(box.width, 0)).slices] = 0
-        return sudden
+    def _slices(self, box: Box) -> tuple[slice, slice]:
+        return box.scaled(1 / self._factor).intersection(self._bounds).slices

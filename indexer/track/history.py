@@ -9,10 +9,9 @@ from indexer.model import Box
 from indexer.pixels import Image
 from indexer.video.frame import Frame
 
-_FRAME_SECONDS = 0.75  # a caption is nearly always found within this, and then its first frame is exact
+_FRAME_SECONDS = 1.0  # a caption is nearly always found within this, and then its first frame is exact
 _PROBE_SECONDS = 2.5  # slow fades and moving text are found later
 _MAX_BYTES = 150e6  # of kept frames: at 4K or 10 bits, the past is shorter
-_MIN_PROBES = 3
 _SHRINK_AT_PIXELS = ((20e6, 8), (5e6, 4), (0.4e6, 2))  # 8K; 4K; wide standard definition to 1440p
 
 
@@ -21,18 +20,29 @@ def shrunk(gray: Image, factor: int) -> Image:
     return cv2.resize(gray[: height * factor, : width * factor], (width, height))
 
 
+def tint_of(red: Image, blue: Image) -> Image:
+    """How red, rather than blue or green, a picture is, from its two planes of colour."""
+    return cv2.addWeighted(red, 1, blue, -1 / 2, 128 / 2)
+
+
 class Probe:
-    """A frame that is examined. A frame that shows for long is probed more than once."""
+    """A frame that is searched for new text. A frame that shows for long is probed twice."""
 
     def __init__(self, frame: Frame, time: float) -> None:
         self.frame = frame
         self.time = time
-        self.bounds = Box(0, 0, frame.width, frame.height)
-        self.factor = next((factor for pixels, factor in _SHRINK_AT_PIXELS if self.bounds.area >= pixels), 1)
+        self.factor = next((factor for pixels, factor in _SHRINK_AT_PIXELS if frame.bounds.area >= pixels), 1)
 
     @cached_property
     def small(self) -> Image:
+        """The brightness, shrunk by `factor`."""
         return shrunk(self.frame.gray, self.factor)
+
+    @cached_property
+    def tint(self) -> Image:
+        """At half the size of `small`."""
+        size = max(self.small.shape[1] // 2, 1), max(self.small.shape[0] // 2, 1)
+        return tint_of(*(cv2.resize(plane, size) for plane in self.frame.chroma))
 
     def small_box(self, box: Box) -> Box:
         return box.scaled(1 / self.factor).intersection(Box(0, 0, self.small.shape[1], self.small.shape[0]))
@@ -44,15 +54,15 @@ class History:
         self.probes: deque[Probe] = deque()
 
     def add_probe(self, probe: Probe) -> None:
+        """The latest three probes, and the frames between them, are always kept."""
         self.probes.append(probe)
-        most = _MAX_BYTES / probe.frame.size_in_memory
-        while len(self.probes) > _MIN_PROBES and (
-            self.probes[0].time < probe.time - _PROBE_SECONDS or len(self.probes) > most / 2
+        most, needed = _MAX_BYTES / probe.frame.size_in_memory / 2, self.back(2)
+        while self.probes[0] is not needed and (
+            self.probes[0].time < probe.time - _PROBE_SECONDS or len(self.probes) > most
         ):
             self.probes.popleft()
-        needed = self.back(_MIN_PROBES - 1).frame.time
-        while self.frames[0].time < needed and (
-            self.frames[0].time < probe.time - _FRAME_SECONDS or len(self.frames) > most / 2
+        while self.frames[0].time < needed.frame.time and (
+            self.frames[0].time < probe.time - _FRAME_SECONDS or len(self.frames) > most
         ):
             self.frames.popleft()
 
@@ -60,6 +70,8 @@ class History:
         """The probe that many before the latest, or the oldest."""
         return self.probes[max(len(self.probes) - 1 - steps, 0)]
 
-    def between(self, earlier: Frame, later: Frame) -> list[Frame]:
-        """These two frames and those kept between them."""
-        return [earlier, *(frame for frame in self.frames if earlier.time < frame.time < later.time), later]
+    def between(self, one: Frame, other: Frame) -> list[Frame]:
+        """These two frames and those kept between them, from the first to the second."""
+        if other.time < one.time:
+            return self.between(other, one)[::-1]
+        return [one, *(frame for frame in self.frames if one.time < frame.time < other.time), other]

@@ -1,113 +1,88 @@
 """Finds things that glide: straight across or straight down, at a steady speed, as tickers and credits do."""
 
-from typing import NamedTuple
-
 import cv2
 import numpy as np
 
 from indexer.model import Box
 from indexer.pixels import Image
-from indexer.track.candidates import CELL, Candidate, Edges, Level, density, find_candidates
+from indexer.track.candidates import CELL, CONTRASTS, Candidate, Edges, density, find_candidates
 from indexer.track.course import Velocity
 from indexer.track.history import History, Probe, shrunk
-from indexer.track.pattern import subpixel_peak
+from indexer.track.tolerances import HOLD_SECONDS, SAME_TONE
 
-_GLIDING = Level(contrast=50, density=0.14, steadiness=0.55, crossings=4, strokes=0.4, clutter=0.8)
 _BLOCK = (3, 8)  # cells, down and across, that give one point to follow
 _MAX_POINTS = 100
-_MIN_POINTS = 3
-_NEAR_SECONDS = 0.06  # over this, text moves by less than a letter, so the flow cannot lock on to the next one
+_MIN_POINTS = 3  # that agree on a velocity
 _MIN_SPEED = 4  # pixels of the small picture a second
-_MATCH = 0.55  # correlation
+_UNSTEADY = 0.25  # of its speed, by which a point's two measures of it may differ
+_SAME_SPEED = 0.8  # pixels of the small picture a second
+_FOLLOWED = 0.4  # of a change may be left over when the picture is shifted along with it
 _FLOW_WINDOW = (17, 9)
-_CRITERIA = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.03)
+_FLOW_LEVELS = 3
+_FLOW_STEPS = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.03)
 
 
-class Glide(NamedTuple):
-    velocity: Velocity
-    is_pan: bool = False  # much of the picture moves so
-
-
-def find_glides(history: History, edges: Edges) -> list[Glide]:
+def find_glides(history: History, edges: Edges) -> list[Velocity]:
+    """The velocities that several of the picture's busiest points share, the commonest first."""
     probe, earlier = history.back(0), history.back(2)
-    near = next((frame for frame in reversed(history.frames) if frame.time <= probe.frame.time - _NEAR_SECONDS), None)
+    # Over so short a time text moves by less than a letter, so the flow cannot lock on to the next one.
+    near = next((frame for frame in reversed(history.frames) if frame.time <= probe.frame.time - HOLD_SECONDS), None)
     points = _busiest_points(edges)
     if near is None or earlier.frame.time >= near.time or len(points) < _MIN_POINTS:
         return []
-    velocities = _flow(probe, shrunk(near.gray, probe.factor), probe.frame.time - near.time, points)
-    along, across = np.abs(velocities).max(axis=1), np.abs(velocities).min(axis=1)
-    straight = (along > _MIN_SPEED) & (across < 2.5 + 0.03 * along)
+    guesses = _flow(probe, shrunk(near.gray, probe.factor), probe.frame.time - near.time, points)
+    along, across = np.abs(guesses).max(axis=1), np.abs(guesses).min(axis=1)
+    straight = (along > _MIN_SPEED) & (across < _MIN_SPEED + _UNSTEADY * along / 2)
     if np.count_nonzero(straight) < _MIN_POINTS:
         return []
-    points, guesses = points[straight], velocities[straight]
-    seconds = probe.frame.time - earlier.frame.time
-    velocities = _flow(probe, earlier.small, seconds, points, guesses)
+    points, guesses = points[straight], guesses[straight]
+    velocities = _flow(probe, earlier.small, probe.frame.time - earlier.frame.time, points, guesses)
     along, across = np.abs(velocities).max(axis=1), np.abs(velocities).min(axis=1)
-    steady = (np.abs(velocities - guesses).max(axis=1) < 4 + 0.25 * along) & (across < 0.7) & (along > _MIN_SPEED)
-    points, velocities = points[steady], velocities[steady]
-    glides: list[Glide] = []
-    while len(points) >= _MIN_POINTS and len(glides) < 3:
-        agreeing = np.abs(velocities[:, None] - velocities).max(axis=2) * seconds < 0.25
+    steady = np.abs(velocities - guesses).max(axis=1) < _MIN_SPEED + _UNSTEADY * along
+    velocities = velocities[steady & (across < _SAME_SPEED) & (along > _MIN_SPEED)]
+    glides: list[Velocity] = []
+    while len(velocities) >= _MIN_POINTS:
+        agreeing = np.abs(velocities[:, None] - velocities).max(axis=2) < _SAME_SPEED
         group = agreeing[agreeing.sum(axis=1).argmax()]
         if np.count_nonzero(group) < _MIN_POINTS:
             break
         vx, vy = (np.median(velocities[group], axis=0) * probe.factor).tolist()
-        rows = np.unique(points[group, 1] // (len(probe.small) / 8))
-        glides.append(Glide((vx, 0), len(rows) > 3) if abs(vx) > abs(vy) else Glide((0, vy)))
-        points, velocities = points[~group], velocities[~group]
+        glides.append((vx, 0) if abs(vx) > abs(vy) else (0, vy))
+        velocities = velocities[~group]
     return glides
 
 
-def glide_of(history: History, line: Box) -> Glide | None:
-    """How a line that was found in the probe before has moved, if it has moved as it did until then."""
-    probe, found, before = (history.back(steps) for steps in range(3))
-    box = found.small_box(line)
-    spare = max(box.width - 8 * box.height, 0) // 2
-    box = box._replace(left=box.left + spare, right=box.right - spare)
-    around = box.grown(3 * box.height, 2 * box.height).intersection(found.small_box(found.bounds))
-    if min(box.width, box.height) < 3 or not before.frame.time < found.frame.time < probe.frame.time:
-        return None
-    velocities = []
-    for other in (probe, before):
-        scores = cv2.matchTemplate(other.small[around.slices], found.small[box.slices], cv2.TM_CCOEFF_NORMED)
-        if scores.max() < _MATCH:
-            return None
-        shift = np.array(subpixel_peak(scores)) + around[:2] - box[:2]
-        velocities.append(shift / (other.frame.time - found.frame.time))
-    vx, vy = np.mean(velocities, axis=0).tolist()
-    across, along = sorted((abs(vx), abs(vy)))
-    if along < _MIN_SPEED or max(across, np.ptp(velocities, axis=0).max() / 2) > 0.15 * along:
-        return None
-    velocity = (vx * probe.factor, 0) if abs(vx) > abs(vy) else (0, vy * probe.factor)
-    return Glide(velocity, is_pan(history, velocity))
+def same_glide(one: Velocity, other: Velocity) -> bool:
+    return all(abs(a - b) <= _UNSTEADY / 2 * max(abs(a), abs(b)) for a, b in zip(one, other, strict=True))
 
 
 def gliding_candidates(history: History, edges: Edges, velocity: Velocity) -> list[Candidate]:
     """Dense edges that have moved at `velocity` since the last probe."""
-    probe = history.back(0)
-    misfit = _misfit(history, probe.small_box(probe.bounds), velocity)
-    followed = cv2.compare(cv2.convertScaleAbs(misfit, alpha=3), edges.strength, cv2.CMP_LT)
-    new = edges.strength & cv2.subtract(followed, edges.steady)
-    return find_candidates(probe, Edges(edges.strength, followed, new), _GLIDING)
+    misfit = _misfit(history, history.back(0).frame.bounds, velocity)
+    followed = cv2.compare(cv2.convertScaleAbs(misfit, alpha=1 / _FOLLOWED), edges.strength, cv2.CMP_LT)
+    moved = edges.strength & cv2.subtract(followed, edges.steady)
+    return find_candidates(edges._replace(steady=followed, fresh=moved), CONTRASTS[1])
 
 
-def glides_along(history: History, box: Box, velocity: Velocity) -> bool:
-    """Whether `box` has more likely moved at `velocity` than stood still. Upright strokes look still in a roll."""
-    part = history.back(0).small_box(box)
-    return part.area > 0 and _misfit(history, part, velocity).mean() < _misfit(history, part, (0, 0)).mean()
+def glides_along(history: History, boxes: list[Box], velocity: Velocity) -> bool:
+    """Whether these parts of the picture have more likely moved at `velocity` than stood still."""
+    parts = [box for box in boxes if history.back(0).small_box(box).area]
+    moved, stood = (sum(int(_misfit(history, box, each).sum()) for box in parts) for each in (velocity, (0, 0)))
+    return moved < (1 - _FOLLOWED) * stood
 
 
-def is_pan(history: History, velocity: Velocity) -> bool:
-    """Whether the whole picture moves at `velocity`."""
-    whole = history.back(0).small_box(history.back(0).bounds)
-    return bool(_misfit(history, whole, velocity).mean() < 0.6 * _misfit(history, whole, (0, 0)).mean())
+def is_pan(history: History, line: Box, velocity: Velocity) -> bool:
+    """Whether the picture above and below a line moves with it."""
+    frame, rows = history.back(0).frame.bounds, line.grown(0, line.height)
+    return glides_along(history, [frame._replace(bottom=rows.top), frame._replace(top=rows.bottom)], velocity)
 
 
-def _misfit(history: History, part: Box, velocity: Velocity) -> Image:
+def _misfit(history: History, box: Box, velocity: Velocity) -> Image:
     probe, before = history.back(0), history.back(1)
+    part = probe.small_box(box)
     dx, dy = (speed * (probe.frame.time - before.frame.time) / probe.factor for speed in velocity)
     x, y = part.center
-    expected = cv2.getRectSubPix(before.small, (part.width, part.height), (x - 0.5 - dx, y - 0.5 - dy))
+    expected = cv2.getRectSubPix(before.small, (part.width, part.height), (x - 1 / 2 - dx, y - 1 / 2 - dy))
     return cv2.absdiff(probe.small[part.slices], expected)
 
 
@@ -116,12 +91,12 @@ def _busiest_points(edges: Edges) -> Image:
     busy = density(cv2.subtract(edges.strength, edges.steady))
     rows, columns = busy.shape[0] // _BLOCK[0], busy.shape[1] // _BLOCK[1]
     grid = busy[: rows * _BLOCK[0], : columns * _BLOCK[1]].reshape(rows, _BLOCK[0], columns, _BLOCK[1])
-    blocks = grid.transpose(0, 2, 1, 3).reshape(rows * columns, _BLOCK[0] * _BLOCK[1])
+    blocks = grid.swapaxes(1, 2).reshape(rows * columns, _BLOCK[0] * _BLOCK[1])
     strength = blocks.max(axis=1)
     chosen = np.argsort(strength, kind="stable")[-_MAX_POINTS:]
-    chosen = chosen[strength[chosen] > 12]
+    chosen = chosen[strength[chosen] > SAME_TONE]
     down, across = np.divmod(blocks[chosen].argmax(axis=1), _BLOCK[1])
-    x, y = chosen % max(columns, 1) * _BLOCK[1] + across + 0.5, chosen // max(columns, 1) * _BLOCK[0] + down
+    x, y = chosen % max(columns, 1) * _BLOCK[1] + across + 1 / 2, chosen // max(columns, 1) * _BLOCK[0] + down
     return np.column_stack([x, y]).astype(np.float32) * CELL
 
 
@@ -133,8 +108,8 @@ def _flow(probe: Probe, earlier: Image, seconds: float, points: Image, guesses: 
         points,
         points.copy() if guesses is None else points - guesses * seconds,
         winSize=_FLOW_WINDOW,
-        maxLevel=3 if guesses is None else 1,
-        criteria=_CRITERIA,
+        maxLevel=_FLOW_LEVELS if guesses is None else 1,
+        criteria=_FLOW_STEPS,
         flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
     )
     return ((points - sources) / seconds * found.reshape(-1, 1)).astype(np.float32)

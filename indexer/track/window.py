@@ -7,23 +7,28 @@ import cv2
 from indexer.model import Box
 from indexer.pixels import Image, without_comb
 from indexer.track.course import Pose
+from indexer.track.ink import stroke_sides
 from indexer.video.frame import Frame
 
-_MARGIN_ALONG, _MARGIN_ACROSS = 0.3, 0.12  # line heights around a detected box, so that no letter is clipped
+MARGIN_ALONG, MARGIN_ACROSS = 0.3, 0.12  # line heights around a detected box, so that no letter is clipped
 _PATCH_HEIGHT = 44  # pixels; taller lines are compared at a smaller size
-_VIEW_HEIGHT = 72
+_VIEW_HEIGHT = 72  # pixels; and read at a smaller size
 
 
 class Window:
     def __init__(self, line: Box, frame: Frame) -> None:
         self.size = line.thickness
         self.step = math.ceil(self.size / _PATCH_HEIGHT)  # pixels of the frame for each of a patch
-        margins = (_MARGIN_ALONG, _MARGIN_ACROSS) if self.size == line.height else (_MARGIN_ACROSS, _MARGIN_ALONG)
-        outer = line.grown(*(self.size * each for each in margins)).intersection(Box(0, 0, frame.width, frame.height))
+        margins = (MARGIN_ALONG, MARGIN_ACROSS) if self.size == line.height else (MARGIN_ACROSS, MARGIN_ALONG)
+        outer = line.grown(*(self.size * each for each in margins)).intersection(frame.bounds)
         self._patch_size = max(outer.width // self.step, 1), max(outer.height // self.step, 1)
         self._extent = self._patch_size[0] * self.step, self._patch_size[1] * self.step
         self.inner = line.shifted(-outer.left, -outer.top).scaled(1 / self.step)  # the line, in a patch
         self.origin = Pose(frame.time, outer.left + self._extent[0] / 2, outer.top + self._extent[1] / 2)
+        self._chroma: int | None = None  # the plane to use in place of brightness
+        contrasts = [self._contrast(frame, plane) for plane in (None, 0, 1)]
+        # Colour is stored blurred, so it is used only for text that brightness hardly shows.
+        self._chroma = None if max(contrasts) <= 2 * contrasts[0] else contrasts.index(max(contrasts)) - 1
 
     def outer(self, pose: Pose) -> Box:
         half_width, half_height = (side * pose.scale / 2 for side in self._extent)
@@ -36,22 +41,28 @@ class Window:
     def patch(self, frame: Frame, pose: Pose, border_x: int = 0, border_y: int = 0) -> Image:
         """The line for comparing."""
         size = self._patch_size[0] + 2 * border_x, self._patch_size[1] + 2 * border_y
-        return _cut(frame.gray, pose, size, self.step * pose.scale)
+        return self._cut(frame, pose, size, self.step * pose.scale)
 
     def view(self, frame: Frame, pose: Pose) -> Image:
         """The line for reading."""
         step = math.ceil(self.size / _VIEW_HEIGHT)
         size = max(self._extent[0] // step, 1), max(self._extent[1] // step, 1)
-        view = _cut(frame.gray, pose, size, step * pose.scale)
+        view = self._cut(frame, pose, size, step * pose.scale)
         return without_comb(view) if frame.interlaced else view
 
+    def _contrast(self, frame: Frame, chroma: int | None) -> int:
+        self._chroma = chroma
+        return stroke_sides(self.patch(frame, self.origin), self.inner.thickness)[1]
 
-def _cut(gray: Image, pose: Pose, size: tuple[int, int], step: float) -> Image:
-    """A picture of `size` around a pose, each of whose pixels spans `step` of the frame's."""
-    width, height = max(round(size[0] * step), 1), max(round(size[1] * step), 1)
-    left, top = pose.x - width / 2, pose.y - height / 2
-    if left.is_integer() and top.is_integer() and 0 <= left <= gray.shape[1] - width and 0 <= top <= len(gray) - height:
-        part = gray[int(top) : int(top) + height, int(left) : int(left) + width]
-    else:
-        part = cv2.getRectSubPix(gray, (width, height), (pose.x - 0.5, pose.y - 0.5))
-    return part.copy() if (width, height) == size else cv2.resize(part, size)
+    def _cut(self, frame: Frame, pose: Pose, size: tuple[int, int], step: float) -> Image:
+        """A picture of `size` around a pose, each of whose pixels spans `step` of the frame's."""
+        plane = frame.gray if self._chroma is None else frame.chroma[self._chroma]
+        rows, columns = plane.shape
+        across, down = columns / frame.width, rows / frame.height
+        width, height = max(round(size[0] * step * across), 1), max(round(size[1] * step * down), 1)
+        left, top = pose.x * across - width / 2, pose.y * down - height / 2
+        if left.is_integer() and top.is_integer() and 0 <= left <= columns - width and 0 <= top <= rows - height:
+            part = plane[int(top) : int(top) + height, int(left) : int(left) + width]
+        else:
+            part = cv2.getRectSubPix(plane, (width, height), (left + (width - 1) / 2, top + (height - 1) / 2))
+        return part.copy() if (width, height) == size else cv2.resize(part, size)

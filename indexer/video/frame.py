@@ -43,6 +43,10 @@ class Frame:
         self._geometry = geometry
 
     @property
+    def bounds(self) -> Box:
+        return Box(0, 0, self.width, self.height)
+
+    @property
     def size_in_memory(self) -> int:
         return sum(plane.buffer_size for plane in self._decoded.planes)
 
@@ -57,7 +61,7 @@ class Frame:
             return self._displayed(self._decoded.to_ndarray(format="bgr24"))
         luma = self.gray[box.slices]
         planes = [luma]
-        for chroma in self._chroma:
+        for chroma in self.chroma:
             x, y = chroma.shape[1] / self.width, chroma.shape[0] / self.height
             top, left = int(box.top * y), int(box.left * x)
             part = chroma[top : max(round(box.bottom * y), top + 1), left : max(round(box.right * x), left + 1)]
@@ -65,7 +69,8 @@ class Frame:
         return cv2.cvtColor(cv2.merge(planes), cv2.COLOR_YCrCb2BGR)
 
     @cached_property
-    def _chroma(self) -> list[Image]:
+    def chroma(self) -> list[Image]:
+        """The red and blue differences, upright but at their stored size, which is often half that of `gray`."""
         return [self._geometry.upright(self._plane(index)) for index in (2, 1)]
 
     def _plane(self, index: int) -> Image:

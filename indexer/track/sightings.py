@@ -2,21 +2,17 @@
 
 from dataclasses import dataclass
 
-from indexer.model import Box, Traits
+from indexer.model import Box, Piece
 from indexer.pixels import Image
 
 
 @dataclass(frozen=True, slots=True)
-class Appearance:
-    """One line from its first frame to its last."""
+class Sighting:
+    """A piece that has not been read yet, with the pictures to read."""
 
-    start: float
-    end: float
-    box: Box
-    views: tuple[Image, ...]  # aligned grey pictures of `box`, spread over its time
-    picture: Image  # BGR
-    traits: Traits
-    route: tuple[Box, Box] | None
+    piece: Piece
+    views: tuple[Image, ...]  # aligned grey pictures of the line, spread over its time
+    picture: Image  # BGR, at its clearest
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,5 +21,6 @@ class Ribbon:
 
     picture: Image  # BGR
     window: Box
+    frame: Box
     times: tuple[float, ...]
     positions: tuple[float, ...]  # at each time, the ribbon's column at the window's left edge

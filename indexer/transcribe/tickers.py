@@ -8,17 +8,19 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from indexer.captions.thumbnails import thumbnail
-from indexer.model import Line, Motion, Reading, Traits, Word
+from indexer.transcribe.thumbnails import thumbnail
+from indexer.model import Motion, Piece, Reading, Word
 from indexer.ocr import Reader
-from indexer.pixels import Image, percentile
-from indexer.track.records import Ribbon
+from indexer.pixels import Image
+from indexer.track.ink import style_of
+from indexer.track.sightings import Ribbon
+from indexer.track.window import MARGIN_ALONG
 from indexer.writing import is_right_to_left, is_unspaced, letters_of
 
 _STRETCH_HEIGHTS = (14, 24)  # the ribbon is read in stretches of this length, cut at the widest space
 _ITEM_GAP = 0.8  # line heights of blank between items, at the least
 _EDGE = 0.4  # a word this many line heights from the ribbon's end may be cut off
-_PART_OF_ITEM = {"-", "–", "&", "%", "$", "€", "£", "'", '"', ":", ",", ".", "?", "!", "+", "=", "،", "؟"}
+_PART_OF_ITEM = "-–—&%$€£'\"“”:;,.…?!+=،؟"
 _BULLETS = "•●■▪◆♦★►▶|"
 
 
@@ -28,24 +30,24 @@ class _Placed(NamedTuple):
     order: int  # within its stretch
 
 
-def read_ribbon(ribbon: Ribbon, reader: Reader) -> list[Line]:
+def read_ribbon(ribbon: Ribbon, reader: Reader) -> list[Piece]:
     gray = cv2.cvtColor(ribbon.picture, cv2.COLOR_BGR2GRAY)
     height, length = gray.shape
     stretches = list(pairwise(_cuts(gray)))
     readings = reader.read([gray[:, left:right] for left, right in stretches])
-    lines, placed = [], []
+    pieces, placed = [], []
     unreadable = sum(reading.foreign for reading in readings) > len(readings) / 2
     for index, ((left, right), reading) in enumerate(zip(stretches, readings, strict=True)):
         if unreadable:
-            lines.append(_line(ribbon, left, right, Reading(foreign=True)))
+            pieces.append(_piece(ribbon, left, right, Reading(foreign=True)))
             continue
         for order, word in enumerate(reading.words):
             placed.append(_Placed(replace(word, left=word.left + left, right=word.right + left), index, order))
     placed.sort(key=lambda each: each.word.left)
     edge = _EDGE * height
     for item in _items([each for each in placed if _is_whole(each.word, edge, length - edge)], height):
-        lines.append(_line(ribbon, item[0].word.left, item[-1].word.right, _in_logical_order(item)))
-    return lines
+        pieces.append(_piece(ribbon, item[0].word.left, item[-1].word.right, _in_logical_order(item)))
+    return pieces
 
 
 def _is_whole(word: Word, left: float, right: float) -> bool:
@@ -74,7 +76,7 @@ def _items(words: list[_Placed], height: int) -> list[list[_Placed]]:
         if gap > max(_ITEM_GAP * height, usual + 0.6 * height) or text[0] in _BULLETS:
             items.append([])
         bare = text.strip(_BULLETS)
-        is_mark = not letters_of(bare) and (bare not in _PART_OF_ITEM or not items[-1])
+        is_mark = not letters_of(bare) and (not bare or bare.strip(_PART_OF_ITEM) or not items[-1])
         if not is_mark:
             items[-1].append(placed._replace(word=replace(placed.word, text=bare)))
         if is_mark or text[-1] in _BULLETS:
@@ -96,28 +98,28 @@ def _in_logical_order(item: list[_Placed]) -> Reading:
     return Reading(tuple(words))
 
 
-def _line(ribbon: Ribbon, left: float, right: float, reading: Reading) -> Line:
-    """The columns `left` to `right` show while any of them is in the window."""
+def _piece(ribbon: Ribbon, left: float, right: float, reading: Reading) -> Piece:
+    """The columns `left` to `right` show while any of them is in the window. Their moment is when they are centred."""
     window, positions = ribbon.window, np.array(ribbon.positions)
     direction = 1 if positions[-1] > positions[0] else -1
-    start, end = sorted(
-        np.interp(np.array([left - window.width, right]) * direction, positions * direction, ribbon.times)
-    )
-    part = ribbon.picture[:, max(round(left) - window.height // 3, 0) : round(right) + window.height // 3]
-    traits = Traits(Motion.CRAWL, percentile(part, 0.97) - percentile(part, 0.03), overlaid=True)
-    picture = b"" if reading.foreign else thumbnail(part)
-    first, last = (
+    passing = np.array([left - window.width, (left + right - window.width) / 2, right])
+    start, moment, end = sorted(np.interp(passing * direction, positions * direction, ribbon.times).tolist())
+    moment = min(moment, max(start, ribbon.times[-2]))  # the last time may be that of no frame
+    first, shown, last = (
         window._replace(left=round(left), right=round(right)).shifted(window.left - round(position), 0)
-        for position in np.interp([start, end], ribbon.times, positions)
+        for position in np.interp([start, moment, end], ribbon.times, positions)
     )
-    return Line(
-        float(start),
-        float(end),
-        reading.text,
-        window,
-        reading.confidence,
-        picture,
-        traits,
-        (first, last),
-        reading.foreign,
+    margin = MARGIN_ALONG * window.height
+    part = ribbon.picture[:, max(round(left - margin), 0) : round(right + margin)]
+    return Piece(
+        start,
+        end,
+        moment,
+        shown.intersection(window),
+        ribbon.frame,
+        style_of(part, cv2.cvtColor(part, cv2.COLOR_BGR2GRAY)),
+        motion=Motion.CRAWL,
+        route=(first, last),
+        reading=reading,
+        picture=thumbnail(part),
     )

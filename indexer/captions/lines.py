@@ -1,0 +1,200 @@
+"""Joins the pieces of one appearance of a line: across seams, lost tracks, animations, covers and a clock's values."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, fields, replace
+from functools import reduce
+
+from indexer.captions.links import SURE, Link, is_faint, is_unclear, link, spliced
+from indexer.captions.places import in_corner
+from indexer.model import Change, Motion, Piece
+from indexer.track.tolerances import GROWTH_SECONDS, HIDDEN_SECONDS, HOLD_SECONDS, is_same_row, overlap
+from indexer.transcribe.clocks import ClockWatch
+from indexer.transcribe.votes import weight
+
+_WATERMARK_SECONDS = 30.0  # a half-transparent logo is invisible for whole shots
+_CLEAN = (Change.AT_ONCE, Change.FADE, Change.CUT)
+
+
+@dataclass(frozen=True, slots=True)
+class Line(Piece):
+    """One line of text from its first frame to its last."""
+
+    running: bool = False  # it is a clock or a counter, and stands for all its values by its first
+
+
+def join_pieces(pieces: Iterable[Piece]) -> list[Line]:
+    lines = _with_clocks_joined(sorted(pieces, key=_by_time))
+    # The parts that a line takes in may bridge the gap to its next piece.
+    return _without_misfits(_with_same_joined(_with_parts_taken_in(_with_same_joined(lines))))
+
+
+def _by_time(piece: Piece) -> tuple[float, ...]:
+    return piece.start, -piece.end, *piece.box
+
+
+def _with_clocks_joined(pieces: list[Piece]) -> list[Line]:
+    watch, lines = ClockWatch(), []
+    for piece, run in [(piece, watch.add(piece)) for piece in pieces]:
+        if run is None or run.clock is None:
+            lines.append(_as_line(piece))
+        elif piece is run.pieces[0]:
+            end = max(each.end for each in run.pieces)
+            lines.append(replace(_as_line(run.clock), start=piece.start, end=end, running=True))
+    return lines
+
+
+def _as_line(piece: Piece) -> Line:
+    return Line(*(getattr(piece, field.name) for field in fields(Piece)))
+
+
+class _Chain:
+    def __init__(self, first: Line) -> None:
+        self.pieces = [first]
+        self.last = self.best = first
+
+    def add(self, piece: Line) -> None:
+        self.pieces.append(piece)
+        self.last = max(self.last, piece, key=lambda each: each.end)
+        self.best = max(self.best, piece, key=_weight)
+
+    def patience(self, later: Line | None = None) -> float:
+        """For how long it may be gone, and still go on as `later`."""
+        if is_faint(self.last) or self.last.running:
+            return _WATERMARK_SECONDS
+        if self.last.went in _CLEAN and later and later.came in _CLEAN and not is_faint(later):
+            return 2 * HOLD_SECONDS
+        if in_corner(self.last.box, self.last.frame):
+            return _WATERMARK_SECONDS
+        return min(max(self.last.end - self.pieces[0].start, HIDDEN_SECONDS), _WATERMARK_SECONDS)
+
+    def link(self, line: Line) -> Link:
+        if self.last.running and line.running and overlap(self.last.box, line.box):
+            return Link.SAME
+        known = {id(each): each for each in (self.last, self.best) if each is self.last or each.route is None}.values()
+        links = {link(line, each) for each in known}
+        if Link.SAME not in links:
+            links |= {link(each, line) for each in known}
+        return next(each for each in Link if each in links)
+
+
+def _with_same_joined(lines: list[Line]) -> list[Line]:
+    chains: list[_Chain] = []
+    open_chains: list[_Chain] = []
+    for line in sorted(lines, key=_by_time):
+        open_chains = [chain for chain in open_chains if line.start - chain.last.end <= chain.patience()]
+        links = [(chain, chain.link(line)) for chain in open_chains if _is_near(chain.last, line)]
+        same = [chain for chain, how in links if how is Link.SAME and line.start - chain.last.end <= chain.patience(line)]
+        if same:
+            same[-1].add(line)
+        else:
+            chains.append(_Chain(line))
+            open_chains.append(chains[-1])
+        for chain, how in links:
+            if how is Link.DIFFERENT and _replaces(line, chain.last):
+                open_chains.remove(chain)
+    return [_joined(chain.pieces) for chain in chains]
+
+
+def _is_near(earlier: Line, later: Line) -> bool:
+    """A quick test, for the many pairs that are far apart."""
+    return bool(earlier.route or later.route) or (earlier.box.top < later.box.bottom and later.box.top < earlier.box.bottom)
+
+
+def _replaces(line: Line, earlier: Line) -> bool:
+    """Whether other text has taken the place of `earlier`, so that its return would be a new appearance."""
+    in_place = is_same_row(line.box, earlier.box) and overlap(line.box, earlier.box)
+    is_certain = line.reading.confidence >= SURE and line.motion is earlier.motion is Motion.STILL
+    return in_place and is_certain and earlier.end < line.end and not (is_faint(line) or is_faint(earlier))
+
+
+def _weight(line: Line) -> float:
+    return line.duration ** (1 / 2) * weight(line.reading.confidence)
+
+
+def _joined(pieces: list[Line]) -> Line:
+    if len(pieces) == 1:
+        return pieces[0]
+    first, last = pieces[0], max(pieces, key=lambda piece: piece.end)
+    best = first if first.running else _best_read(pieces)
+    seconds: dict[Motion, float] = defaultdict(float)
+    for piece in pieces:
+        seconds[piece.motion] += piece.duration
+    motion = Motion.ROLL if Motion.ROLL in seconds else max(seconds, key=seconds.__getitem__)
+    # Its moment is its first clear view of this text.
+    clearest = next((each for each in pieces if each.text == best.text and not is_unclear(each)), best)
+    return replace(
+        best,
+        start=first.start,
+        end=last.end,
+        moment=clearest.moment,
+        box=clearest.box,
+        came=first.came,
+        went=last.went,
+        motion=motion,
+        route=None if motion is Motion.STILL else (first.box_at(first.start), last.box_at(last.end)),
+        stir=max(piece.stir for piece in pieces),
+    )
+
+
+def _best_read(pieces: list[Line]) -> Line:
+    if all(piece.motion is Motion.CRAWL for piece in pieces):
+        longest = max(pieces, key=lambda piece: len(piece.text))
+        return replace(longest, reading=reduce(spliced, (piece.reading for piece in pieces)))
+    support: dict[str, float] = defaultdict(float)
+    for piece in pieces:
+        support[piece.text.replace(" ", "")] += _weight(piece)
+    # A reader drops spaces more often than it adds them.
+    return max(pieces, key=lambda each: (support[each.text.replace(" ", "")], _weight(each) * len(each.text)))
+
+
+def _with_parts_taken_in(lines: list[Line]) -> list[Line]:
+    """Longer lines take in the parts of them that showed during their time, or just before or after it."""
+    kept: list[Line] = []
+    by_second: dict[int, set[int]] = defaultdict(set)
+    # Longest first, so that a typed line reaches back step by step to its first letter.
+    for line in sorted(lines, key=lambda line: (-len(line.text.replace(" ", "")), -line.duration)):
+        seconds = range(int(line.start - GROWTH_SECONDS / 2), int(line.end + GROWTH_SECONDS / 2) + 1)
+        nearby = sorted({index for second in seconds for index in by_second[second]})
+        host = next((index for index in nearby if _takes_in(kept[index], line)), len(kept))
+        if host == len(kept):
+            kept.append(line)
+        elif (whole := kept[host]).route is None:
+            first, last = min(whole, line, key=lambda each: each.start), max(whole, line, key=lambda each: each.end)
+            kept[host] = replace(whole, start=first.start, came=first.came, end=last.end, went=last.went)
+        for second in seconds:
+            by_second[second].add(host)
+    return kept
+
+
+def _takes_in(whole: Line, part: Line) -> bool:
+    gap = max(part.start - whole.end, whole.start - part.end)
+    outside = max(whole.start - part.start, 0) + max(part.end - whole.end, 0)
+    if gap > GROWTH_SECONDS / 2 or not _is_near(whole, part) or part.motion is Motion.CRAWL:
+        return False
+    return (outside <= GROWTH_SECONDS or is_faint(part)) and link(part, whole) is Link.PART
+
+
+def _without_misfits(lines: list[Line]) -> list[Line]:
+    """A box that slices a line, or takes in several, is read as nonsense. It goes if a better reading had its place."""
+    by_second: dict[int, list[Line]] = defaultdict(list)
+    for line in lines:
+        for second in range(int(line.start), int(line.end) + 1):
+            by_second[second].append(line)
+
+    def is_misfit(line: Line) -> bool:
+        time = (line.start + line.end) / 2
+        return any(
+            other.start <= time < other.end
+            and other.motion is Motion.STILL
+            and overlap(line.box, other.box)
+            and _merit(other) > _merit(line)
+            and not (line.came is line.went is Change.AT_ONCE and other.start < line.start)
+            for other in by_second[int(time)]
+        )
+
+    return [line for line in lines if not ((line.reading.doubts or len(line.text) <= 2) and is_misfit(line))]
+
+
+def _merit(line: Line) -> float:
+    return len(line.text) * weight(line.reading.confidence)

@@ -1,0 +1,137 @@
+"""The one answer to "is it the same text?". It aligns graphemes, so signs, marks and vowels all count."""
+
+import unicodedata
+from difflib import Match, SequenceMatcher
+from enum import Enum
+from functools import lru_cache
+from typing import NamedTuple
+
+from rapidfuzz import fuzz
+from rapidfuzz.distance import Levenshtein
+
+from indexer.captions.places import in_corner
+from indexer.model import Box, Change, Motion, Piece, Reading, Word
+from indexer.track.tolerances import BRIEF_SECONDS, FAINT, MOST, SLACK, is_same_row, overlap
+from indexer.writing import graphemes, is_right_to_left
+
+SURE = 0.9  # the confidence of a word that is taken as read
+_MISREAD = 0.3  # the share of a line that may differ between two doubtful readings of it
+_LEGIBLE_PIXELS = 14  # the height of a line below which no reading is sure
+_SHARED_CHARACTERS = 12  # two views of a ticker that share this many in a row show one item
+
+
+class Link(Enum):
+    SAME = "same"
+    PART = "part"  # the first is what showed of the second while it was typed, wiped or covered
+    DIFFERENT = "different"
+
+
+class _Spelling(NamedTuple):
+    marks: tuple[str, ...]  # graphemes, in one case and without spaces
+    doubted: tuple[bool, ...]
+
+
+def link(one: Piece, other: Piece) -> Link:
+    """How two pieces are related, by their place and their text. How far apart in time they may be is not its matter."""
+    earlier, later = sorted((one, other), key=lambda piece: piece.start)
+    mine, theirs = one.box_at(later.start), other.box_at(later.start)
+    if not _in_one_place(one, other, mine, theirs):
+        return Link.DIFFERENT
+    if one.motion is other.motion is Motion.CRAWL:
+        expected = len(later.text) * mine.intersection(theirs).width / max(later.box_at(later.start).width, 1)
+        is_shared = shared_text(one.text, other.text).size >= min(expected / 2, _SHARED_CHARACTERS)
+        return Link.SAME if is_shared or one.reading.foreign or other.reading.foreign else Link.DIFFERENT
+    # Two lines cannot stand in one place at one time, so any difference between them then is a misreading.
+    at_once = earlier.end - later.start > min(one.duration, other.duration, BRIEF_SECONDS) / 2
+    first, second = (_spelling(each.reading, at_once or is_unclear(each)) for each in (one, other))
+    if one.reading.foreign and other.reading.foreign:
+        is_unbroken = at_once or Change.AT_ONCE not in (earlier.went, later.came)
+        return Link.SAME if is_unbroken and mine.covered_by(theirs) > MOST < theirs.covered_by(mine) else Link.DIFFERENT
+    if Motion.CRAWL not in (one.motion, other.motion) and _agree(first, second):
+        return Link.SAME
+    return Link.PART if _is_part(one, first, mine, second, theirs, is_sure=not (at_once or is_unclear(one))) else Link.DIFFERENT
+
+
+def is_unclear(piece: Piece) -> bool:
+    """Whether it showed too briefly, faintly, small or unsteadily for any reading of it to be sure."""
+    is_glimpse = piece.duration < BRIEF_SECONDS and not piece.came is piece.went is Change.AT_ONCE
+    is_blurred = piece.motion is not Motion.STILL or piece.box.thickness < _LEGIBLE_PIXELS
+    # A logo in a corner is often drawn, and half transparent.
+    is_doubted = piece.reading.confidence < ((1 + SURE) / 2 if in_corner(piece.box, piece.frame) else MOST)
+    return is_glimpse or is_blurred or is_doubted or is_faint(piece)
+
+
+def is_faint(piece: Piece) -> bool:
+    """Whether the picture behind it can hide it, as it does a watermark."""
+    return piece.style.contrast < FAINT and piece.style.plain < 1
+
+
+def shared_text(one: str, other: str) -> Match:
+    """Where two texts overlap: the start in each, and the length."""
+    return SequenceMatcher(None, one, other, autojunk=False).find_longest_match()
+
+
+def spliced(one: Reading, other: Reading) -> Reading:
+    """All that two overlapping views of a text show."""
+    a, b, size = shared_text(one.text, other.text)
+    before = max(one.text[:a], other.text[:b], key=len)
+    after = max(one.text[a + size :], other.text[b + size :], key=len)
+    known = {word.text: word for word in one.words + other.words}
+    texts = (before + one.text[a : a + size] + after).split()
+    return Reading(tuple(known.get(text) or Word(text, 0, 0, SURE) for text in texts), one.foreign and other.foreign)
+
+
+def _in_one_place(one: Piece, other: Piece, mine: Box, theirs: Box) -> bool:
+    if Motion.WANDER in (one.motion, other.motion):
+        return overlap(mine.grown(mine.width, mine.height), theirs)
+    if Motion.CRAWL in (one.motion, other.motion):
+        return is_same_row(mine, theirs) and mine.grown(mine.height, 0).intersection(theirs).area > 0
+    return overlap(mine, theirs)
+
+
+@lru_cache(maxsize=4096)
+def _spelling(reading: Reading, is_doubtful: bool) -> _Spelling:
+    marks, doubted = [], []
+    for word in reading.words:
+        for mark in graphemes(word.text):
+            by_reader = word.confidence < SURE if word.doubts is None else mark in word.doubts
+            # Another digit is another fact, so only the reader's own doubt excuses it.
+            doubted.append(by_reader or (is_doubtful and not mark.isdigit()))
+            marks.append(unicodedata.normalize("NFKC", mark).casefold())
+    return _Spelling(tuple(marks), tuple(doubted))
+
+
+def _agree(one: _Spelling, other: _Spelling) -> bool:
+    """Whether two spellings differ only a little, and only where one of them is in doubt."""
+    edits = Levenshtein.editops(one.marks, other.marks)
+    return len(edits) <= _MISREAD * max(len(one.marks), len(other.marks)) and all(
+        any(one.doubted[edit.src_pos : edit.src_pos + 1] + other.doubted[edit.dest_pos : edit.dest_pos + 1])
+        or (edit.tag == "insert" and any(one.doubted[-1:]) and edit.src_pos == len(one.marks))
+        or (edit.tag == "delete" and any(other.doubted[-1:]) and edit.dest_pos == len(other.marks))
+        for edit in edits
+    )
+
+
+def _is_part(piece: Piece, part: _Spelling, inner: Box, whole: _Spelling, outer: Box, *, is_sure: bool) -> bool:
+    if not is_sure and len(part.marks) > 2:  # its last letter may be only half there
+        part = _Spelling(part.marks[:-1], part.doubted[:-1])
+    match = fuzz.partial_ratio_alignment(part.marks, whole.marks) if 0 < len(part.marks) < len(whole.marks) else None
+    if match is None:
+        return False
+    before, after = whole.marks[: match.dest_start], whole.marks[match.dest_end :]
+    if not _agree(part, _Spelling(*(values[match.dest_start : match.dest_end] for values in whole))):
+        return False
+    if not is_sure:
+        return True
+    # A sure line that lacks only a sign, a mark, a letter or the rest of a number says something else.
+    cuts_number = any((near and near[0].isdigit()) for near in (before[-1:], after[:1])) and any(
+        mark.isdigit() for mark in (part.marks[0], part.marks[-1])
+    )
+    if cuts_number or sum(mark.isalpha() for mark in before + after) < 2:
+        return False
+    # A shorter caption that is centred on the same spot has its letters elsewhere.
+    if is_right_to_left(piece.text):
+        before, after = after, before
+    slack = 2 * SLACK * outer.thickness
+    keeps_left, keeps_right = inner.left - outer.left < slack, outer.right - inner.right < slack
+    return (bool(before) or keeps_left) and (bool(after) or keeps_right)

@@ -1,0 +1,108 @@
+"""Two scores over what was measured of a block: is it an overlay, and is it text at all?
+
+Each is a sum of log-odds, so above 0 means more likely than not.
+"""
+
+from bisect import bisect_right
+
+from indexer.captions.grouping import PAGE, Block
+from indexer.captions.lines import Line
+from indexer.captions.places import in_corner, is_at_edge, is_centred, is_large
+from indexer.captions.zones import Zone
+from indexer.model import Change, Motion
+from indexer.track.tolerances import BRIEF_SECONDS, CRISP, FAINT, MOST, SAME_TONE
+from indexer.writing import letters_of
+
+# An overlay comes or goes within a shot, outlasts a change of picture, or stands on a card.
+# Text that only comes and goes with its shot, or moves with it, is in the scene.
+_OVERLAY = {
+    "prior": -1.0,
+    "is crisp": 1.5,
+    "comes or goes by itself": 1.5,
+    "comes or goes with the shot": -0.4,
+    "stays while the picture changes": 3.0,
+    "stands on a card": 2.5,
+    "has an overlay's place": 2.0,
+    "is centred": 1.0,
+    "has many words": 1.5,
+    "is one of a series": 2.0,
+    "runs as a clock": 3.0,
+    "is one of a crowd": -1.5,
+    "wanders": -4.0,
+    "slants": -3.0,
+}
+_BY_ITSELF = {Change.AT_ONCE: 1, Change.FADE: 1 / 2, Change.IN_PART: 1 / 2}
+_MANY_LETTERS = 16
+_CROWD = 8  # blocks at once, as the boards of a stadium are
+_EVEN_CONFIDENCE = 0.85  # at which a short word in the scene is as likely to be scenery
+_TEXT = {
+    "confidence": 12.0,
+    "is an overlay": 1.0,
+    "cuts in or out": 1.25,
+    "stands where captions do": 2.0,
+    "goes with a longer line": 2.0,
+    "is one large shape": -2.0,
+    "is a glimpse": -2.5,
+}
+_LETTER_ODDS = (-5.0, -4.5, -2.0, -0.5, 0.5, 1.0)  # by the number of letters; scenery seldom spells more than two
+
+
+def overlay_scores(blocks: list[Block], zones: list[Zone]) -> list[float]:
+    """For each block, that of its most telling line, since the others came and went with it."""
+    starts, ends = sorted(block.start for block in blocks), sorted(block.end for block in blocks)
+    scores = []
+    for block, zone in zip(blocks, zones, strict=True):
+        showing = bisect_right(starts, block.moment) - bisect_right(ends, block.moment)
+        scores.append(max(_overlay_score(line, block, zone, showing) for line in block.lines))
+    return scores
+
+
+def text_score(line: Line, block: Block, zone: Zone, overlay: float) -> float:
+    letters = len(letters_of(line.text))
+    cut_in = (line.came, line.went).count(Change.AT_ONCE) * (line.style.contrast >= CRISP)
+    is_expected = len(zone.blocks) > 2 and line.style.contrast >= FAINT and line.motion is Motion.STILL
+    evidence = {
+        "confidence": line.reading.confidence - _EVEN_CONFIDENCE,
+        "is an overlay": min(max(overlay / 2, -1), 1),
+        "cuts in or out": cut_in,
+        "stands where captions do": is_expected,
+        "goes with a longer line": len(letters_of(block.main.text)) > max(letters, 2),
+        "is one large shape": letters <= 1 and is_large(line.box, line.frame),
+        "is a glimpse": line.duration < BRIEF_SECONDS and not (cut_in or is_expected),
+    }
+    by_length = _LETTER_ODDS[min(letters, len(_LETTER_ODDS) - 1)]
+    return by_length + sum(_TEXT[name] * amount for name, amount in evidence.items())
+
+
+def _overlay_score(line: Line, block: Block, zone: Zone, showing: int) -> float:
+    style, is_still, ends = line.style, line.motion is Motion.STILL, (line.came, line.went)
+    evidence = {
+        "prior": 1,
+        "is crisp": min(max((2 * style.contrast - CRISP - FAINT) / (CRISP - FAINT) / 2, -1), 1),
+        "comes or goes by itself": is_still * (_BY_ITSELF.get(line.came, 0) + (line.went is not Change.IN_PART) * _BY_ITSELF.get(line.went, 0)),
+        "comes or goes with the shot": ends.count(Change.CUT),
+        "stays while the picture changes": is_still and line.stir > 2 * SAME_TONE,
+        "stands on a card": _is_on_card(line),
+        "has an overlay's place": _is_placed(block),
+        "is centred": is_centred(block.box, line.frame),
+        "has many words": len(letters_of(block.text)) >= _MANY_LETTERS,
+        "is one of a series": zone.is_series,
+        "runs as a clock": line.running,
+        "is one of a crowd": showing >= _CROWD and line.flat < PAGE and line.motion is not Motion.ROLL,
+        "wanders": line.motion is Motion.WANDER,
+        "slants": 2 * abs(style.slope) * line.box.width > line.box.height and len(line.text) > 2,
+    }
+    return sum(_OVERLAY[name] * amount for name, amount in evidence.items())
+
+
+def _is_on_card(line: Line) -> bool:
+    return line.flat >= PAGE and line.style.plain > MOST
+
+
+def _is_placed(block: Block) -> bool:
+    box, frame = block.box, block.main.frame
+    if block.main.motion is Motion.CRAWL:
+        return is_at_edge(box, frame)
+    if block.main.motion is Motion.ROLL:
+        return 2 * abs(block.main.box_at(block.start).top - block.main.box_at(block.end).top) > frame.height
+    return in_corner(box, frame)

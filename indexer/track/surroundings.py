@@ -1,0 +1,37 @@
+"""What goes on around a line. It tells overlays from things in the scene, and slides from films."""
+
+import cv2
+import numpy as np
+
+from indexer.model import Box
+from indexer.pixels import Image, percentile
+from indexer.track.tolerances import SAME_TONE
+from indexer.video.frame import Frame
+
+_GRID = 40  # points across and down at which a picture is sampled
+_NEIGHBOURHOOD = 3  # line heights on each side
+_CUT_SHARE = 0.35  # of the picture changes from one frame to the next at a cut
+
+
+def is_cut(before: Frame, after: Frame) -> bool:
+    return bool(np.mean(cv2.absdiff(_sampled(before.gray), _sampled(after.gray)) > SAME_TONE) > _CUT_SHARE)
+
+
+def neighbourhood(frame: Frame, line: Box) -> Image:
+    around = line.grown(_NEIGHBOURHOOD * line.thickness, _NEIGHBOURHOOD * line.thickness).intersection(frame.bounds)
+    return _sampled(frame.gray[around.slices] if around.area else frame.gray)
+
+
+def stir(before: Image, after: Image) -> int:
+    """The grey levels by which a neighbourhood has changed, over as large a part of it as a cut would change."""
+    return percentile(cv2.absdiff(before, after), 1 - _CUT_SHARE)
+
+
+def flat_share(frame: Frame) -> float:
+    """The share of the frame whose tone is the same as a little to its side, and a little below."""
+    spread = cv2.morphologyEx(_sampled(frame.gray), cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
+    return float(np.mean(spread <= 1))
+
+
+def _sampled(picture: Image) -> Image:
+    return cv2.resize(picture, (_GRID, _GRID))

@@ -1,0 +1,39 @@
+"""How near is near enough. Every stage uses these, so that each such question has one answer."""
+
+from indexer.model import Box
+
+SAME_TONE = 12  # grey levels; compression alone moves a pixel by less
+CRISP = 170  # grey levels of contrast, which text in the scene seldom has
+FAINT = 110  # grey levels of contrast, which a solid overlay seldom falls below
+MOST = 0.8  # the share that counts as nearly all
+SLACK = 0.45  # line heights by which two boxes of one line may differ
+JITTER = 0.2  # line heights by which tape and film move a line that is meant to stand still
+HOLD_SECONDS = 0.06  # two frames this far apart fall within the briefest caption
+BRIEF_SECONDS = 0.45  # text that shows for less is seldom meant to be read by itself
+GROWTH_SECONDS = 1.2  # a line that lengthens within this is being typed or wiped in
+HIDDEN_SECONDS = 2.0  # for which a line may be covered or lost, and still be the same appearance
+_LONG = 2.5  # line heights
+
+
+def is_long(box: Box) -> bool:
+    """Whether a box is long enough for several letters."""
+    return max(box.width, box.height) > _LONG * box.thickness
+
+
+def lies_within(inner: Box, outer: Box) -> bool:
+    """Whether `inner` is `outer`, or a part of it. A caption over something that only looked like a huge letter is not."""
+    slack = SLACK * min(inner.thickness, outer.thickness)
+    is_over = 2 * inner.thickness < outer.thickness and not is_long(outer)
+    return inner.covered_by(outer.grown(slack, slack)) == 1 and not is_over
+
+
+def is_same_row(one: Box, other: Box) -> bool:
+    """Whether two lines of about one size stand in one row, or in one column if they run down."""
+    if one.thickness != one.height and other.thickness != other.height:
+        one, other = (Box(box.top, box.left, box.bottom, box.right) for box in (one, other))
+    return one.shares_row(other) and 2 * min(one.thickness, other.thickness) > max(one.thickness, other.thickness)
+
+
+def overlap(one: Box, other: Box) -> bool:
+    """Whether over half of the smaller box lies inside the larger."""
+    return 2 * one.intersection(other).area > min(one.area, other.area)

@@ -1,0 +1,1 @@
+"""Sightings and ribbons -> pieces of text."""

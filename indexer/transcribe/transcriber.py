@@ -1,0 +1,103 @@
+"""Sightings -> pieces of text: one reading of each, and more only when that one is unsure."""
+
+from dataclasses import replace
+
+import cv2
+
+from indexer.model import Change, Piece, Reading
+from indexer.ocr import Reader
+from indexer.ocr.columns import as_row
+from indexer.pixels import Image, median_picture
+from indexer.track.sightings import Ribbon, Sighting
+from indexer.track.tolerances import FAINT, is_long
+from indexer.transcribe.clocks import ClockWatch
+from indexer.transcribe.thumbnails import thumbnail
+from indexer.transcribe.tickers import read_ribbon
+from indexer.transcribe.votes import vote
+from indexer.writing import letters_of
+
+_TALL = 1.5  # widths: a taller picture may not be a row of text
+_MEDIAN_VIEWS = 5
+_SECONDS_A_VOTE = 4  # an unsure line is read again in two single views, and in one more for each such time that it shows
+_HOPELESS = 0.6  # the confidence below which a reading is neither tried again nor kept
+
+
+class Transcriber:
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+        self._waiting: list[Sighting] = []
+        self._pieces: list[Piece] = []
+        self._clocks = ClockWatch()
+
+    def add(self, finished: Sighting | Ribbon) -> None:
+        if isinstance(finished, Ribbon):
+            self._pieces += filter(_is_worth_keeping, read_ribbon(finished, self._reader))
+        elif not (_is_speck(finished.piece) or self._took_as_tick(finished.piece)):
+            self._waiting.append(finished)
+            if len(self._waiting) >= self._reader.batch_size:
+                self._read_waiting()
+
+    def finish(self) -> tuple[Piece, ...]:
+        self._read_waiting()
+        return tuple(sorted(self._pieces, key=lambda piece: (piece.start, piece.box)))
+
+    def _took_as_tick(self, piece: Piece) -> bool:
+        """The next value of a running clock need not be read: it is given the reading of the one before."""
+        if reading := self._clocks.reading_for(piece):
+            self._pieces.append(replace(piece, reading=reading))
+        return reading is not None
+
+    def _read_waiting(self) -> None:
+        sightings, self._waiting = self._waiting, []
+        readings = self._read([median_picture(_spread(sighting.views, _MEDIAN_VIEWS)) for sighting in sightings])
+        unsure = [
+            (index, view)
+            for index, (sighting, reading) in enumerate(zip(sightings, readings, strict=True))
+            if len(sighting.views) > 1 and _needs_votes(reading)
+            for view in _spread(sighting.views, 2 + int(sighting.piece.duration / _SECONDS_A_VOTE))
+        ]
+        ballots = [[reading] for reading in readings]
+        for (index, _), reading in zip(unsure, self._read([view for _, view in unsure]), strict=True):
+            ballots[index].append(reading)
+        for sighting, ballot in zip(sightings, ballots, strict=True):
+            piece = replace(sighting.piece, reading=vote(ballot))
+            if _is_worth_keeping(piece):
+                self._pieces.append(replace(piece, picture=thumbnail(sighting.picture)))
+                self._clocks.add(piece)
+
+    def _read(self, pictures: list[Image]) -> list[Reading]:
+        """A tall picture is one narrow letter, a column of CJK characters or a line on its side."""
+        options = [_orientations(picture) for picture in pictures]
+        readings = iter(self._reader.read([option for each in options for option in each]) if pictures else ())
+        return [max((next(readings) for _ in each), key=_merit) for each in options]
+
+
+def _is_speck(piece: Piece) -> bool:
+    """A faint, lone shape in the scene. It is seldom a letter, and a busy shot has hundreds of these."""
+    is_overlaid = Change.AT_ONCE in (piece.came, piece.went)
+    return not is_long(piece.box) and piece.style.contrast < FAINT / 2 and not is_overlaid
+
+
+def _orientations(picture: Image) -> list[Image]:
+    height, width = picture.shape
+    if height < _TALL * width:
+        return [picture]
+    turned = cv2.rotate(picture, cv2.ROTATE_90_COUNTERCLOCKWISE)
+    return [picture if height < 2 * width else cv2.rotate(picture, cv2.ROTATE_90_CLOCKWISE), turned, as_row(picture)]
+
+
+def _merit(reading: Reading) -> float:
+    return len(letters_of(reading.text)) ** (1 / 2) * (reading.confidence - 1 / 2)
+
+
+def _spread(views: tuple[Image, ...], count: int) -> list[Image]:
+    count = min(count, len(views))
+    return [views[(2 * index + 1) * len(views) // (2 * count)] for index in range(count)]
+
+
+def _needs_votes(reading: Reading) -> bool:
+    return bool(reading.doubts) and reading.confidence > _HOPELESS and len(letters_of(reading.text)) > 1
+
+
+def _is_worth_keeping(piece: Piece) -> bool:
+    return piece.reading.foreign or piece.reading.confidence >= _HOPELESS
