@@ -18,8 +18,6 @@ _SCRIPTS = """
     Latin Cyrillic Greek Hangul Arabic Hebrew Thai Devanagari Armenian Georgian Ethiopic Bengali Gurmukhi Gujarati
     Oriya Tamil Telugu Kannada Malayalam Sinhala Lao Khmer Myanmar Tibetan Thaana Syriac
 """
-# What a reader without Cyrillic makes of it.
-_CYRILLIC_TWINS = frozenset("ABCEHKMNOPRTUWXYabcegkmnopruxy0346")
 
 
 def graphemes(text: str) -> list[str]:
@@ -55,11 +53,6 @@ def _script_of_letter(letter: str) -> str:
 def _any_script() -> regex.Pattern[str]:
     named = (rf"(?P<{script}>\p{{scx={script}}})" for script in _SCRIPTS.split())
     return regex.compile("|".join([*named, r"(?P<Han>[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}])"]))
-
-
-def could_be_cyrillic(text: str) -> bool:
-    letters = [character for character in text if character.isalpha()]
-    return bool(letters) and all(letter in _CYRILLIC_TWINS or not letter.isascii() for letter in letters)
 
 
 def letters_of(text: str) -> str:

@@ -26,8 +26,8 @@ from indexer.detect.neural import NeuralDetector
 from indexer.errors import MediaError
 from indexer.ocr.ppocr import PPOCRReader
 from indexer.settings import Settings
-from indexer.track.gate import Gate
 from indexer.track.tracker import Tracker
+from indexer.track.watch import Watch
 from indexer.video.decoder import Decoder
 from indexer.video.probe import probe
 from pipelines.batch import tasks
@@ -40,8 +40,8 @@ STAGES: dict[str, list[tuple[type, str]]] = {
     "Decoding": [(Decoder, "_decode")],
     "Detector": [(NeuralDetector, "detect")],
     "Reader": [(PPOCRReader, "read")],
-    "Gate": [(Gate, "advance"), (Tracker, "_look_for_still"), (Tracker, "_look_for_gliding")],
-    "Tracking": [(Tracker, "_follow"), (Tracker, "_start_track")],
+    "Gate": [(Tracker, "_probe"), (Watch, "arrivals")],
+    "Tracking": [(Tracker, "_follow"), (Tracker, "_start")],
 }
 
 

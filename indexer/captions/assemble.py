@@ -26,7 +26,12 @@ def assemble(results: Sequence[SegmentResult]) -> list[Caption]:
     scored = list(zip(blocks, zones, overlay_scores(blocks, zones), strict=True))
     programme = Programme([(block, zone) for block, zone, overlay in scored if overlay > 0], span.end - span.start)
     captions = (
-        _caption(block, programme.kind_of(block, zone) if overlay > 0 else Kind.SCENE, _confidence(block, zone, overlay), span)
+        _caption(
+            block,
+            programme.kind_of(block, zone) if overlay > 0 else Kind.SCENE,
+            _confidence(block, zone, overlay),
+            span,
+        )
         for block, zone, overlay in scored
     )
     return [caption for caption in captions if caption.end > caption.start]

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from statistics import mean, median
+from statistics import median
 
 import regex
 
@@ -52,12 +52,16 @@ class Programme:
             return Kind.SUBTITLE
         if page := self._page(block):
             lines = [line for each in page for line in each.lines]
-            if all(is_centred(each.box, frame) for each in page) and _is_dark(block) and (
-                len(lines) >= _CARD_LINES or any(_ROLE.search(each.text) for each in page)
+            if (
+                all(is_centred(each.box, frame) for each in page)
+                and _is_dark(block)
+                and (len(lines) >= _CARD_LINES or any(_ROLE.search(each.text) for each in page))
             ):
                 return Kind.CREDITS
-            if not is_large(block.main.box, block.main.frame) and not (is_low(box, frame) and len(page) == 1) and (
-                len(lines) >= _PAGE_LINES or not is_centred(box, frame)
+            if (
+                not is_large(block.main.box, block.main.frame)
+                and not (is_low(box, frame) and len(page) == 1)
+                and (len(lines) >= _PAGE_LINES or not is_centred(box, frame))
             ):
                 return Kind.SLIDE
         if self._is_lone_subtitle(block):
@@ -72,7 +76,9 @@ class Programme:
             return False
         blocks = zone.blocks
         centred = 2 * sum(is_centred(block.box, block.main.frame) for block in blocks) > len(blocks)
-        if 2 * sum(len(self._page(block)) > 1 and not is_low(block.box, block.main.frame) for block in blocks) > len(blocks):
+        if 2 * sum(len(self._page(block)) > 1 and not is_low(block.box, block.main.frame) for block in blocks) > len(
+            blocks
+        ):
             return False
         if 2 * sum(map(_is_on_plate, blocks)) > len(blocks):
             return centred and zone.usual_seconds < _SPEECH_SECONDS

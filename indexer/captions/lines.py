@@ -84,7 +84,9 @@ def _with_same_joined(lines: list[Line]) -> list[Line]:
     for line in sorted(lines, key=_by_time):
         open_chains = [chain for chain in open_chains if line.start - chain.last.end <= chain.patience()]
         links = [(chain, chain.link(line)) for chain in open_chains if _is_near(chain.last, line)]
-        same = [chain for chain, how in links if how is Link.SAME and line.start - chain.last.end <= chain.patience(line)]
+        same = [
+            chain for chain, how in links if how is Link.SAME and line.start - chain.last.end <= chain.patience(line)
+        ]
         if same:
             same[-1].add(line)
         else:
@@ -98,7 +100,9 @@ def _with_same_joined(lines: list[Line]) -> list[Line]:
 
 def _is_near(earlier: Line, later: Line) -> bool:
     """A quick test, for the many pairs that are far apart."""
-    return bool(earlier.route or later.route) or (earlier.box.top < later.box.bottom and later.box.top < earlier.box.bottom)
+    return bool(earlier.route or later.route) or (
+        earlier.box.top < later.box.bottom and later.box.top < earlier.box.bottom
+    )
 
 
 def _replaces(line: Line, earlier: Line) -> bool:

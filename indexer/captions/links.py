@@ -49,7 +49,11 @@ def link(one: Piece, other: Piece) -> Link:
         return Link.SAME if is_unbroken and mine.covered_by(theirs) > MOST < theirs.covered_by(mine) else Link.DIFFERENT
     if Motion.CRAWL not in (one.motion, other.motion) and _agree(first, second):
         return Link.SAME
-    return Link.PART if _is_part(one, first, mine, second, theirs, is_sure=not (at_once or is_unclear(one))) else Link.DIFFERENT
+    return (
+        Link.PART
+        if _is_part(one, first, mine, second, theirs, is_sure=not (at_once or is_unclear(one)))
+        else Link.DIFFERENT
+    )
 
 
 def is_unclear(piece: Piece) -> bool:
@@ -86,7 +90,7 @@ def _in_one_place(one: Piece, other: Piece, mine: Box, theirs: Box) -> bool:
         return overlap(mine.grown(mine.width, mine.height), theirs)
     if Motion.CRAWL in (one.motion, other.motion):
         return is_same_row(mine, theirs) and mine.grown(mine.height, 0).intersection(theirs).area > 0
-    return overlap(mine, theirs)
+    return overlap(mine.grown(0, mine.height * (Motion.ROLL in (one.motion, other.motion))), theirs)
 
 
 @lru_cache(maxsize=4096)

@@ -79,7 +79,8 @@ def _overlay_score(line: Line, block: Block, zone: Zone, showing: int) -> float:
     evidence = {
         "prior": 1,
         "is crisp": min(max((2 * style.contrast - CRISP - FAINT) / (CRISP - FAINT) / 2, -1), 1),
-        "comes or goes by itself": is_still * (_BY_ITSELF.get(line.came, 0) + (line.went is not Change.IN_PART) * _BY_ITSELF.get(line.went, 0)),
+        "comes or goes by itself": is_still
+        * (_BY_ITSELF.get(line.came, 0) + (line.went is not Change.IN_PART) * _BY_ITSELF.get(line.went, 0)),
         "comes or goes with the shot": ends.count(Change.CUT),
         "stays while the picture changes": is_still and line.stir > 2 * SAME_TONE,
         "stands on a card": _is_on_card(line),

@@ -73,7 +73,10 @@ def find_zones(blocks: list[Block]) -> list[Zone]:
 
 def same_style(one: Block, other: Block) -> bool:
     """Of one size and contrast. Colour does not count, since subtitles may have one for each speaker."""
-    sizes, contrasts = (sorted(pair) for pair in zip(*((b.main.box.thickness, b.main.style.contrast) for b in (one, other)), strict=True))
+    sizes, contrasts = (
+        sorted(pair)
+        for pair in zip(*((b.main.box.thickness, b.main.style.contrast) for b in (one, other)), strict=True)
+    )
     return sizes[1] < _ALIKE * sizes[0] and contrasts[1] < _ALIKE * contrasts[0]
 
 
@@ -81,4 +84,6 @@ def _returns(block: Block, earlier: Block) -> bool:
     shared = block.box.intersection(earlier.box)
     in_place = shared.width > 0 and 2 * shared.height > min(block.box.height, earlier.box.height)
     in_turn = block.start > earlier.start + earlier.duration / 2
-    return in_place and in_turn and block.main.motion is earlier.main.motion is Motion.STILL and same_style(block, earlier)
+    return (
+        in_place and in_turn and block.main.motion is earlier.main.motion is Motion.STILL and same_style(block, earlier)
+    )

@@ -31,7 +31,9 @@ def parted_into_rows(box: Box, frame: Frame) -> list[Box]:
     quarter = round(_MIDDLE * box.height)
     valley = quarter + int(ink[quarter:-quarter].argmin())
     sides = ink[:valley], ink[valley:]
-    if ink[valley] >= (1 - MOST) * min(side.mean() for side in sides) or 2 * min(map(np.sum, sides)) < max(map(np.sum, sides)):
+    if ink[valley] >= (1 - MOST) * min(side.mean() for side in sides) or 2 * min(map(np.sum, sides)) < max(
+        map(np.sum, sides)
+    ):
         return [box]
     return [box._replace(bottom=box.top + valley), box._replace(top=box.top + valley)]
 
@@ -54,8 +56,12 @@ def without_moving_ends(line: Box, frame: Frame, since: Frame) -> Box:
     """The longest part of the line that has stood `since` a frame, if a long part has not."""
     sides, steady = _sides_and_unchanged(line, frame, since)
     window = (max(line.height, 1), 1)
-    total, kept = (cv2.blur(np.sum(mask, axis=0, dtype=np.float32)[None], window)[0] for mask in (sides, sides & steady))
-    parts = [line._replace(left=line.left + left, right=line.left + right) for left, right in runs(kept >= MOST * total)]
+    total, kept = (
+        cv2.blur(np.sum(mask, axis=0, dtype=np.float32)[None], window)[0] for mask in (sides, sides & steady)
+    )
+    parts = [
+        line._replace(left=line.left + left, right=line.left + right) for left, right in runs(kept >= MOST * total)
+    ]
     part = max(parts, key=lambda box: box.width, default=line)
     rest = np.r_[: part.left - line.left, part.right - line.left : line.width]
     is_moving = len(rest) > 2 * line.height and 2 * kept[rest].sum() < total[rest].sum()

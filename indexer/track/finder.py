@@ -70,7 +70,11 @@ class Finder:
         area, scale, tinted = strip
         while True:
             examined = area = _filling_blocks(area, scale, frame.bounds)
-            lines = [line for line in self._detect(frame, area, scale, tinted) if not any(lies_within(line, k) for k in known)]
+            lines = [
+                line
+                for line in self._detect(frame, area, scale, tinted)
+                if not any(lies_within(line, k) for k in known)
+            ]
             for line in lines:
                 area = area.union(_room_needed(line, examined, scale).intersection(frame.bounds))
             if area == examined:

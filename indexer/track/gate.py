@@ -48,7 +48,7 @@ class Gate:
         strength = cv2.morphologyEx(now, cv2.MORPH_GRADIENT, _ACROSS)
         if weaker_than is not None:
             other = cv2.resize(weaker_than, now.shape[::-1])
-            strength &= cv2.compare(cv2.subtract(strength, other), cv2.max(other, CONTRASTS[1]), cv2.CMP_GT)  # type: ignore[call-overload]
+            strength *= cv2.subtract(strength, other) > np.maximum(other, CONTRASTS[1])
             if not cv2.hasNonZero(strength):
                 return None
         for box in hidden:

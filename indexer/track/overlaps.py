@@ -46,7 +46,7 @@ def claim(line: Box, tracks: Iterable[Track], frame: Frame) -> Claim | None:
                 line = whole
                 outgrown.append(track)
         elif overlap(line, box) and 2 * min(line.thickness, box.thickness) > max(line.thickness, box.thickness):
-            beneath.append(track)
+            (outgrown if lies_within(box, line) and not is_long(box) else beneath).append(track)
     return Claim(line, outgrown, beneath)
 
 

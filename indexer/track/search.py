@@ -107,7 +107,9 @@ class Search:
                 self._barren.append((probe.time, glide))
             yield Found(lines, glide)
 
-    def _examine(self, frame: Frame, candidates: list[Candidate], *, tinted: bool = False) -> Iterator[tuple[Box, list[Box]]]:
+    def _examine(
+        self, frame: Frame, candidates: list[Candidate], *, tinted: bool = False
+    ) -> Iterator[tuple[Box, list[Box]]]:
         examined: list[Strip] = []
         for strip in merged([strip_around(candidate, frame.bounds) for candidate in candidates]):
             if not any(strip.area.covered_by(area) > MOST and strip.scale < 2 * scale for area, scale, _ in examined):

@@ -82,7 +82,9 @@ class Track:
         while True:
             earlier = self._look(older.pop(0), look.pose) if older and look.loss.share <= self._gone else None
             # As on the way forward, a small loss counts only if the next look finds about the same.
-            if look.loss.share > self._gone or (earlier and _is_confirmed(look.loss, earlier.loss) and not self.course.moving):
+            if look.loss.share > self._gone or (
+                earlier and _is_confirmed(look.loss, earlier.loss) and not self.course.moving
+            ):
                 later, gone, self.came = self._boundary(later, look)
                 self._reach_back_to(later)
                 self.start, self.before = self.start - self._crossing_seconds(look), gone.frame

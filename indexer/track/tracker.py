@@ -89,7 +89,11 @@ class Tracker:
         line, since = arrival
         self._follow([track for track in self._tracks if track.box.intersection(line).area], frame)
         if not any(lies_within(line, box) for box in self._known()):
-            detected = [each for each in with_parts_joined(self._search.around(frame, line)) if is_same_row(each, line) and overlap(each, line)]
+            detected = [
+                each
+                for each in with_parts_joined(self._search.around(frame, line))
+                if is_same_row(each, line) and overlap(each, line)
+            ]
             for each in detected or [line]:
                 self._start(each, frame, since)
 
@@ -147,7 +151,9 @@ class Tracker:
                 line, track, claimed = own, self._traced(own, frame, since, velocity), claim(own, self._tracks, frame)
         if track is None or claimed is None:
             return track is not None
-        if any(track.came not in (Change.AT_ONCE, Change.CUT) or track.start <= other.start for other in claimed.beneath):
+        if any(
+            track.came not in (Change.AT_ONCE, Change.CUT) or track.start <= other.start for other in claimed.beneath
+        ):
             return True
         if track.course.rolling and not 1 < line.top < line.bottom < frame.height - 1:
             return True  # it is not whole yet

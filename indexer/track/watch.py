@@ -59,7 +59,8 @@ class _Row:
         return [
             Arrival(line, since)
             for line in lines
-            if line.intersection(self.line).width > 0 and np.count_nonzero(ink[:, line.left : line.right]) >= least * self._step**2
+            if line.intersection(self.line).width > 0
+            and np.count_nonzero(ink[:, line.left : line.right]) >= least * self._step**2
         ]
 
     def _shrunk(self, frame: Frame) -> Image:

@@ -8,13 +8,13 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from indexer.transcribe.thumbnails import thumbnail
 from indexer.model import Motion, Piece, Reading, Word
 from indexer.ocr import Reader
 from indexer.pixels import Image
 from indexer.track.ink import style_of
 from indexer.track.sightings import Ribbon
 from indexer.track.window import MARGIN_ALONG
+from indexer.transcribe.thumbnails import thumbnail
 from indexer.writing import is_right_to_left, is_unspaced, letters_of
 
 _STRETCH_HEIGHTS = (14, 24)  # the ribbon is read in stretches of this length, cut at the widest space

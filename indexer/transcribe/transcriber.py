@@ -18,7 +18,9 @@ from indexer.writing import letters_of
 
 _TALL = 1.5  # widths: a taller picture may not be a row of text
 _MEDIAN_VIEWS = 5
-_SECONDS_A_VOTE = 4  # an unsure line is read again in two single views, and in one more for each such time that it shows
+_SECONDS_A_VOTE = (
+    4  # an unsure line is read again in two single views, and in one more for each such time that it shows
+)
 _HOPELESS = 0.6  # the confidence below which a reading is neither tried again nor kept
 
 

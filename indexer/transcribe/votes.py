@@ -31,6 +31,8 @@ def vote(readings: Sequence[Reading]) -> Reading:
                 words = reading.words[block.dest_start : block.dest_end]
                 for ballot, word in zip(ballots[block.src_start : block.src_end], words, strict=True):
                     ballot[word.text].append(word)
-    winners = (max(ballot.values(), key=lambda same: sum(weight(word.confidence) for word in same)) for ballot in ballots)
+    winners = (
+        max(ballot.values(), key=lambda same: sum(weight(word.confidence) for word in same)) for ballot in ballots
+    )
     foreign = sum(reading.foreign for reading in readings) > len(readings) / 2
     return Reading(tuple(max(same, key=lambda word: word.confidence) for same in winners), foreign, base.rivals)

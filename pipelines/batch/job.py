@@ -169,7 +169,7 @@ class Job:
             self._store_sidecars()
         elif self.segments:
             results = [result for _, result in sorted(self.segments.items())]
-            self._add(partial(tasks.join_segments, results, self.plan.info), self._store, self._fail)
+            self._add(partial(tasks.join_segments, results), self._store, self._fail)
         elif self.plan.segments and not (self._tracks.captions or self._sidecars.captions):
             self._fail("; ".join(self._gaps.causes))
         else:

@@ -86,10 +86,10 @@ def read_sidecars(file: Found, on_progress: OnProgress) -> Subtitles:
     return Subtitles(captions, problems, whole=bool(captions) and not problems)  # a failed copy leaves an empty file
 
 
-def join_segments(results: Sequence[SegmentResult], info: VideoInfo, on_progress: OnProgress) -> list[Caption]:
+def join_segments(results: Sequence[SegmentResult], on_progress: OnProgress) -> list[Caption]:
     from indexer.captions.assemble import assemble
 
-    return assemble(results, info.width, info.height).captions
+    return assemble(results)
 
 
 def _reach(file: Found, settings: Settings) -> Path:

@@ -16,7 +16,7 @@ def read_file():
         settings = Settings(**options)
         info = probe(path, settings)
         segments = plan_segments(path, info, settings.segment_seconds)
-        return assemble([extract_segment(path, info, each, settings) for each in segments], info.width, info.height)
+        return assemble([extract_segment(path, info, each, settings) for each in segments])
 
     return read
 
@@ -27,6 +27,6 @@ def read(tmp_path, read_file):
 
     def draw_and_read(texts, *, settings=None, size=(640, 360), background="moving", **drawing):
         path = draw_video(tmp_path / "drawn.mp4", texts, size=size, background=background, **drawing)
-        return read_file(path, **(settings or {})).captions
+        return read_file(path, **(settings or {}))
 
     return draw_and_read

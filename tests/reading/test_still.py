@@ -127,19 +127,19 @@ def test_chinese_across_and_down(read):
     assert timeline(read(texts, seconds=3)) == [("一个问题很难解决", 0.2, 1.2), ("我们今天要去", 1.6, 2.6)]
 
 
-def test_another_script_is_counted_and_not_stored(tmp_path, read_file):
+def test_an_unknown_script_is_kept_without_text(tmp_path, read_file):
     lines = ["დღეს კარგი ამინდია", "მატარებელი გვიან ჩამოვიდა", "ზღვა ძალიან მშვიდია"]
     texts = [Text(line, index, index + 1, font=font("DejaVuSans.ttf")) for index, line in enumerate(lines)]
     result = read_file(draw_video(tmp_path / "a.mp4", texts, seconds=3, size=(640, 360), background="moving"))
-    assert result.captions == []
-    assert result.unreadable >= 2
+    assert [(caption.text, caption.start, caption.end) for caption in result] == [("", n, n + 1) for n in range(3)]
+    assert all(caption.picture and caption.box for caption in result)
 
 
 def test_noise_is_averaged_away(tmp_path, read_file):
     text, rng = Text("Investors blocked 14 satellites", 0.4, 2.4, size=20, outline=1), np.random.default_rng(0)
     frames = draw_frames([text], np.arange(70) / 25, size=(480, 270), background="moving")
     noisy = (np.clip(frame + rng.normal(0, 24, (270, 480, 1)), 0, 255).astype(np.uint8) for frame in frames)
-    assert timeline(read_file(write_video(tmp_path / "a.mp4", noisy, fps=25)).captions) == drawn([text])
+    assert timeline(read_file(write_video(tmp_path / "a.mp4", noisy, fps=25))) == drawn([text])
 
 
 def test_scenery_gives_nothing(read):
@@ -158,7 +158,7 @@ def test_scenery_gives_nothing(read):
 def test_boxes_and_times_are_those_of_a_player(tmp_path, read_file, encoding, stored):
     text = Text("Upright and square", 0.4, 1.2, at=(60, 200))
     frames = map(stored, draw_frames([text], np.arange(40) / 25, size=(640, 360), background="moving"))
-    [caption] = read_file(write_video(tmp_path / "a.mp4", frames, fps=25, **encoding)).captions
+    [caption] = read_file(write_video(tmp_path / "a.mp4", frames, fps=25, **encoding))
     assert timeline([caption]) == drawn([text])
     assert np.abs(np.subtract(caption.box, text.box(640, 360))).max() < 10
 
@@ -174,7 +174,7 @@ def test_a_page_is_a_slide_and_a_picture_is_one_frame(tmp_path, read_file):
         Text(line, at=(30, 12 + 38 * index), size=16, color=(0, 0, 0), outline=0) for index, line in enumerate(lines)
     ]
     cv2.imwrite(str(tmp_path / "page.png"), draw_picture(texts, size=(640, 360), background=(250, 250, 250)))
-    captions = read_file(tmp_path / "page.png").captions
+    captions = read_file(tmp_path / "page.png")
     assert [(caption.text, caption.kind) for caption in captions] == [(line, Kind.SLIDE) for line in lines]
 
 
@@ -183,4 +183,4 @@ def test_any_size_of_picture_can_be_read(tmp_path, read_file, size):
     rng = np.random.default_rng(1)
     scenes = [rng.integers(0, 2, (size[1], size[0], 1), np.uint8).repeat(3, axis=2) * 255 for _ in range(3)]
     frames = (np.roll(scenes[number // 20], number * (number >= 40), axis=1) for number in range(60))
-    assert read_file(write_video(tmp_path / "a.mp4", frames, fps=25)).captions == []
+    assert read_file(write_video(tmp_path / "a.mp4", frames, fps=25)) == []
