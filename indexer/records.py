@@ -6,13 +6,13 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
-from fractions import Fraction
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from indexer.errors import InputError
 from indexer.model import Box, FileState, Kind, Source, TimeRange
+from indexer.timecode import Timebase
 
 VideoName = int | str | os.PathLike[str]  # an id, a path, or the end of a path such as the bare file name
 _BROWSER_SUFFIXES = (".mp4", ".m4v", ".webm", ".mp3", ".m4a", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".bmp")
@@ -36,8 +36,7 @@ class Video:
     unread: tuple[TimeRange, ...]
     fields: Mapping[str, str] = field(default_factory=dict, hash=False)  # from the catalogue, without `aired`
     aired: datetime | None = None  # with a zone only if the catalogue gave one
-    start_timecode: str | None = None  # of its first frame
-    rate: Fraction | None = None  # frames a second
+    timebase: Timebase | None = None  # its frame rate and start timecode
 
     @property
     def is_missing(self) -> bool:
@@ -71,8 +70,7 @@ class StoredCaption:
     moment: float  # when it is whole and clearest, and stands at `box`
     fields: Mapping[str, str] = field(default_factory=dict, hash=False)  # the video's
     aired: datetime | None = None  # the video's plus `start`
-    start_timecode: str | None = None  # the video's
-    rate: Fraction | None = None  # the video's
+    timebase: Timebase | None = None  # the video's
 
     @property
     def jump_time(self) -> float:

@@ -147,7 +147,11 @@ def _stacked(one: Line, other: Line) -> bool:
     if one.motion is Motion.ROLL or is_clock(one.text) or is_clock(other.text) or (overlap(a, b) and is_long(a)):
         return False
     along, across = (shared.height, shared.width) if _is_column(a) and _is_column(b) else (shared.width, shared.height)
-    return along > 0 and -across < (SLACK if one.flat >= PAGE else MOST) * size and _TOGETHER * size < min(a.thickness, b.thickness)
+    return (
+        along > 0
+        and -across < (SLACK if one.flat >= PAGE else MOST) * size
+        and _TOGETHER * size < min(a.thickness, b.thickness)
+    )
 
 
 def _is_ruby(line: Line, base: Line) -> bool:

@@ -4,10 +4,10 @@ import json
 import sqlite3
 from collections.abc import Callable
 from datetime import datetime
-from fractions import Fraction
 from typing import Any
 
 from indexer.model import FileState, Kind, Source
+from indexer.timecode import Timebase
 
 
 def _is_number(value: Any) -> bool:
@@ -55,8 +55,7 @@ _TESTS: dict[str, dict[str, Callable[[Any], object]]] = {
         "recipe": _is_object,
         "settings": _optional(_is_object),
         "retry": _optional(_is_number),
-        "start_timecode": _optional(_is(str)),
-        "rate": _optional(lambda value: Fraction(value) > 0),
+        "timebase": lambda value: not value or Timebase.parse(value),
         **dict.fromkeys(["from_name", "from_catalogue"], _optional(_is_object)),
         "fields": _is_object,
         "aired": _optional(datetime.fromisoformat),

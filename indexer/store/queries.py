@@ -4,17 +4,17 @@ import json
 import os
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
-from fractions import Fraction
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
 from indexer.model import Box, FileState, Kind, Source, TimeRange
 from indexer.records import Filters, StoredCaption, Video
+from indexer.timecode import Timebase
 
 _CAPTION = 'id, video_id, start, "end", text, kind, "left", top, "right", bottom, confidence, source, moment'
 _IN_ORDER = 'ORDER BY start, "end", top, "left", id'
 _VIDEO = """id, path, state, reason, sidecar_problem, duration, width, height, size, sampling, captions, unreadable,
-    unread, former_path, fields, aired, start_timecode, rate"""
+    unread, former_path, fields, aired, timebase"""
 _KINDS = {kind.value: kind for kind in Kind}
 _SOURCES = {source.value: source for source in Source}
 _MAX_ID = 2**63 - 1
@@ -44,8 +44,7 @@ class _Facts(NamedTuple):
 
     fields: dict[str, str]
     aired: datetime | None
-    start_timecode: str | None
-    rate: Fraction | None
+    timebase: Timebase | None
 
 
 def revision(connection: Connection) -> str:
@@ -133,15 +132,15 @@ def _by_id(connection: Connection, query: str, row_id: int) -> Any:
 
 
 def _paths_and_facts(connection: Connection, ids: Sequence[int]) -> dict[int, tuple[str, _Facts]]:
-    query = """SELECT id, path, fields, aired, start_timecode, rate FROM videos
+    query = """SELECT id, path, fields, aired, timebase FROM videos
         WHERE id IN (SELECT value FROM json_each(?))"""
     rows = connection.execute(query, [json.dumps(ids)])
     return {video_id: (os.fsdecode(path), _facts(*facts)) for video_id, path, *facts in rows}
 
 
-def _facts(fields: str, aired: str | None, start_timecode: str | None, rate: str | None) -> _Facts:
+def _facts(fields: str, aired: str | None, timebase: str | None) -> _Facts:
     moment = datetime.fromisoformat(aired) if aired else None
-    return _Facts(json.loads(fields), moment, start_timecode or None, Fraction(rate) if rate else None)
+    return _Facts(json.loads(fields), moment, Timebase.parse(timebase))
 
 
 def _caption(path: str, facts: _Facts, row: Sequence[Any]) -> StoredCaption:
@@ -151,7 +150,7 @@ def _caption(path: str, facts: _Facts, row: Sequence[Any]) -> StoredCaption:
     aired = facts.aired and facts.aired + timedelta(milliseconds=round(start * 1000))
     return StoredCaption(
         *(caption_id, video_id, path, start, end, text, _KINDS[kind], box, confidence, _SOURCES[source], moment),
-        *(facts.fields, aired, facts.start_timecode, facts.rate),
+        *(facts.fields, aired, facts.timebase),
     )
 
 

@@ -19,8 +19,7 @@ class VideoRecord:
     unreadable: int = 0  # captions without text; format 1 has only their number
     retry: bool = False  # some of it is unread for a reason that may pass, so each run tries that part again
     former_path: str | None = None  # of an earlier reading: where its file was until another took its place
-    start_timecode: str | None = None  # such as 10:00:00;00. Empty if the file has none; None until a run has looked
-    rate: str | None = None  # frames a second, such as 30000/1001
+    timebase: str | None = None  # a `Timebase` as text. Empty if the file has none; None until a run has looked
 
     # How it was read
     sampling: str = "adaptive"

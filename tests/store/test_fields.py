@@ -6,10 +6,13 @@ from indexer.model import Caption, Kind
 from indexer.store.fields import set_fields
 from indexer.store.records import VideoRecord
 from indexer.store.writer import Writer
+from indexer.timecode import Timebase
+
+TIMEBASE = Timebase(Fraction(30000, 1001), "10:00:00;00")
 
 
 def test_captions_have_the_facts_of_their_video_also_when_read_again(tmp_path):
-    db, record = tmp_path / "a.db", VideoRecord("/a.mxf", start_timecode="10:00:00;00", rate="30000/1001")
+    db, record = tmp_path / "a.db", VideoRecord("/a.mxf", timebase=str(TIMEBASE))
     with Writer(db) as writer:
         video_id = writer.store(record, [])
         set_fields(db, {video_id: {"channel": "Één", "title": "x", "aired": "2024-03-12T23:59:00+01:00"}})
@@ -21,4 +24,4 @@ def test_captions_have_the_facts_of_their_video_also_when_read_again(tmp_path):
     assert caption.fields == video.fields == {"channel": "Één"}
     assert video.aired.isoformat() == "2024-03-12T23:59:00+01:00"
     assert caption.aired == datetime.fromisoformat("2024-03-13T00:00:01.5+01:00")
-    assert (caption.start_timecode, caption.rate) == ("10:00:00;00", Fraction(30000, 1001))
+    assert caption.timebase == video.timebase == TIMEBASE

@@ -11,7 +11,7 @@ def upgrade() -> None:
     op.add_column("videos", Column("settings", Text))
     op.add_column("videos", Column("retry", Boolean))
     op.add_column("videos", Column("former_path", LargeBinary))
-    for name in ("start_timecode", "rate", "from_name", "from_catalogue"):
+    for name in ("timebase", "from_name", "from_catalogue"):
         op.add_column("videos", Column(name, Text))
     op.add_column("videos", Column("fields", Text, nullable=False, server_default="{}"))
     op.add_column("videos", Column("aired", Text))
