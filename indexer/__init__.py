@@ -9,7 +9,19 @@ if TYPE_CHECKING:
     from indexer.errors import CapdexError, InputError
     from indexer.export import Format
     from indexer.model import Box, FileState, Kind, Source
-    from indexer.records import Correction, Filters, Grouping, Hit, Order, Overview, Results, Stat, StoredCaption, Video
+    from indexer.records import (
+        Catalogued,
+        Correction,
+        Filters,
+        Grouping,
+        Hit,
+        Order,
+        Overview,
+        Results,
+        Stat,
+        StoredCaption,
+        Video,
+    )
 
 # ONNX Runtime reports to its maker unless this is set when it loads. Any process that runs capdex, on any machine,
 # comes through here before it loads ONNX Runtime.
@@ -19,6 +31,7 @@ __all__ = [
     "Archive",
     "Box",
     "CapdexError",
+    "Catalogued",
     "Correction",
     "FileState",
     "Filters",

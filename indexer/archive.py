@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
@@ -14,6 +14,7 @@ from indexer.export import SUBTITLE_KINDS, Format, render
 from indexer.model import FileState, Kind
 from indexer.naming import chosen_videos, comparable, one_video
 from indexer.records import (
+    Catalogued,
     Correction,
     Filters,
     Grouping,
@@ -30,6 +31,7 @@ from indexer.store import corrections, queries
 from indexer.store.connection import editing, reading
 
 if TYPE_CHECKING:
+    from indexer.catalogue.dates import DateOrder
     from indexer.search.index import SearchIndex
     from indexer.search.searcher import Search
 
@@ -207,6 +209,40 @@ class Archive:
         """By path and time, those that match no caption now included."""
         with reading(self.path) as connection:
             return corrections.listed(connection, None if video is None else one_video(connection, video)[0])
+
+    def load_catalogue(
+        self,
+        file: str | os.PathLike[str],
+        *,
+        aired: Sequence[str] = (),
+        dates: "DateOrder | None" = None,
+        encoding: str | None = None,
+    ) -> Catalogued:
+        """Give videos the fields in a CSV file. `aired` names the columns of date and time, if none is called so."""
+        from indexer.catalogue.dates import DateOrder
+        from indexer.catalogue.loading import load_catalogue
+
+        columns = [aired] if isinstance(aired, str) else aired
+        return load_catalogue(self.path, Path(file), columns, DateOrder(dates) if dates else None, encoding)
+
+    def add_name_pattern(self, pattern: str) -> Catalogued:
+        """Give videos, now and later, the fields in their names, by a pattern such as `{channel}_{aired}`."""
+        from indexer.catalogue.loading import add_pattern
+
+        return add_pattern(self.path, pattern)
+
+    def forget_name_pattern(self, pattern: str) -> None:
+        from indexer.store.fields import forget_pattern
+
+        with editing(self.path) as connection:
+            forget_pattern(connection, pattern)
+
+    def name_patterns(self) -> list[str]:
+        """The latest first, as they are tried."""
+        from indexer.store.fields import patterns
+
+        with reading(self.path) as connection:
+            return patterns(connection)
 
     def video(self, video: VideoName) -> Video:
         with reading(self.path) as connection:

@@ -111,6 +111,23 @@ class Correction:
     made_at: float  # Unix time
 
 
+class UnmatchedRow(NamedTuple):
+    line: int
+    name: str
+    rivals: int  # how many videos it could be; 0 if it names none
+
+
+@dataclass(frozen=True, slots=True)
+class Catalogued:
+    """What a catalogue or a name pattern did."""
+
+    videos: int  # how many got fields
+    fields: tuple[str, ...]
+    left_out: tuple[str, ...]  # the paths of the other videos
+    unmatched: tuple[UnmatchedRow, ...] = ()
+    encoding: str | None = None  # that the CSV file was read in
+
+
 def jump_time(moment: float) -> float:
     """In whole milliseconds; rounded up, or a player would show the frame before."""
     return -(-round(max(moment, 0) * 1e6) // 1000) / 1000

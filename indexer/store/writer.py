@@ -13,9 +13,11 @@ from sqlalchemy import Connection, StaticPool, create_engine, delete, insert, se
 
 from indexer.errors import InputError
 from indexer.model import Box, Caption, FileState, Source
-from indexer.store import corrections
+from indexer.store import additions, corrections
+from indexer.store.additions import Additions, additions_of
 from indexer.store.connection import APPLICATION_ID, FORMAT, connect, explaining, format_of, is_blank, new_token
 from indexer.store.database import Database
+from indexer.store.fields import read_names
 from indexer.store.lock import locked
 from indexer.store.records import VideoRecord
 from indexer.store.schema import archive, captions, checkpoints, metadata, pictures, videos
@@ -53,13 +55,14 @@ class Writer:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def store(self, video: VideoRecord, found: Iterable[Caption]) -> int:
-        """Replace all that is known of a file. Returns its id, which stays the same."""
+    def store(self, video: VideoRecord, found: Iterable[Caption], added: Additions | None = None) -> int:
+        """Replace a file's record and captions. Its id, which is returned, its fields and its corrections stay."""
         with self._change() as connection:
             video_id = _put_video(connection, video)
             if video.state != FileState.FAILED and not video.retry:  # the next try resumes
                 connection.execute(delete(checkpoints).where(checkpoints.c.path == video.path))
             _replace_captions(connection, video_id, found, sources=list(Source))
+            additions.add(_plain(connection), video.path, added)
             return video_id
 
     def store_sidecars(self, video: VideoRecord, found: Iterable[Caption]) -> FileState:
@@ -69,13 +72,31 @@ class Writer:
             return FileState(connection.execute(select(videos.c.state).where(videos.c.path == video.path)).scalar_one())
 
     def update(self, records: dict[str, VideoRecord]) -> None:
-        """Replace the record at each path, and keep its captions. A file that stood at a new path is forgotten."""
+        """Replace the record at each path, and keep its captions.
+
+        A file that stood at a new path is forgotten, and leaves its fields and corrections to the one that comes.
+        """
         with self._change() as connection:
             for old in records:  # out of the way first, since two files may have swapped names
                 connection.execute(update(videos).where(videos.c.path == old).values(path=f"\0{old}"))
+            renamed = {}
             for old, video in records.items():
+                left = additions_of(_plain(connection), video.path)
                 connection.execute(delete(videos).where(videos.c.path == video.path))
-                connection.execute(update(videos).where(videos.c.path == f"\0{old}"), _values(video))
+                moving = update(videos).where(videos.c.path == f"\0{old}").returning(videos.c.id)
+                if (
+                    (video_id := connection.scalar(moving, _values(video)))
+                    and old != video.path
+                    and not video.former_path
+                ):
+                    renamed[video_id] = video.path
+                additions.add(_plain(connection), video.path, left)
+            read_names(_plain(connection), renamed)
+
+    def add(self, path: str, added: Additions) -> None:
+        """Give a file the fields and corrections of another record of it."""
+        with self._change() as connection:
+            additions.add(_plain(connection), path, added)
 
     def remove(self, paths: Iterable[str]) -> None:
         with self._change() as connection:
@@ -133,7 +154,9 @@ def _put_video(connection: Connection, video: VideoRecord) -> int:
     values = _values(video) | {"token": new_token(), "captions": 0}
     video_id = connection.scalar(select(videos.c.id).where(videos.c.path == video.path))
     if video_id is None:
-        return connection.execute(insert(videos), values).lastrowid
+        new_id = connection.execute(insert(videos), values).lastrowid
+        read_names(_plain(connection), {new_id: video.path})
+        return new_id
     connection.execute(update(videos).where(videos.c.id == video_id), values)
     return video_id
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from indexer.model import Caption
+from indexer.store.additions import Additions, additions_of
 from indexer.store.connection import is_blank, reading
 from indexer.store.inventory import captions_of, checkpoints_of, unfinished_paths, video_records
 from indexer.store.records import VideoRecord
@@ -72,11 +73,21 @@ class Ledger:
 
     def store_new(self, record: VideoRecord, *parts: Iterable[Caption]) -> None:
         """Store a file that is not the one read before at its path. Each part of its captions is gone through often."""
+        added = self._additions(record.path)
         self._update(self._unless_held(record.path, chain(*parts)))
-        self.writer.store(record, chain(*parts))
+        # A catalogue speaks of a path, so its fields go to the new file too. Corrections stay with their captions.
+        self.writer.store(record, chain(*parts), added and added._replace(corrections=[]))
         for earlier in self._earlier_readings.get(record.path, ()):
             if earlier in self.known and holds_nearly_all(chain(*parts), self.captions(earlier)):
+                if added := self._additions(earlier):
+                    self.writer.add(record.path, added)
                 self.forget(earlier)
+
+    def _additions(self, path: str) -> Additions | None:
+        if path not in self.known:
+            return None
+        with reading(self._archive, upgrade=False) as connection:
+            return additions_of(connection, path)
 
     def forget(self, path: str) -> None:
         self.writer.remove([path])

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from indexer.errors import InputError
 from indexer.model import FileState
+from indexer.store.additions import additions_of
 from indexer.store.connection import reading, refuse_if_damaged
 from indexer.store.inventory import captions_of, video_records
 from indexer.store.records import VideoRecord
@@ -76,9 +77,12 @@ def _merge_one(source: Path, target: Path, writer: Writer, folders: Mapping[str,
                     writer.update({mine.path: _in_place_of(theirs, mine)})
                 else:
                     theirs = _in_place_of(mine, theirs)
+            added = additions_of(connection, path)
             if take:
-                writer.store(theirs, captions_of(connection, path))
+                writer.store(theirs, captions_of(connection, path), added)
                 ours[theirs.path] = theirs
+            elif added and outcome is merged.present:
+                writer.add(theirs.path, added)
             outcome.append(theirs.path)
 
 

@@ -1,0 +1,1 @@
+"""What people know of their videos: fields from file names and from spreadsheets."""

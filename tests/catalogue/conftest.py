@@ -1,0 +1,16 @@
+import pytest
+
+from indexer import Archive
+from indexer.store.records import VideoRecord
+from indexer.store.writer import Writer
+
+
+@pytest.fixture
+def archive_of(tmp_path):
+    def make(*paths):
+        with Writer(tmp_path / "a.db") as writer:
+            for path in paths:
+                writer.store(VideoRecord(str(path)), [])
+        return Archive(tmp_path / "a.db")
+
+    return make
