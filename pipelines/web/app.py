@@ -17,7 +17,7 @@ from indexer.errors import CapdexError, MediaError
 from pipelines.web import pages
 from pipelines.web.guard import Access, Guard
 from pipelines.web.replies import Json, Problem
-from pipelines.web.routes import library, media, search
+from pipelines.web.routes import corrections, library, media, search
 
 # Windows' registry may give these other types, and a browser then refuses to use the files.
 _STATIC_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
@@ -28,8 +28,8 @@ def create_app(archive: Archive, access: Access) -> ASGIApp:
         mimetypes.add_type(media_type, suffix)
     # FastAPI's own documentation pages load their scripts from another site; `pages` has one that does not.
     app = FastAPI(title="capdex", version=version("capdex"), docs_url=None, redoc_url=None)
-    app.state.archive = archive
-    for routes in (search, library, media):
+    app.state.archive, app.state.edit = archive, access.edit
+    for routes in (search, library, media, corrections):
         app.include_router(routes.router, prefix="/api", responses={"4XX": {"model": Problem}})
     app.include_router(pages.router)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
@@ -40,7 +40,10 @@ def create_app(archive: Archive, access: Access) -> ASGIApp:
 
     @app.exception_handler(RequestValidationError)
     async def refuse_parameters(_: Request, error: RequestValidationError) -> Response:
-        return Json({"detail": "; ".join(f"{each['loc'][1]}: {each['msg']}" for each in error.errors())}, 400)
+        causes = (
+            f"{[part for part in each['loc'] if isinstance(part, str)][-1]}: {each['msg']}" for each in error.errors()
+        )
+        return Json({"detail": "; ".join(causes)}, 400)
 
     @app.exception_handler(HTTPException)
     async def refuse_address(request: Request, error: HTTPException) -> Response:

@@ -14,11 +14,12 @@ from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from indexer.errors import InputError
-from pipelines.web.pages import refusal
+from pipelines.web.pages import READ_ONLY, refusal
 
 _HOST_HEADER = re.compile(r"(?:\[(?P<ipv6>[0-9a-f:.]+)\]|(?P<name>[\w.-]+?)\.?)(?::(?P<port>\d{1,5}))?", re.ASCII)
 _TOKEN = re.compile(r"[\w.~-]{12,}", re.ASCII)  # too long to guess, and the same in a URL, a header and a cookie
 _COOKIE_SECONDS = 30 * 24 * 3600
+_LARGEST_BODY = 200_000  # bytes; the longest caption fits, even if JSON escapes each character
 _RESPONSE_HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; media-src 'self' blob:; "
@@ -47,9 +48,10 @@ def _is_loopback(host: str) -> bool:
 class Access:
     token: str | None = None
     names: frozenset[str] = frozenset()  # host names that mean this server, besides the loopback ones
+    edit: bool = False  # whether captions may be corrected
 
     @classmethod
-    def for_address(cls, host: str, token: str | None = None, names: Sequence[str] = ()) -> Self:
+    def for_address(cls, host: str, token: str | None = None, names: Sequence[str] = (), *, edit: bool = False) -> Self:
         """The rules for a server bound to `host`. One that others can reach always has a token."""
         if token is not None and not _TOKEN.fullmatch(token):
             raise InputError("the token needs at least 12 characters, each a letter, a digit or one of - _ . ~")
@@ -58,7 +60,7 @@ class Access:
             names = [*names, host, machine, f"{machine}.local"]
         if names:
             token = token or secrets.token_urlsafe(24)
-        return cls(token, frozenset(name.lower().rstrip(".") for name in names))
+        return cls(token, frozenset(name.lower().rstrip(".") for name in names), edit)
 
     def knows(self, host: str) -> bool:
         # A foreign site can point its own name at this machine, but it cannot pose as an address.
@@ -91,6 +93,8 @@ class Guard:
         from_other_site = request.headers.get("sec-fetch-site") in ("cross-site", "same-site")
         if from_other_site and request.headers.get("sec-fetch-dest") != "document":
             return refusal(request, 403, "other sites may link to this server, but not load from it")
+        if request.method not in ("GET", "HEAD") and (refused := self._refuse_change(request)):
+            return refused
         if self._access.token is None or request.scope["path"].startswith("/static/"):  # the sign-in page needs these
             return None
 
@@ -103,6 +107,24 @@ class Guard:
             return None
         reason = "this server needs its token: open the link that capdex serve printed"
         return refusal(request, 401, reason, {"WWW-Authenticate": "Bearer"})
+
+    def _refuse_change(self, request: Request) -> Response | None:
+        if not self._access.edit:
+            return refusal(request, 403, READ_ONLY)
+        if _is_sent_by_other_site(request):
+            return refusal(request, 403, "only this server's own page may send changes")
+        length = request.headers.get("content-length", "0")
+        if "transfer-encoding" in request.headers or int(length) > _LARGEST_BODY:
+            return refusal(request, 413, f"a change must state its length, of at most {_LARGEST_BODY:,} bytes")
+        return None
+
+
+def _is_sent_by_other_site(request: Request) -> bool:
+    """Programs send neither header. Over plain HTTP to another machine, browsers send only Origin."""
+    if site := request.headers.get("sec-fetch-site"):
+        return site != "same-origin"
+    origin = request.headers.get("origin")
+    return origin is not None and origin.partition("://")[2].lower() != request.headers["host"].lower()
 
 
 def _sign_in(request: Request, cookie: str, token: str) -> Response:

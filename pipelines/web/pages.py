@@ -1,4 +1,4 @@
-"""The HTML pages. The search and the library are shells, which their scripts fill from the API."""
+"""The HTML pages. Those with a list are shells, which their scripts fill from the API."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -11,19 +11,29 @@ from starlette.templating import Jinja2Templates
 from indexer.model import FileState, Kind, Source
 from pipelines.web.replies import Json
 
+READ_ONLY = "this server changes nothing; start it with capdex serve --edit to correct captions"
+
 _templates = Jinja2Templates(Path(__file__).parent / "templates")
+_templates.env.globals["kinds"] = list(Kind)
 
 router = APIRouter(include_in_schema=False)
 
 
 @router.get("/")
 def search(request: Request) -> Response:
-    return _templates.TemplateResponse(request, "search.html", {"kinds": list(Kind), "sources": list(Source)})
+    return _templates.TemplateResponse(request, "search.html", {"sources": list(Source)})
 
 
 @router.get("/library")
 def library(request: Request) -> Response:
     return _templates.TemplateResponse(request, "library.html", {"states": list(FileState)})
+
+
+@router.get("/review")
+def review(request: Request) -> Response:
+    if not request.app.state.edit:
+        return refusal(request, 403, READ_ONLY)
+    return _templates.TemplateResponse(request, "review.html")
 
 
 @router.get("/docs")

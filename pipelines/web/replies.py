@@ -10,6 +10,7 @@ from indexer import records
 from indexer.export.tables import caption_object, hit_object
 from indexer.export.text import json_line
 from indexer.model import FileState, Kind, Source
+from indexer.timecode import Timebase
 from pipelines.web.names import Names
 
 
@@ -47,7 +48,25 @@ def results_reply(results: records.Results, names: Names) -> dict[str, Any]:
 
 
 def video_reply(video: records.Video) -> dict[str, Any]:
-    return {"video" if name == "path" else name: value for name, value in asdict(video).items()}
+    reply = {"video" if name == "path" else name: value for name, value in asdict(video).items()}
+    reply["aired"] = video.aired and video.aired.isoformat()
+    reply["timebase"] = video.timebase and _timebase_reply(video.timebase)
+    return reply
+
+
+def _timebase_reply(timebase: Timebase) -> dict[str, Any]:
+    return {
+        "rate": float(timebase.rate),
+        "start": timebase.start,
+        "start_time": timebase.start_time,
+        "start_frame": timebase.start_count,
+        "drop_frame": timebase.drop_frame,
+    }
+
+
+def correction_reply(correction: records.Correction, names: Names) -> dict[str, Any]:
+    picture = f"api/corrections/{correction.id}/picture"
+    return asdict(correction) | {"name": names.of(correction.video), "picture": picture}
 
 
 Name = Annotated[str, Field(description="The shortest ending of the path that no other in the archive has")]
@@ -128,6 +147,14 @@ class Stats(_Reply):
     rows: list[Stat]
 
 
+class Clock(_Reply):
+    rate: Annotated[float, Field(description="Frames a second")]
+    start: Annotated[str | None, Field(description="The file's own start timecode")]
+    start_time: Annotated[float, Field(description="Seconds: when the frame of that timecode shows")]
+    start_frame: Annotated[int, Field(description="That frame's number, counted from 00:00:00:00")]
+    drop_frame: bool
+
+
 class Video(_Reply):
     id: Annotated[int, Field(description="Stays when the file is moved or read again")]
     video: Annotated[str, Field(description="The file's path")]
@@ -141,6 +168,9 @@ class Video(_Reply):
     captions: Annotated[int, Field(description="How many it has")]
     unreadable: Annotated[int, Field(description="How many more were seen, but could not be read")]
     unread: Annotated[list[list[float]], Field(description="Start and end of each part that could not be read")]
+    fields: Annotated[dict[str, str], Field(description="From the catalogue")]
+    aired: Annotated[str | None, Field(description="When it starts, in ISO 8601")]
+    timebase: Annotated[Clock | None, Field(description="How it counts its frames")]
 
 
 class Videos(_Reply):
@@ -188,3 +218,35 @@ class Playback(_Reply):
     reason: Annotated[str | None, Field(description="Why it is unavailable, or may not match its captions")] = None
     tracks: list[SoundTrack]
     track: Annotated[int | None, Field(description="The first that is not silent; any other needs /preview")]
+
+
+class Reviewed(Caption):
+    name: Name
+
+
+class Review(_Reply):
+    total: Annotated[int, Field(description="Captions on all pages")]
+    more: Annotated[bool, Field(description="There is a page after this one")]
+    captions: list[Reviewed]
+
+
+class Correction(_Reply):
+    id: Annotated[int, Field(description="The caption's")]
+    video_id: int
+    video: Annotated[str, Field(description="The file's path")]
+    name: Name
+    start: float
+    end: float
+    read_text: Annotated[str, Field(description="As it was read")]
+    read_kind: Kind
+    text: Annotated[str | None, Field(description="As it was corrected; null where the reading stands")]
+    kind: Kind | None
+    hidden: bool
+    matched: Annotated[bool, Field(description="False while the video's latest reading has no such caption")]
+    made_at: Annotated[float, Field(description="Unix time")]
+    picture: Annotated[str, Field(description="The address of its picture, if it had one")]
+
+
+class Corrections(_Reply):
+    total: Annotated[int, Field(description="On all pages")]
+    corrections: list[Correction]

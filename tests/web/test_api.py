@@ -35,6 +35,7 @@ def texts(client, **parameters):
         ("videos/1/time?t=0:05", replies.Time),
         ("activity", replies.Activity),
         ("places?name=e", replies.Places),
+        ("review", replies.Review),
         ("videos/999", replies.Problem),
     ],
 )
@@ -46,7 +47,8 @@ def test_answers_have_the_documented_fields(client, route, model):
 def test_the_manual_and_the_reference_page_name_every_route_and_parameter(client):
     manual, reference = (Path(__file__).parents[2] / "docs/api.md").read_text(), client.get("/docs").text
     for path, methods in client.get("/openapi.json").json()["paths"].items():
-        for name in [path, *(each["name"] for each in methods["get"].get("parameters", []) if each["in"] == "query")]:
+        (route,) = methods.values()
+        for name in [path, *(each["name"] for each in route.get("parameters", []) if each["in"] == "query")]:
             assert f"`{name}`" in manual
             assert f"<code>{name}</code>" in reference
 

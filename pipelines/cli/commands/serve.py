@@ -23,6 +23,7 @@ def run(
         list[str] | None, typer.Option(metavar="NAME", help="Another name of this server. It then asks for a token.")
     ] = None,
     open_browser: Annotated[bool, typer.Option("--open", help="Open the page in a browser.")] = False,
+    edit: Annotated[bool, typer.Option("--edit", help="Allow corrections from the page.")] = False,
     db: Db = DEFAULT_DB,
     config: Config = None,
 ) -> None:
@@ -33,10 +34,10 @@ def run(
     from pipelines.web import server
     from pipelines.web.guard import Access
 
-    access = Access.for_address(host, token, allow_host or ())
+    access = Access.for_address(host, token, allow_host or (), edit=edit)
     with Archive(db) as archive, server.listen(host, port) as listener:
         link = server.link(listener, access)
-        note(f"Serving {archive.path}; Ctrl-C stops.")
+        note(f"Serving {archive.path}{', with corrections allowed' if edit else ''}; Ctrl-C stops.")
         print(link, flush=True)
         if open_browser:
             webbrowser.open(link)

@@ -9,7 +9,7 @@ from fastapi import Depends, Path, Query, Request
 from starlette.responses import Response
 
 from indexer import Archive
-from indexer.errors import InputError
+from indexer.errors import InputError, NotFoundError
 from indexer.export.text import plain
 from indexer.model import Kind, Source
 from indexer.records import Filters
@@ -18,13 +18,15 @@ from indexer.times import parse_time
 MOST_ROWS = 1000  # on a page
 LARGEST_ID = 2**63 - 1  # SQLite's
 
+Kinds = Annotated[list[Kind] | None, Query(description="Only these kinds")]
+
 
 async def _archive(request: Request) -> Archive:
     return request.app.state.archive
 
 
 async def _filters(
-    kind: Annotated[list[Kind] | None, Query(description="Only these kinds")] = None,
+    kind: Kinds = None,
     not_kind: Annotated[list[Kind] | None, Query(description="None of these kinds")] = None,
     source: Annotated[list[Source] | None, Query(description="Only these sources")] = None,
     start: Annotated[str | None, Query(alias="from", description="On screen at or after this time")] = None,
@@ -58,6 +60,8 @@ Filtered = Annotated[Filters, Depends(_filters)]
 Asked = Annotated[Question, Depends(_question)]
 Id = Annotated[int, Path(ge=0, le=LARGEST_ID)]
 Time = Annotated[str, Query(description="A time: 83.5, 1:23.5 or 1h2m3s")]
+PartOfPath = Annotated[str, Query(description="Only files with this in their path")]
+Unreadable = Annotated[bool, Query(description="Only text that was seen but could not be read, with its picture")]
 Limit = Annotated[int, Query(ge=1, le=MOST_ROWS, description="Rows on a page")]
 Offset = Annotated[int, Query(ge=0, le=LARGEST_ID, description="Rows to skip")]
 
@@ -72,3 +76,9 @@ def download(text: str, media_type: str, named_after: str, suffix: str) -> Respo
     return Response(
         text, media_type=media_type, headers={"Content-Disposition": f"attachment; filename*=UTF-8''{name}"}
     )
+
+
+def jpeg_of_caption(jpeg: bytes | None, caption_id: int) -> Response:
+    if not jpeg:
+        raise NotFoundError(f"the archive has no picture of a caption with the id {caption_id}")
+    return Response(jpeg, media_type="image/jpeg")

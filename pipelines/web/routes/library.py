@@ -6,7 +6,6 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from starlette.responses import Response
 
-from indexer.archive import NotFoundError
 from indexer.export import Format
 from indexer.model import FileState
 from indexer.store import queries
@@ -16,7 +15,19 @@ from indexer.times import parse_time
 from pipelines.web import replies
 from pipelines.web.names import names_in
 from pipelines.web.replies import Json, caption_reply, video_reply
-from pipelines.web.routes.inputs import Filtered, Id, Limit, Offset, TheArchive, Time, download, gives
+from pipelines.web.routes.inputs import (
+    Filtered,
+    Id,
+    Limit,
+    Offset,
+    PartOfPath,
+    TheArchive,
+    Time,
+    Unreadable,
+    download,
+    gives,
+    jpeg_of_caption,
+)
 
 _MEDIA_TYPES = {
     Format.JSONL: "application/jsonl",
@@ -24,8 +35,6 @@ _MEDIA_TYPES = {
     Format.SRT: "application/x-subrip",
     Format.VTT: "text/vtt",
 }
-
-Unreadable = Annotated[bool, Query(description="Only text that was seen but could not be read, with its picture")]
 
 router = APIRouter(tags=["Files and captions"])
 
@@ -57,7 +66,7 @@ def places(
 @router.get("/videos", response_model=replies.Videos)
 def videos(
     archive: TheArchive,
-    name: Annotated[str, Query(description="Only files with this in their path")] = "",
+    name: PartOfPath = "",
     state: Annotated[list[FileState] | None, Query(description="Only files in these states")] = None,
     limit: Limit = 50,
     offset: Offset = 0,
@@ -108,6 +117,4 @@ def export(
 @router.get("/captions/{id}/picture", **gives("image/jpeg"))
 def picture(archive: TheArchive, id: Id) -> Response:
     """The stored picture of a caption. It needs no video file."""
-    if jpeg := archive.picture(id):
-        return Response(jpeg, media_type="image/jpeg")
-    raise NotFoundError(f"the archive has no picture of a caption with the id {id}")
+    return jpeg_of_caption(archive.picture(id), id)

@@ -1,6 +1,6 @@
 // The search box and the options, tied to the address.
 
-import { CLOSED, current, follow, go } from "./address.js";
+import { CLOSED, FIRST_PAGE, current, follow, go } from "./address.js";
 import { byId } from "./dom.js";
 
 const TYPING_PAUSE_MS = 120;
@@ -29,7 +29,7 @@ function writeFields() {
 
 function apply(how) {
   const listIsCovered = !byId("list").offsetParent;
-  go({ ...readFields(), page: null, ...(listIsCovered && CLOSED) }, how);
+  go({ ...readFields(), ...FIRST_PAGE, ...(listIsCovered && CLOSED) }, how);
 }
 
 const continuesDraft = () => performance.now() - draftAt < SAME_THOUGHT_MS;

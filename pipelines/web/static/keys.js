@@ -13,8 +13,8 @@ const press = (id) => () => byId(id).click();
 function move(step) {
   const focused = document.activeElement;
   const inCaptions = byId("captions").contains(focused) || !byId("list").offsetParent;
-  const rows = [...document.querySelectorAll(inCaptions ? "#captions :is(a, button)" : "#rows a.row")];
-  const index = rows.findIndex((row) => row.parentElement.contains(focused));
+  const rows = [...document.querySelectorAll(inCaptions ? "#captions li > :is(a, button):first-child" : "#rows :is(a.row, .editor textarea)")];
+  const index = rows.findIndex((row) => row.closest("li").contains(focused));
   const playing = focused === byId("query") ? null : rows.findLast((row) => row.ariaCurrent);
   if (index === 0 && step < 0 && !inCaptions) byId("query").focus();
   else (index < 0 ? (playing ?? rows[0]) : rows[index + step])?.focus();
@@ -29,7 +29,13 @@ function moveDown() {
   byId("list").addEventListener("listed", () => isStillWanted() && move(1), { once: true });
 }
 
+function correct() {
+  const row = document.activeElement.closest("li") ?? document.querySelector("#captions li:has([tabindex='0'])");
+  row?.querySelector(".pencil")?.click();
+}
+
 const ANYWHERE = {
+  e: correct,
   "/": () => (byId("query").focus(), byId("query").select()),
   "?": () => byId("help").showModal(),
   ArrowDown: moveDown,
@@ -49,7 +55,7 @@ const IN_PLAYER = {
 
 function belongsToControl({ target, key }) {
   if (target === byId("query")) return key !== "ArrowDown";
-  if (target.type === "text") return true;
+  if (["text", "date"].includes(target.type) || target.closest(".editor")) return true;
   if (target.contains(clicked)) return target.matches("select") && !(key in IN_PLAYER);
   return target.matches("input:not(#position), select") || (key === " " && target.matches("button"));
 }
@@ -57,7 +63,7 @@ function belongsToControl({ target, key }) {
 addEventListener("pointerdown", ({ target }) => (clicked = target.closest("label")?.control ?? target));
 addEventListener("keydown", (event) => {
   if (event.key === "Tab") clicked = null;
-  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || byId("help").open) return;
+  if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || event.isComposing || byId("help").open) return;
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
   const action = ANYWHERE[key] ?? (!byId("player").hidden && IN_PLAYER[key]);
   if (!action || belongsToControl(event)) return;

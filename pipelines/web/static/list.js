@@ -1,7 +1,7 @@
-// What the search and the library share: a list that follows the address and the archive, in pages.
+// What the search, the library and the review share: a list that follows the address and the archive, in pages.
 
 import { checkArchive, watchArchive } from "./activity.js";
-import { current, follow, go, linked, only } from "./address.js";
+import { current, follow, go, linked, only, scrolled } from "./address.js";
 import { latestOnly } from "./api.js";
 import { byId, element, keepingFocus } from "./dom.js";
 import "./fields.js";
@@ -43,8 +43,9 @@ function finish(problem) {
 /**
  * Keeps the list in step with the address. `load(parameters, signal)` gets those of `names` with `limit` and
  * `offset`, and gives `{ rows, total, summary }`. `onNews` is called whenever the list shows a newer archive.
+ * A correction loads the list again, unless it was made in a row that `showsCorrections` by itself.
  */
-export function runList({ names, pageSize, load, onNews = () => {} }) {
+export function runList({ names, pageSize, load, onNews = () => {}, showsCorrections = false }) {
   let shown = null; // the part of the address that the list shows
   let listed = null; // the archive's revision and the total, when the list was loaded
   const show = latestOnly(
@@ -82,6 +83,11 @@ export function runList({ names, pageSize, load, onNews = () => {} }) {
     shown = wanted;
   });
   byId("news").onclick = () => go({}, { again: true });
+  addEventListener("corrected", async ({ target }) => {
+    if (!showsCorrections || !byId("rows").contains(target)) return show(scrolled());
+    listed.revision = await checkArchive().catch(() => listed.revision);
+    byId("news").hidden = true;
+  });
   // Rows must not move under someone who is reading them, so only an empty list is renewed unasked.
   watchArchive((revision) => {
     if (!listed || revision === listed.revision || byId("list").ariaBusy === "true") return;

@@ -89,11 +89,12 @@ function clear() {
 }
 
 /** Also called for the video that is open, since its file may have come, gone or been indexed again. */
-const load = latestOnly(async (signal, id) => {
+const load = latestOnly(async (signal, id, corrected = false) => {
   if (!id) return;
   const [opened, playback] = await Promise.all([get(routeOf(id), {}, signal), get(`${routeOf(id)}/playback`, {}, signal)]);
   screen.open(opened, playback, Number(current().get("track")));
-  if (JSON.stringify(opened) === JSON.stringify(video) && (!chosenId || captionWith(chosenId))) return;
+  const isKnown = JSON.stringify(opened) === JSON.stringify(video) && (!chosenId || captionWith(chosenId));
+  if (isKnown && !corrected) return;
   const { folder, name } = splitPath(opened.video);
   byId("name").replaceChildren(fileName(name));
   byId("details").replaceChildren(fileName(folder));
@@ -201,6 +202,7 @@ async function share() {
   }
 }
 
+addEventListener("corrected", () => load(video?.id, true));
 element.addEventListener("play", animate);
 element.addEventListener("seeked", () => refresh());
 element.addEventListener("timeupdate", recordPlayback);

@@ -21,10 +21,12 @@ const moves = () => mode() === "original" || mode() === "converted";
 
 export const time = () => (moves() && element.readyState ? element.currentTime : wantedTime);
 
+const fileOf = ({ id, video, size, duration, width, height }) => [id, video, size, duration, width, height];
+
 /** Opening what is open already changes nothing, unless the file or the wanted sound track is another now. */
 export function open(opened, playback, wantedTrack) {
   const chosen = playback.tracks.some(({ number }) => number === wantedTrack) ? wantedTrack : playback.track;
-  if (JSON.stringify([opened, playback, chosen]) === JSON.stringify([video, plan, track])) return;
+  if (JSON.stringify([fileOf(opened), playback, chosen]) === JSON.stringify([video && fileOf(video), plan, track])) return;
   if (video) [wantedTime, wantsPlay] = [time(), moves() ? !element.paused : wantsPlay];
   [video, plan, track] = [opened, playback, chosen];
   byId("screen").style.setProperty("--shape", video.width && video.height ? video.width / video.height : 16 / 9);

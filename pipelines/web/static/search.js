@@ -4,6 +4,7 @@ import { follow, go, linked, moment, only } from "./address.js";
 import { get } from "./api.js";
 import { showChart } from "./chart.js";
 import { badge, byId, clock, counted, element, fileName, highlighted, length, span, spaced } from "./dom.js";
+import { pencil } from "./inplace.js";
 import { runList } from "./list.js";
 import "./places.js";
 import { markHits } from "./player.js";
@@ -43,6 +44,7 @@ function hitRow(hit) {
     {},
     captionLink({ className: "row" }, hit, hit.id, hit.moment, element("div", {}, pictures), body),
     repeats.length && element("p", { className: "repeats muted" }, "again at", repeats, more && `and ${more} more times`),
+    pencil(captions),
   );
 }
 

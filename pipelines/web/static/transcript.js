@@ -2,6 +2,7 @@
 
 import { linked, moment } from "./address.js";
 import { byId, clock, element, highlighted, refill, span, spaced } from "./dom.js";
+import { pencil } from "./inplace.js";
 
 const ROWS = 300; // a day's recording has tens of thousands of captions, so only a stretch of them is in the page
 const HANDS_OFF_MS = 4000; // after someone scrolls the list, it stays where they put it for this long
@@ -30,11 +31,12 @@ function row(caption) {
 
 function renderAround(index) {
   first = Math.max(Math.min(index - ROWS / 2, captions.length - ROWS), 0);
-  rows = new Map(captions.slice(first, first + ROWS).map((caption) => [caption.id, row(caption)]));
+  const stretch = captions.slice(first, first + ROWS);
+  rows = new Map(stretch.map((caption) => [caption.id, row(caption)]));
   const more = (label, edge) => element("button", { onclick: () => browseTo(edge) }, label);
   const items = [
     first > 0 && more("Earlier", first),
-    ...rows.values(),
+    ...stretch.map((caption) => [rows.get(caption.id), pencil([caption])]),
     first + ROWS < captions.length && more("Later", first + ROWS - 1),
     !captions.length && element("p", { className: "empty muted" }, whyEmpty),
   ];
