@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from indexer.archive import Archive, NotFoundError
     from indexer.errors import CapdexError, InputError
-    from indexer.export import Format
+    from indexer.export import Format, HitFormat
     from indexer.model import Box, FileState, Kind, Source
     from indexer.records import (
         Catalogued,
+        Chapter,
         Correction,
         Filters,
         Grouping,
@@ -32,12 +33,14 @@ __all__ = [
     "Box",
     "CapdexError",
     "Catalogued",
+    "Chapter",
     "Correction",
     "FileState",
     "Filters",
     "Format",
     "Grouping",
     "Hit",
+    "HitFormat",
     "InputError",
     "Kind",
     "NotFoundError",

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
@@ -10,14 +10,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from indexer.errors import InputError, NotFoundError
-from indexer.export import SUBTITLE_KINDS, Format, render
+from indexer.export import SLIDE_KINDS, Format, HitFormat, edits, iiif, subtitles, tables
 from indexer.model import FileState, Kind
 from indexer.naming import chosen_videos, comparable, one_video
 from indexer.records import (
     Catalogued,
+    Chapter,
     Correction,
     Filters,
     Grouping,
+    Hit,
     Order,
     Overview,
     Results,
@@ -34,6 +36,7 @@ if TYPE_CHECKING:
     from indexer.catalogue.dates import DateOrder
     from indexer.search.index import SearchIndex
     from indexer.search.searcher import Search
+    from indexer.slides.finding import Slide
 
 __all__ = ["Archive", "NotFoundError"]
 
@@ -145,9 +148,9 @@ class Archive:
         with reading(self.path) as connection:
             self._index.view(connection)
 
-    def at(self, video: VideoName, time: float) -> list[StoredCaption]:
-        """What is on screen at that second, from the top down."""
-        moment = time + _PRINTED_PRECISION
+    def at(self, video: VideoName, time: float | str) -> list[StoredCaption]:
+        """What is on screen at that second, or at a typed time or timecode, from the top down."""
+        moment = (self.video(video).seconds(time) if isinstance(time, str) else time) + _PRINTED_PRECISION
         with reading(self.path) as connection:
             shown = queries.captions_of(connection, *one_video(connection, video), Filters(start=moment, end=moment))
             return sorted(shown, key=lambda caption: (0, caption.box.top, caption.box.left) if caption.box else (1,))
@@ -164,23 +167,74 @@ class Archive:
                 paths = dict([one_video(connection, video)])
             else:
                 paths = chosen_videos(connection, filters.videos) or queries.paths(connection)
-        return self._captions(paths, filters, unreadable)
+            spans = filters.times_in(queries.videos(connection, list(paths))) if filters.has_timecode else None
+        if spans is None:
+            return self._captions(paths, dict.fromkeys(paths, filters), unreadable)
+        each = {video_id: replace(filters, start=span.start, end=span.end) for video_id, span in spans.items()}
+        return self._captions(paths, each, unreadable)
+
+    def slides(self, video: VideoName, filters: Filters = _EVERYTHING) -> list["Slide"]:
+        """Each slide once, in order of first showing."""
+        from indexer.slides.finding import find_slides
+
+        return find_slides(self.captions(video, replace(filters, kinds=filters.kinds or SLIDE_KINDS)))
+
+    def chapters(self, video: VideoName, filters: Filters = _EVERYTHING) -> list[Chapter]:
+        """One for each showing of a slide, named by its title."""
+        from indexer.slides.finding import chapters_of
+
+        return chapters_of(self.slides(video, filters))
 
     def export(
-        self, video: VideoName | None, file_format: Format, filters: Filters = _EVERYTHING, *, unreadable: bool = False
+        self,
+        video: VideoName | None,
+        file_format: Format,
+        filters: Filters = _EVERYTHING,
+        *,
+        unreadable: bool = False,
+        canvas: str | None = None,
     ) -> Iterator[str]:
-        """The text of a file, in pieces. Subtitles are of one video, and of `SUBTITLE_KINDS` unless kinds are given."""
+        """The text of a file, in pieces, to be written as UTF-8 with line ends unchanged.
+
+        Unless kinds are given, it has the format's `usual_kinds`. `canvas` is the id of the video's IIIF canvas.
+        """
         file_format = Format(file_format)
-        if file_format.is_subtitles:
-            if unreadable:
-                raise InputError("unreadable captions have no text for a subtitle file: list them as jsonl or csv")
-            filters = replace(filters, kinds=filters.kinds or SUBTITLE_KINDS)
-            if video is None:
-                with reading(self.path) as connection:
-                    count = len(chosen_videos(connection, filters.videos) or queries.paths(connection))
-                if count > 1:
-                    raise InputError(f"a subtitle file is for one video, and there are {count:,}: name one")
-        return render(self.captions(video, filters, unreadable=unreadable), file_format)
+        filters = replace(filters, kinds=filters.kinds or file_format.usual_kinds)
+        if canvas is not None and file_format != Format.IIIF:
+            raise InputError("a canvas is only for the format iiif")
+        if file_format == Format.JSONL:
+            return tables.captions_as_jsonl(self.captions(video, filters, unreadable=unreadable))
+        if file_format == Format.CSV:
+            return tables.captions_as_csv(self.captions(video, filters, unreadable=unreadable), self._field_names())
+        if unreadable:
+            raise InputError(f"unreadable captions have no text for {file_format}: list them as jsonl or csv")
+        if video is None:
+            videos = self.paths(filters)
+            if len(videos) != 1:
+                advice = ", or a folder for the files with --output" if videos else ""
+                raise InputError(f"{file_format} is for one video, and there are {len(videos):,}: name one{advice}")
+            [video] = videos
+        if file_format == Format.CHAPTERS:
+            return subtitles.chapters_as_vtt(self.chapters(video, filters))
+        captions = self.captions(video, filters)
+        if file_format == Format.IIIF:
+            return iiif.captions_as_iiif(captions, self.video(video), canvas)
+        return subtitles.captions_as_srt(captions) if file_format == Format.SRT else subtitles.captions_as_vtt(captions)
+
+    def export_hits(self, hits: Iterable[Hit], file_format: HitFormat, *, title: str = "capdex") -> Iterator[str]:
+        """The text of a file with a row or a cut for each hit, in pieces. `title` names the sequence of cuts."""
+        if HitFormat(file_format) == HitFormat.CSV:
+            return tables.hits_as_csv(hits, self._field_names())
+        hits = list(hits)
+        with reading(self.path) as connection:
+            videos = queries.videos(connection, list({hit.caption.video_id for hit in hits}))
+        events = edits.events_of(hits, {video.id: video for video in videos})
+        return (edits.events_as_edl if file_format == HitFormat.EDL else edits.events_as_otio)(events, title)
+
+    def paths(self, filters: Filters = _EVERYTHING) -> dict[int, str]:
+        """Of the videos that the filters choose, by id and in order of path."""
+        with reading(self.path) as connection:
+            return chosen_videos(connection, filters.videos) or queries.paths(connection)
 
     def caption(self, caption_id: int) -> StoredCaption:
         with reading(self.path) as connection:
@@ -290,10 +344,15 @@ class Archive:
         with reading(self.path) as connection:
             yield Search(self._index, connection, filters, together_with, exact)
 
-    def _captions(self, paths: dict[int, str], filters: Filters, unreadable: bool) -> Iterator[StoredCaption]:
+    def _field_names(self) -> list[str]:
+        with reading(self.path) as connection:
+            return queries.field_names(connection)
+
+    def _captions(self, paths: dict[int, str], each: dict[int, Filters], unreadable: bool) -> Iterator[StoredCaption]:
         """A video at a time, so that a slow consumer holds no transaction open against an indexer."""
-        for video_id, path in paths.items():
+        for video_id, filters in each.items():
             with reading(self.path) as connection:
+                path = paths[video_id]
                 captions = list(queries.captions_of(connection, video_id, path, filters, unreadable=unreadable))
             yield from captions
 

@@ -1,8 +1,9 @@
 """What reading an archive takes and gives. Standard library only."""
 
+import math
 import os
 import shlex
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
@@ -12,7 +13,8 @@ from typing import NamedTuple
 
 from indexer.errors import InputError
 from indexer.model import Box, FileState, Kind, Source, TimeRange
-from indexer.timecode import Timebase
+from indexer.timecode import Timebase, is_timecode, media_time, time_within
+from indexer.times import parse_time
 
 VideoName = int | str | os.PathLike[str]  # an id, a path, or the end of a path such as the bare file name
 _BROWSER_SUFFIXES = (".mp4", ".m4v", ".webm", ".mp3", ".m4a", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".bmp")
@@ -42,6 +44,10 @@ class Video:
     def is_missing(self) -> bool:
         # Not through Path, which raises for a folder that may not be entered.
         return self.state == FileState.MISSING or not os.path.exists(self.path)  # noqa: PTH110
+
+    def seconds(self, typed: str) -> float:
+        """A player's time from a typed time, or from a timecode within this video."""
+        return time_within(typed, self.timebase, self.duration)
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +81,15 @@ class StoredCaption:
     @property
     def jump_time(self) -> float:
         return jump_time(self.moment)
+
+    @property
+    def timecode_in(self) -> str | None:
+        return self.timebase.timecode(self.start) if self.timebase else None
+
+    @property
+    def timecode_out(self) -> str | None:
+        """Of the first frame without it."""
+        return self.timebase.timecode(self.end) if self.timebase else None
 
     @property
     def link(self) -> str:
@@ -128,6 +143,14 @@ class Catalogued:
     encoding: str | None = None  # that the CSV file was read in
 
 
+class Chapter(NamedTuple):
+    """One showing of a slide."""
+
+    start: float
+    end: float
+    title: str
+
+
 def jump_time(moment: float) -> float:
     """In whole milliseconds; rounded up, or a player would show the frame before."""
     return -(-round(max(moment, 0) * 1e6) // 1000) / 1000
@@ -145,8 +168,8 @@ class Filters:
     videos: Collection[VideoName] = ()  # videos or folders
     kinds: Collection[Kind] = ()
     sources: Collection[Source] = ()
-    start: float | None = None  # on screen at some moment from `start` to `end`
-    end: float | None = None
+    start: float | str | None = None  # on screen at some moment from `start` to `end`: seconds, or as typed
+    end: float | str | None = None
     min_confidence: float = 0
 
     def __post_init__(self) -> None:
@@ -158,8 +181,39 @@ class Filters:
                 raise InputError(f"unknown {known.__name__.lower()} {min(unknown)!r}; choose from {', '.join(known)}")
         if not 0 <= self.min_confidence <= 1:
             raise InputError(f"a confidence is from 0 to 1, not {self.min_confidence:g}")
-        if self.start is not None and self.end is not None and self.start > self.end:
-            raise InputError(f"the time range ends ({self.end:g} s) before it starts ({self.start:g} s)")
+        for name in ("start", "end"):
+            if isinstance(typed := getattr(self, name), str) and not is_timecode(typed):
+                object.__setattr__(self, name, parse_time(typed))
+        if not self.has_timecode and (span := self.times()).start > span.end:
+            raise InputError(f"the time range ends ({span.end:g} s) before it starts ({span.start:g} s)")
+
+    @property
+    def has_timecode(self) -> bool:
+        return isinstance(self.start, str) or isinstance(self.end, str)
+
+    def times(self, timebase: Timebase | None = None, duration: float = 0.0) -> TimeRange:
+        """From `start` to `end` in a video's seconds; infinite where there is no limit."""
+
+        def seconds(limit: float | str | None, otherwise: float) -> float:
+            if isinstance(limit, str):
+                return media_time(limit, timebase, duration)
+            return otherwise if limit is None else limit
+
+        return TimeRange(seconds(self.start, -math.inf), seconds(self.end, math.inf))
+
+    def times_in(self, videos: Iterable[Video]) -> dict[int, TimeRange]:
+        """By video id. Those in which a timecode names no frame are left out; if all are, that is an error."""
+        spans, problem = {}, None
+        for video in videos:
+            try:
+                if (span := self.times(video.timebase, video.duration)).start > span.end:
+                    raise InputError(f"the time range ends ({self.end}) before it starts ({self.start})")
+                spans[video.id] = span
+            except InputError as error:
+                problem = error
+        if problem and not spans:
+            raise problem
+        return spans
 
 
 class Order(StrEnum):
@@ -196,6 +250,11 @@ class Hit:
     jump_times: tuple[float, ...] = ()  # one for each appearance
     others: tuple[Excerpt, ...] = ()  # the subtitles that a phrase runs into, or the rest of the words on a slide
     missing: bool = False  # its file is not there now
+
+    @property
+    def text(self) -> str:
+        """Of all its captions."""
+        return "\n".join(caption.text for caption, _ in self.excerpts)
 
     @property
     def excerpts(self) -> list[Excerpt]:

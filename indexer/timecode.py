@@ -59,15 +59,16 @@ class Timebase:
         return self.start_count + math.floor((seconds - self.start_time) * float(self.rate) + _EARLY_FRAMES)
 
     def seconds(self, label: str, duration: float = 0.0) -> float:
-        """The player's time of a timecode. Timecode starts again at midnight: this is the one nearest the video."""
-        frames, middle = self.count_of(label) - self.start_count, duration * float(self.rate) / 2
-        if frames < 0 or frames > 2 * middle:
-            frames -= round((frames - middle) / self._frames_a_day) * self._frames_a_day
+        """The player's time of a timecode. If the video runs past midnight, of the day that is nearer to it."""
+        frames, length, day = self.count_of(label) - self.start_count, duration * float(self.rate), self._frames_a_day
+        if self.start_count + length > day and frames < min(length - day, 0) / 2:
+            frames += day
         # Rounded up to the millisecond, or a player could show the frame before.
         return math.ceil(round((self.start_time + frames / self.rate) * 1000, 3)) / 1000
 
-    def label(self, count: int) -> str:
-        hours, minutes, seconds, frames = self._counter.frames_to_tc(count + 1)
+    def label(self, count: int, *, past_midnight: bool = False) -> str:
+        """With `past_midnight`, hours go on from 24."""
+        hours, minutes, seconds, frames = self._counter.frames_to_tc(count + 1, past_midnight)
         return f"{hours:02}:{minutes:02}:{seconds:02}{';' if self.drop_frame else ':'}{frames:02}"
 
     def count_of(self, label: str) -> int:
@@ -119,7 +120,7 @@ def time_within(text: str, timebase: Timebase | None, duration: float) -> float:
     """`media_time`, but a timecode outside the video is an error that gives the video's own range."""
     seconds = media_time(text, timebase, duration)
     if timebase and is_timecode(text) and not 0 <= seconds < (duration or math.inf):
-        first, last = timebase.label(timebase.count_at(max(timebase.start_time, 0))), timebase.count_at(duration) - 1
+        first, last = timebase.label(timebase.start_count), timebase.count_at(duration) - 1
         runs = f"runs from {first} to {timebase.label(last)}" if duration else f"starts at {first}"
         whose = "whose timecode" if timebase.start else "which has no timecode of its own, and so"
         raise InputError(f"{text.strip()} is outside the video, {whose} {runs}")

@@ -3,13 +3,18 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from indexer.export.text import json_line, plain_lines
 from indexer.model import Box
 from indexer.records import Grouping, Hit, Stat, StoredCaption
 
-_CSV_HEADER = ("video", "start", "end", "text", "kind", *Box._fields, "confidence", "source", "id", "moment")
+_CSV_HEADER = (
+    *("video", "start", "end", "text", "kind", *Box._fields, "confidence", "source"),
+    *("id", "moment", "aired", "timecode_in", "timecode_out"),
+)
 _STAT_FIGURES = ("appearances", "seconds", "near_appearances", "near_seconds", "hours_indexed")
 _FORMULA_SIGNS = ("=", "+", "-", "@")
 
@@ -26,6 +31,10 @@ def caption_object(caption: StoredCaption) -> dict[str, Any]:
         "source": caption.source,
         "id": caption.id,
         "moment": round(caption.moment, 6),
+        "aired": caption.aired and caption.aired.isoformat(timespec="milliseconds").replace(".000", ""),
+        "timecode_in": caption.timecode_in,
+        "timecode_out": caption.timecode_out,
+        "fields": dict(caption.fields),
     }
 
 
@@ -56,18 +65,31 @@ def captions_as_jsonl(captions: Iterable[StoredCaption]) -> Iterator[str]:
     return (json_line(caption_object(caption)) + "\n" for caption in captions)
 
 
-def captions_as_csv(captions: Iterable[StoredCaption]) -> Iterator[str]:
-    return csv_lines(_CSV_HEADER, map(_csv_row, captions))
+def captions_as_csv(captions: Iterable[StoredCaption], fields: Sequence[str]) -> Iterator[str]:
+    return csv_lines(_with_fields(_CSV_HEADER, fields), (_csv_row(caption, fields) for caption in captions))
 
 
-def _csv_row(caption: StoredCaption) -> list[object]:
+def hits_as_csv(hits: Iterable[Hit], fields: Sequence[str]) -> Iterator[str]:
+    """A hit over several captions is one row, with their text and the end of the whole."""
+
+    def row(hit: Hit) -> list[object]:
+        whole = replace(hit.caption, end=hit.appearances[0].end, text=hit.text)
+        return _csv_row(whole, fields, str(hit.near).lower(), whole.link)
+
+    return csv_lines(_with_fields((*_CSV_HEADER, "near", "link"), fields), map(row, hits))
+
+
+def _with_fields(header: Sequence[str], fields: Sequence[str]) -> list[str]:
+    return [*header, *(f"fields.{name}" if name in header else name for name in fields)]
+
+
+def _csv_row(caption: StoredCaption, fields: Sequence[str], *more: object) -> list[object]:
     cells = caption_object(caption) | (caption.box._asdict() if caption.box else {})
-    return [cells.get(column) for column in _CSV_HEADER]
+    return [*map(cells.get, _CSV_HEADER), *more, *map(caption.fields.get, fields)]
 
 
 def csv_lines(header: Sequence[str], rows: Iterable[Iterable[object]]) -> Iterator[str]:
-    yield ",".join(header) + "\r\n"
-    for row in rows:
+    for row in chain([header], rows):
         line = io.StringIO()
         csv.writer(line).writerow(_text_cell(cell) if isinstance(cell, str) else cell for cell in row)
         yield line.getvalue()

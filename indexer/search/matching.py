@@ -10,6 +10,7 @@ import numpy as np
 
 from indexer.model import Kind, Source
 from indexer.records import Filters
+from indexer.search.limits import TimeLimits
 from indexer.search.phrases import Finder, Reach, Run
 from indexer.search.query import Phrase, Query, as_one_phrase, holds, wanted
 from indexer.search.view import Mask, Numbers, View, is_in
@@ -31,8 +32,8 @@ class Matches(NamedTuple):
 class Matcher:
     """Serves one search of a view."""
 
-    def __init__(self, view: View, *, exact: bool) -> None:
-        self._view, self._finder = view, Finder(view)
+    def __init__(self, view: View, limits: TimeLimits, *, exact: bool) -> None:
+        self._view, self._finder, self._limits = view, Finder(view), limits
         self._exact, self._reach = exact, Reach.EXACT
         self._runs: dict[tuple[Phrase, Reach], list[Run]] = {}
         self._masks: dict[frozenset[Run], Mask] = {}
@@ -149,9 +150,10 @@ class Matcher:
                 numbers = numbers[np.array([value in allowed for value in known]).take(view[name][numbers])]
         if filters.min_confidence:
             numbers = numbers[view["confidence"][numbers] >= filters.min_confidence]
-        if (start := filters.start) is not None:
-            numbers = numbers[(view["end"][numbers] > start) | (view["start"][numbers] >= start)]
-        return numbers if filters.end is None else numbers[view["start"][numbers] <= filters.end]
+        if self._limits.are_set:
+            (earliest, latest), starts = self._limits.of(numbers), view["start"][numbers]
+            numbers = numbers[((view["end"][numbers] > earliest) | (starts >= earliest)) & (starts <= latest)]
+        return numbers
 
     def _accompanied(self, numbers: Numbers, others: Mask) -> Mask:
         starts, ends = _shown(self._view, numbers)

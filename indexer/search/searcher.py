@@ -10,6 +10,7 @@ from indexer.records import Filters, Grouping, Hit, Order, Stat, Stream
 from indexer.search import ranking
 from indexer.search.hits import hits
 from indexer.search.index import SearchIndex
+from indexer.search.limits import TimeLimits
 from indexer.search.matching import Matcher, Matches
 from indexer.search.query import Query, wanted
 from indexer.search.rewording import completed, has_exact, meant, rewordings
@@ -27,7 +28,8 @@ class Search:
         self._connection, self._filters = connection, filters
         self._videos = chosen_videos(connection, filters.videos)
         self._view = index.view(connection)
-        self._matcher = Matcher(self._view, exact=exact)
+        self._limits = TimeLimits(self._view, connection, filters, self._videos)
+        self._matcher = Matcher(self._view, self._limits, exact=exact)
         self._other = None if together_with is None else meant(together_with, self._matcher)
 
     def stream(self, text: str, order: Order, *, fold: bool, limit: int, offset: int) -> Stream:
@@ -48,7 +50,7 @@ class Search:
         return Stream(in_batches() if offset < total else iter(()), total, len(matches.numbers), text)
 
     def stats(self, text: str, by: Grouping) -> list[Stat]:
-        return tally(self._view, self._found(text)[1], self._filters, self._videos, by)
+        return tally(self._view, self._found(text)[1], self._limits, self._videos, by)
 
     def completed(self, text: str) -> str:
         return completed(text, self._matcher)

@@ -7,15 +7,16 @@ from os.path import dirname
 
 import numpy as np
 
-from indexer.records import Filters, Grouping, Stat
+from indexer.records import Grouping, Stat
+from indexer.search.limits import TimeLimits
 from indexer.search.matching import Matches, hit_ends, on_one_timeline
 from indexer.search.view import Numbers, View
 
 
-def tally(view: View, matches: Matches, filters: Filters, videos: Collection[int] | None, by: Grouping) -> list[Stat]:
+def tally(view: View, matches: Matches, limits: TimeLimits, videos: Collection[int] | None, by: Grouping) -> list[Stat]:
     """A row for each video or folder with a hit. A folder counts all that is under it, as a filter by it does."""
     times = np.array([view["start"][matches.numbers], hit_ends(view, matches)])
-    times = times.clip(filters.start or -np.inf, filters.end)
+    times = times.clip(*limits.of(matches.numbers))
     exact = _count_and_milliseconds(view, matches.numbers[~matches.near], times[:, ~matches.near])
     near = _count_and_milliseconds(view, matches.numbers, times) - exact
     figures = np.vstack([exact, near, [video.seconds_read for video in view.videos]]).T

@@ -81,6 +81,12 @@ def path_of(connection: Connection, video_id: int) -> str | None:
     return None if path is None else os.fsdecode(path)
 
 
+def field_names(connection: Connection) -> list[str]:
+    """Of the catalogue fields that any video has."""
+    query = "SELECT DISTINCT key FROM videos, json_each(videos.fields) ORDER BY key"
+    return [name for (name,) in connection.execute(query)]
+
+
 def picture(connection: Connection, caption_id: int) -> bytes | None:
     return _by_id(connection, "SELECT jpeg FROM pictures WHERE caption_id = ?", caption_id)
 

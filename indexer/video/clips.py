@@ -1,20 +1,21 @@
 """Files cut from videos: one frame, or a supercut."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
-from secrets import token_hex
-from typing import Any, BinaryIO, NamedTuple
+from typing import Any, NamedTuple
 
 from PIL import ExifTags, Image, PngImagePlugin
 
 from indexer.errors import InputError, MediaError
+from indexer.files import new_file
 from indexer.model import TimeRange
 from indexer.records import StoredCaption, Video
 from indexer.settings import Settings
 from indexer.times import format_time
 from indexer.video.decode import frame_at
 from indexer.video.encode import ClipWriter, fitted_size
+from indexer.video.labels import labelled
 from indexer.video.probe import probe
 
 _LONGEST_SIDE = 1920  # pixels of a supercut
@@ -32,7 +33,7 @@ def save_frame(video: Path, time: float, output: Path, *, overwrite: bool = Fals
 
     Its metadata has the video's name, without the folders, and that time.
     """
-    with _new_file(output, _PICTURE_SUFFIXES, [video], overwrite) as file:
+    with new_file(output, _PICTURE_SUFFIXES, [video], overwrite) as file:
         frame = frame_at(video, time)
         source = f"{video.name} at {format_time(frame.time)} ({frame.time:.3f} s)".encode(errors="replace")
         exif, text = Image.Exif(), PngImagePlugin.PngInfo()
@@ -48,7 +49,7 @@ def save_piece(video: Path, span: TimeRange, output: Path) -> None:
     """A stretch of any video as an MP4 that browsers play."""
     info = probe(video, Settings(), allow_sound=True)
     with (
-        _new_file(output, (".mp4",), [video], overwrite=True) as file,
+        new_file(output, (".mp4",), [video], overwrite=True) as file,
         ClipWriter(file, fitted_size(info.width, info.height, _LONGEST_SIDE), encoder_options=_ENCODING) as writer,
     ):
         writer.add(video, TimeRange(span.start, min(span.end, max(info.duration or span.end, span.start + 1))))
@@ -75,18 +76,19 @@ def write_supercut(
     output: Path,
     *,
     overwrite: bool = False,
+    label: bool = False,
     on_cut: Callable[[Cut, MediaError | None], None] = lambda *_: None,
 ) -> list[Cut]:
     """Join the cuts, at the size of the largest video. Returns those written: one that cannot be read is left out."""
     written = []
     size = max(((cut.video.width, cut.video.height) for cut in cuts), key=lambda s: s[0] * s[1], default=(0, 0))
     with (
-        _new_file(output, (".mp4",), {Path(cut.video.path) for cut in cuts}, overwrite) as file,
+        new_file(output, (".mp4",), {Path(cut.video.path) for cut in cuts}, overwrite) as file,
         ClipWriter(file, fitted_size(*size, _LONGEST_SIDE), encoder_options=_ENCODING) as writer,
     ):
         for cut in cuts:
             try:
-                writer.add(Path(cut.video.path), cut.span)
+                writer.add(Path(cut.video.path), cut.span, mark=partial(labelled, cut.video) if label else None)
             except MediaError as error:
                 on_cut(cut, error)
             else:
@@ -95,25 +97,3 @@ def write_supercut(
         if not written:
             raise InputError("none of the hits could be cut from its video")
     return written
-
-
-@contextmanager
-def _new_file(output: Path, suffixes: Sequence[str], sources: Iterable[Path], overwrite: bool) -> Iterator[BinaryIO]:
-    """A file that gets its name only when it is whole."""
-    if output.suffix.lower() not in suffixes:
-        raise InputError(f"cannot write {output}: its name must end in {' or '.join(suffixes)}")
-    if output.exists():
-        if any(source.exists() and output.samefile(source) for source in sources):
-            raise InputError(f"{output} is a source; choose another name")
-        if not overwrite:
-            raise InputError(f"{output} exists already; choose another name, or replace it with --force")
-    draft = output.with_name(f".capdex-{token_hex(8)}.part")
-    try:
-        with draft.open("xb") as file:
-            yield file
-        draft.replace(output)
-    except OSError as error:
-        raise InputError(f"cannot write {output}: {error.strerror or error}") from error
-    finally:
-        if draft.exists():
-            draft.unlink()

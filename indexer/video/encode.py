@@ -1,6 +1,6 @@
 """Copies stretches of any videos, one after another, into an MP4 that plays everywhere: H.264 and AAC, upright."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
 from fractions import Fraction
 from itertools import chain
@@ -71,10 +71,13 @@ class ClipWriter:
                 self._encode(None)
                 self._encode_sound(None)
 
-    def add(self, path: Path, span: TimeRange, track: int | None = None) -> None:
+    def add(
+        self, path: Path, span: TimeRange, track: int | None = None, mark: Callable[[Image, float], Image] | None = None
+    ) -> None:
         """Append exactly that long a stretch, starting with the frame that shows at its start.
 
         Frames keep their own times. The last is held, and the sound made up with silence, if the video ends early.
+        `mark` draws on each picture, and is given its time in the video.
         """
         origin, length = self._ticks, round((span.end - span.start) * _TICKS)
         self._sound_end = (origin + length) * SAMPLE_RATE // _TICKS
@@ -92,7 +95,8 @@ class ClipWriter:
             for following in chain(frames, [None]):
                 until = round((following.time - span.start) * _TICKS) if following else length
                 last = until > length - _SHORTEST_FRAME
-                self._show(self._fitted(shown), origin + (length if last else until), sound)
+                picture = mark(self._fitted(shown), shown.time) if mark else self._fitted(shown)
+                self._show(picture, origin + (length if last else until), sound)
                 if last or following is None:
                     return
                 shown = following

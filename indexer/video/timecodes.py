@@ -50,8 +50,8 @@ def _timebase(media: Media) -> Timebase:
 
 def _labelled_frames(media: Media, rate: Fraction, first_time: float) -> Iterator[tuple[str, float]]:
     """Timecodes with the times of their frames. The container's come first, since edit suites go by them."""
-    for holder in (media.video, media.container, *media.container.streams):
-        yield from ((value, first_time) for name, value in holder.metadata.items() if name.lower() == "timecode")
+    for tags in media.video.metadata, media.container.metadata, *(other.metadata for other in media.container.streams):
+        yield from ((value, first_time) for name, value in tags.items() if name.lower() == "timecode")
     codec = media.video.codec_context.codec.canonical_name
     if codec == "dvvideo" and (packet := media.first_packet):
         with suppress(av.FFmpegError), av.open(io.BytesIO(bytes(packet)), "r", format="dv") as tape:

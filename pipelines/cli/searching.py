@@ -8,9 +8,10 @@ from typing import Annotated, Any, TypeVar
 import typer
 
 from indexer.archive import Archive
-from indexer.errors import InputError
+from indexer.errors import InputError, MediaError
 from indexer.model import Kind, Source
 from indexer.records import Filters, Order, Span, StoredCaption
+from indexer.timecode import Timebase, is_timecode, time_within
 from indexer.times import format_time, parse_time
 from pipelines.cli.output import counted, note, plain
 
@@ -22,7 +23,7 @@ Choice = TypeVar("Choice", Kind, Source)
 
 Query = Annotated[list[str], typer.Argument(metavar="QUERY", help='Words, "phrases", prefix*, AND, OR, NOT, brackets.')]
 VideoArgument = Annotated[str, typer.Argument(metavar="VIDEO", help="Its path, or its file name.")]
-Time = Annotated[str, typer.Argument(metavar="TIME", help="As 83.5, 83,5, 1:23.5 or 1h2m3s.")]
+Time = Annotated[str, typer.Argument(metavar="TIME", help="As 83.5, 1:23.5, 1h2m3s or the timecode 01:00:10:05.")]
 Videos = Annotated[
     list[str] | None, typer.Option("--video", "--folder", metavar="PATH", help="Only this video or folder. Repeatable.")
 ]
@@ -63,8 +64,8 @@ def filters_from(
         videos=videos or (),
         kinds=chosen if kinds or not_kinds else (),
         sources=_choices(Source, sources),
-        start=None if start is None else parse_time(start),
-        end=None if end is None else parse_time(end),
+        start=start,
+        end=end,
         min_confidence=min_confidence,
     )
 
@@ -130,6 +131,30 @@ def numbered_hit(
 def video_file(db: Path, name: str) -> Path:
     """A file that need not be indexed, or else a video of the archive."""
     return Path(name).absolute() if Path(name).is_file() else Path(Archive(db).video(name).path)
+
+
+def moment_in(db: Path, name: str, typed: str) -> tuple[Path, float]:
+    """The file of a video, and the seconds of a time or timecode in it."""
+    path = video_file(db, name)
+    if not path.is_file():
+        raise InputError(f"{path} is not there now")
+    if not is_timecode(typed):
+        return path, parse_time(typed)
+    from indexer.settings import Settings
+    from indexer.video.probe import probe
+    from indexer.video.timecodes import read_timebase
+
+    try:
+        duration = probe(path, Settings(), allow_sound=True).duration
+    except MediaError as error:
+        raise InputError(f"{path}: {error}") from error
+    return path, time_within(typed, read_timebase(path), duration or 0)
+
+
+def shown_times(start: float, end: float, timebase: Timebase | None) -> str:
+    """`0:01.00-0:02.00`, and then `[10:00:01:00-10:00:02:00]` if the file has a timecode."""
+    times = f"{format_time(start)}-{format_time(end)}"
+    return f"{times} [{timebase.timecode(start)}-{timebase.timecode(end)}]" if timebase and timebase.start else times
 
 
 def short_path(path: str) -> str:

@@ -92,6 +92,10 @@ class Caption(_Reply):
     confidence: Annotated[float, Field(description="From 0 to 1")]
     source: Source
     moment: Annotated[float, Field(description="Seconds: when it is whole and clearest, and stands at `box`")]
+    aired: Annotated[str | None, Field(description="When it was on air, in ISO 8601")]
+    timecode_in: Annotated[str | None, Field(description="The file's own timecode at `start`")]
+    timecode_out: Annotated[str | None, Field(description="The same at `end`")]
+    fields: Annotated[dict[str, str], Field(description="Its video's catalogue fields")]
     picture: Annotated[str | None, Field(description="The address of its picture, from the server's root")]
 
 

@@ -30,6 +30,10 @@ def test_json_lines_have_everything(news, run):
         "source": "screen",
         "id": 1,
         "moment": 1,
+        "aired": None,
+        "timecode_in": None,
+        "timecode_out": None,
+        "fields": {},
     }
     assert (lines[-1]["text"], lines[-1]["box"]) == ("Tschüß, 東京", None)
 

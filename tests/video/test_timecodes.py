@@ -97,7 +97,7 @@ def test_files_without_timecode(tmp_path):
 def test_known_labels(rate, start, count, label):
     timebase = Timebase(Fraction(rate), start)
     assert timebase.timecode(float(count / rate)) == label
-    assert timebase.seconds(label) == pytest.approx(float(count / rate), abs=0.001)
+    assert timebase.seconds(label, 3601) == pytest.approx(float(count / rate), abs=0.001)
 
 
 @settings(derandomize=True, deadline=None)

@@ -2,7 +2,7 @@
 
 from indexer.archive import Archive
 from indexer.export.tables import caption_object
-from indexer.times import format_time, parse_time
+from indexer.times import format_time
 from pipelines.cli import searching as shared
 from pipelines.cli.options import DEFAULT_DB, Config, Db, Json
 from pipelines.cli.output import print_json, print_table
@@ -16,13 +16,14 @@ def run(
     config: Config = None,
 ) -> None:
     """Show the text that is on screen at a moment."""
-    archive, seconds = Archive(db), parse_time(time)
-    captions = archive.at(video, seconds)
+    archive = Archive(db)
+    known = archive.video(video)
+    seconds = known.seconds(time)
+    captions = archive.at(known.id, seconds)
     if not captions:
-        known = archive.video(video)
         about = known.reason or f"the video lasts {format_time(known.duration)}"
         raise shared.no_hit(f"No text at {format_time(seconds)} ({about}).")
     if as_json:
         print_json(map(caption_object, captions))
     else:
-        print_table((f"{format_time(c.start)}-{format_time(c.end)}", c.kind, shared.one_line(c.text)) for c in captions)
+        print_table((shared.shown_times(c.start, c.end, c.timebase), c.kind, shared.one_line(c.text)) for c in captions)

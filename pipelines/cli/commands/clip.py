@@ -23,6 +23,7 @@ def run(
     limit: Annotated[int, typer.Option(min=0, metavar="N", help="Cut the first N hits; 0 cuts all.")] = 0,
     pad: Annotated[float, typer.Option(min=0, metavar="SECONDS", help="Added before and after each hit.")] = 0.5,
     longest: Annotated[float, typer.Option(min=0, metavar="SECONDS", help="Taken of one hit at most; 0: all.")] = 30,
+    label: Annotated[bool, typer.Option("--label", help="Show each cut's file and time in the picture.")] = False,
     order: shared.Ordering = Order.TIME,
     together_with: shared.With = None,
     exact: shared.Exact = False,
@@ -34,7 +35,7 @@ def run(
     from indexer.video.clips import Cut, plan_cuts, write_supercut
 
     def report(cut: Cut, error: MediaError | None) -> None:
-        times = f"{format_time(cut.span.start)}-{format_time(cut.span.end)}"
+        times = shared.shown_times(*cut.span, cut.video.timebase)
         note(f"{shared.short_path(cut.video.path)}  {times}" + (f"  left out: {error}" if error else ""))
 
     archive, text = shared.searched_archive(db), " ".join(query)
@@ -47,7 +48,7 @@ def run(
     near = ", all near, since none is exact" if hits[0].near else ""
     length = format_time(sum(cut.span.end - cut.span.start for cut in cuts))
     note(f"{counted(len(hits), 'hit')}{near}: {counted(len(cuts), 'cut')}, {length} in all")
-    written = write_supercut(cuts, output, overwrite=force, on_cut=report)
+    written = write_supercut(cuts, output, overwrite=force, label=label, on_cut=report)
     print(plain(output))
     if len(written) < len(cuts):
         raise typer.Exit(SOME_FILES_FAILED)

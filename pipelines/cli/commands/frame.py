@@ -7,7 +7,6 @@ import typer
 
 from indexer.errors import InputError, MediaError
 from indexer.records import Filters, Order
-from indexer.times import parse_time
 from pipelines.cli import searching as shared
 from pipelines.cli.options import DEFAULT_DB, Config, Db
 from pipelines.cli.output import plain
@@ -39,7 +38,7 @@ def run(
         caption = shared.numbered_hit(db, " ".join(words), hit, filters, together_with, exact, order=order, fold=fold)
         path, seconds = Path(caption.video), caption.jump_time
     elif len(words) == 2:
-        seconds, path = parse_time(words[1]), shared.video_file(db, words[0])
+        path, seconds = shared.moment_in(db, *words)
     else:
         raise InputError("give a video and a time, or --hit N and a query")
     output = output or Path(f"{path.stem}-{seconds:.3f}.png")

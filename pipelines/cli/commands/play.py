@@ -4,9 +4,7 @@ from typing import Annotated
 
 import typer
 
-from indexer.errors import InputError
 from indexer.records import Filters, Order
-from indexer.times import parse_time
 from pipelines.cli import searching as shared
 from pipelines.cli.options import DEFAULT_DB, Config, Db
 from pipelines.cli.player import Player, play
@@ -30,7 +28,6 @@ def run(
     if at is None:
         caption = shared.numbered_hit(db, " ".join(query), hit, filters, together_with, exact, order=order, fold=fold)
         play(caption.video, caption.jump_time, player)
-    elif (path := shared.video_file(db, " ".join(query))).is_file():
-        play(str(path), parse_time(at), player)
     else:
-        raise InputError(f"{path} is not there now")
+        path, seconds = shared.moment_in(db, " ".join(query), at)
+        play(str(path), seconds, player)

@@ -34,6 +34,8 @@ _MEDIA_TYPES = {
     Format.CSV: "text/csv",
     Format.SRT: "application/x-subrip",
     Format.VTT: "text/vtt",
+    Format.CHAPTERS: "text/vtt",
+    Format.IIIF: "application/ld+json",
 }
 
 router = APIRouter(tags=["Files and captions"])
@@ -111,7 +113,9 @@ def export(
     archive: TheArchive, id: Id, format: Annotated[Format, Query(description="Of the file")], filters: Filtered
 ) -> Response:
     """Its captions as the file that `capdex export` writes."""
-    return download("".join(archive.export(id, format, filters)), _MEDIA_TYPES[format], archive.video(id).path, format)
+    return download(
+        "".join(archive.export(id, format, filters)), _MEDIA_TYPES[format], archive.video(id).path, format.suffix[1:]
+    )
 
 
 @router.get("/captions/{id}/picture", **gives("image/jpeg"))

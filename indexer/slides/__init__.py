@@ -1,0 +1,1 @@
+"""The slides of a lecture, from its captions and frames."""

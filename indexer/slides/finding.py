@@ -1,0 +1,169 @@
+"""Screens -> slides. A slide changes when text goes and other text comes.
+
+Text that only comes is a build, or ink. Text that only goes is covered, by a speaker or a webcam.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from rapidfuzz import fuzz
+
+from indexer.model import TimeRange
+from indexer.records import Chapter, StoredCaption
+from indexer.slides.screens import Line, Screen, letter_count, screens_of
+
+_REPLACED_SHARE = 0.2  # of a slide's letters; less is a page number, a clock or a misreading
+_REPLACED_LETTERS = 20  # a short line: so much is never one of those
+_WHOLE_SHARE = 0.8  # of a slide's most letters; ink may hide the rest in its last state
+_TITLE_SIZE = 0.75  # of the tallest line; lines of one size differ so much by their ascenders and descenders
+_TITLE_LINES = 2  # a caption with more is a paragraph, whose first line stands for it
+_SAME_TITLE = 85  # likeness out of 100
+_BANNER_SHARE = 0.8  # a line on so many of the slides is the deck's, not a slide's
+_FEWEST_FOR_A_BANNER = 3  # slides
+
+
+@dataclass(frozen=True)
+class Slide:
+    title: str
+    showings: tuple[TimeRange, ...]  # more than one if the speaker returns to it
+    last_state: TimeRange  # when it last stands whole
+    lines: tuple[Line, ...]  # as they stand then
+
+
+@dataclass
+class _Showing:
+    screens: list[Screen] = field(default_factory=list)
+    lines: dict[str, Line] = field(default_factory=dict)  # all that it has shown, by their letters
+    most_letters: int = 0
+    whole: Screen = field(init=False)  # the last in which little is covered
+
+    def add(self, screen: Screen) -> "_Showing":
+        self.screens.append(screen)
+        self.lines |= {line.letters: line for line in screen.lines}
+        self.most_letters = max(self.most_letters, screen.letters)
+        if screen.letters >= _WHOLE_SHARE * self.most_letters:
+            self.whole = screen
+        return self
+
+    def has_room_for(self, screen: Screen) -> bool:
+        """Whether the screen is this slide: as it was, built further, or partly covered."""
+        if _is_retitled(self.whole, screen):
+            return False
+        come = letter_count(_not_among(screen.lines, self.lines))
+        gone = letter_count(_not_among(self.whole.lines, {line.letters: line for line in screen.lines}))
+        return min(come, gone) < min(_REPLACED_SHARE * min(screen.letters, self.whole.letters), _REPLACED_LETTERS)
+
+
+def find_slides(captions: Iterable[StoredCaption]) -> list[Slide]:
+    """Each slide once, in order of first showing, from one video's captions."""
+    showings = _showings(screens_of(captions))
+    slides: list[tuple[_Showing, list[TimeRange]]] = []
+    by_title: dict[str, list[tuple[_Showing, list[TimeRange]]]] = {}
+    for showing, span in zip(showings, _spans(showings), strict=True):
+        namesakes = by_title.setdefault(_title_line(showing.screens[0].lines).letters, [])
+        if earlier := next((slide for slide in reversed(namesakes) if _returns(slide[0], showing)), None):
+            earlier[0].add(showing.whole)
+            earlier[1].append(span)
+        else:
+            slides.append((showing, [span]))
+            namesakes.append(slides[-1])
+    counts = Counter(letters for showing, _ in slides for letters in showing.lines)
+    banners = {
+        text for text, count in counts.items() if count >= max(_BANNER_SHARE * len(slides), _FEWEST_FOR_A_BANNER)
+    }
+    return [
+        Slide(_title(showing, banners), tuple(spans), TimeRange(showing.whole.start, showing.whole.end), _text(showing))
+        for showing, spans in slides
+    ]
+
+
+def chapters_of(slides: Iterable[Slide]) -> list[Chapter]:
+    """One for each showing. It lasts until the next, also where the camera turns to the speaker."""
+    shown = sorted((span, slide.title) for slide in slides for span in slide.showings)
+    ends = [*(span.start for span, _ in shown[1:]), *(span.end for span, _ in shown[-1:])]
+    return [Chapter(span.start, end, title) for (span, title), end in zip(shown, ends, strict=True)]
+
+
+def _showings(screens: Iterable[Screen]) -> list[_Showing]:
+    showings: list[_Showing] = []
+    for screen in screens:
+        if showings and showings[-1].has_room_for(screen):
+            showings[-1].add(screen)
+            continue
+        showing = _Showing()
+        for earlier in _take_first_steps(showings[-1], screen) if showings else ():
+            showing.add(earlier)
+        showings.append(showing.add(screen))
+    return showings
+
+
+def _take_first_steps(before: _Showing, screen: Screen) -> list[Screen]:
+    """A slide that starts with only the title of the one before looked like that one, covered."""
+    lines, title = {line.letters: line for line in screen.lines}, _title_line(screen.lines)
+    steps: list[Screen] = []
+    while (last := before.screens[-1]) is not before.whole and title.is_among(last.lines):
+        if _not_among(last.lines, lines):
+            break
+        steps.insert(0, before.screens.pop())
+    return steps
+
+
+def _spans(showings: Sequence[_Showing]) -> list[TimeRange]:
+    """A showing starts with its first caption, which may come a little before the rest."""
+    spans: list[TimeRange] = []
+    for showing in showings:
+        first, earliest = showing.screens[0], spans[-1].end if spans else 0.0
+        starts = [line.caption.start for line in first.lines if line.caption.start >= earliest]
+        spans.append(TimeRange(min(starts, default=earliest if spans else first.start), showing.screens[-1].end))
+    return spans
+
+
+def _returns(slide: _Showing, later: _Showing) -> bool:
+    """A title alone does not tell, so the later showing must have much of the slide's text."""
+    return slide.has_room_for(later.whole) and 2 * later.most_letters >= slide.most_letters
+
+
+def _not_among(lines: Iterable[Line], others: dict[str, Line]) -> list[Line]:
+    return [line for line in lines if line.letters not in others and not line.is_among(others.values())]
+
+
+def _is_retitled(before: Screen, after: Screen) -> bool:
+    """Whether one title has gone and another has come. "Part 1" and "Part 2" are two titles."""
+
+    def stays(title: Line, screen: Screen) -> bool:
+        return any(
+            title.shares_place(line)
+            and fuzz.partial_ratio(title.letters, line.letters) >= _SAME_TITLE
+            and re.findall(r"\d+", title.text) == re.findall(r"\d+", line.text)
+            for line in screen.lines
+        )
+
+    return not stays(_title_line(before.lines), after) and not stays(_title_line(after.lines), before)
+
+
+def _title_line(lines: Sequence[Line]) -> Line:
+    """The highest of the large lines. A lone character is a page number or a sign."""
+    lines = [line for line in lines if len(line.letters) > 1] or lines
+    tallest = max(line.box.thickness for line in lines)
+    return next(line for line in lines if line.box.thickness >= _TITLE_SIZE * tallest)
+
+
+def _title(showing: _Showing, banners: set[str]) -> str:
+    """From the slide as it first shows, before any ink."""
+    lines = showing.screens[0].lines
+    title = _title_line(lines)
+    if own := [line for line in lines if line.letters not in banners]:
+        rival = _title_line(own)
+        title = rival if rival.box.thickness >= _TITLE_SIZE * title.box.thickness else title
+    rows = title.caption.text.split("\n")
+    return " ".join(rows) if len(rows) <= _TITLE_LINES else title.text
+
+
+def _text(showing: _Showing) -> tuple[Line, ...]:
+    """The lines of its last state, and those that were read only before ink or a speaker covered them."""
+    lines = list(showing.whole.lines)
+    fullest = max(showing.screens, key=lambda screen: screen.letters)
+    lines += [line for line in fullest.lines if not any(map(line.shares_place, showing.whole.lines))]
+    return tuple(sorted(lines, key=lambda line: (line.box.top, line.box.left)))

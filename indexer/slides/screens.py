@@ -1,0 +1,87 @@
+"""Captions -> screens: the stretches of a video in which the text of a slide stays the same."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations, pairwise
+
+from rapidfuzz import fuzz
+
+from indexer.model import Box
+from indexer.records import StoredCaption
+from indexer.writing import letters_of
+
+_LEAST_SECONDS = 0.7  # text that shows for less is a misreading, or a slide on the way to another
+_LONGEST_FADE_SECONDS = 3.0
+_SAME_LINE = 80  # likeness out of 100; ink and a pointer spoil a few letters
+
+
+@dataclass(frozen=True)
+class Line:
+    text: str
+    box: Box  # an even share of its caption's
+    caption: StoredCaption
+
+    @cached_property
+    def letters(self) -> str:
+        return letters_of(self.text)
+
+    def is_among(self, others: Iterable["Line"]) -> bool:
+        """Whether one of them reads the same anywhere, or is this line, longer or shorter, in its place."""
+        return any(
+            fuzz.ratio(self.letters, other.letters, score_cutoff=_SAME_LINE)
+            or (self.shares_place(other) and fuzz.partial_ratio(self.letters, other.letters, score_cutoff=_SAME_LINE))
+            for other in others
+        )
+
+    def shares_place(self, other: "Line") -> bool:
+        common = self.box.intersection(other.box)
+        return common.width > 0 and common.height > min(self.box.height, other.box.height) / 2
+
+
+@dataclass(frozen=True)
+class Screen:
+    start: float
+    end: float
+    lines: tuple[Line, ...]  # from the top down
+
+    @cached_property
+    def letters(self) -> int:
+        return letter_count(self.lines)
+
+
+def letter_count(lines: Iterable[Line]) -> int:
+    return sum(len(line.letters) for line in lines)
+
+
+def lines_of(caption: StoredCaption) -> list[Line]:
+    if (box := caption.box) is None:
+        return []
+    texts = caption.text.split("\n")
+    edges = pairwise(box.top + round(box.height * row / len(texts)) for row in range(len(texts) + 1))
+    return [
+        Line(text, box._replace(top=top, bottom=bottom), caption)
+        for text, (top, bottom) in zip(texts, edges, strict=True)
+    ]
+
+
+def screens_of(captions: Iterable[StoredCaption]) -> Iterator[Screen]:
+    """In time order, without the short ones in which a slide gives way to the next."""
+    waiting = sorted((c for c in captions if c.end - c.start >= _LEAST_SECONDS), key=lambda c: -c.start)
+    shown: list[Line] = []
+    for start, end in pairwise(sorted({time for caption in waiting for time in (caption.start, caption.end)})):
+        while waiting and waiting[-1].start <= start:
+            shown += (line for line in lines_of(waiting.pop()) if line.letters)
+        shown = [line for line in shown if line.caption.end > start]
+        fading = end - start < _LONGEST_FADE_SECONDS and _one_fades_into_another(shown, start, end)
+        if shown and end - start >= _LEAST_SECONDS and not fading:
+            yield Screen(start, end, tuple(sorted(shown, key=lambda line: (line.box.top, line.box.left))))
+
+
+def _one_fades_into_another(lines: Sequence[Line], start: float, end: float) -> bool:
+    """Whether a line that has just come stands on one that is about to go. Lines are in the order they came."""
+    return any(
+        old.caption.start < new.caption.start == start and new.caption.end > old.caption.end == end
+        for old, new in combinations(lines, 2)
+        if old.shares_place(new)
+    )
