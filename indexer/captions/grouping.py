@@ -10,12 +10,21 @@ import regex
 
 from indexer.captions.lines import Line
 from indexer.model import Box, Change, Motion
-from indexer.track.tolerances import BRIEF_SECONDS, GROWTH_SECONDS, HOLD_SECONDS, JITTER, MOST, SLACK, is_long, overlap
+from indexer.track.tolerances import (
+    BRIEF_SECONDS,
+    GROWTH_SECONDS,
+    HOLD_SECONDS,
+    JITTER,
+    MOST,
+    PAGE,
+    SLACK,
+    is_long,
+    overlap,
+)
 from indexer.transcribe.clocks import is_clock
 from indexer.writing import is_right_to_left, is_unspaced
 
 SUBTITLE_SECONDS = 10.0  # no subtitle stays longer
-PAGE = 0.5  # the share of a frame that is flat on a slide or a title card
 _TOGETHER = 0.3  # of the shorter one's time, by which two lines of a block may come or go apart
 _WORD_GAP = 1.5  # line heights between two parts of one row, at the most
 _LABEL_WORDS = 3  # a label or a role has no more
@@ -156,9 +165,13 @@ def _stacked(one: Line, other: Line) -> bool:
 
 def _is_ruby(line: Line, base: Line) -> bool:
     """Small kana beside Japanese text only say how to pronounce it."""
-    is_small = line.box.thickness < MOST * base.box.thickness
+    is_small = _pitch(line) < MOST * _pitch(base)
     is_beside = line.box.left > base.box.left if _is_column(base.box) else line.box.top < base.box.top
     return is_small and is_beside and bool(_KANA.fullmatch(line.text) and _HAN.search(base.text))
+
+
+def _pitch(line: Line) -> float:
+    return max(line.box.width, line.box.height) / max(len(line.text), 1)
 
 
 def _is_column(box: Box) -> bool:

@@ -6,14 +6,17 @@ from statistics import median
 
 import regex
 
-from indexer.captions.grouping import PAGE, SUBTITLE_SECONDS, Block
+from indexer.captions.grouping import SUBTITLE_SECONDS, Block
 from indexer.captions.places import in_corner, is_at_edge, is_centred, is_large, is_low, is_small
 from indexer.captions.zones import Zone, same_style
 from indexer.model import Change, Kind, Motion
-from indexer.track.tolerances import MOST, SAME_TONE
+from indexer.track.ink import same_ink
+from indexer.track.tolerances import MOST, PAGE, STIRRED
 from indexer.transcribe.clocks import is_clock
+from indexer.writing import is_unspaced, letters_of
 
 _SPEECH_SECONDS = 4.5  # the usual caption of a series that follows speech stays for less
+_SPEECH_PACE = 4.5  # letters a second, at the least; a character of Chinese or Japanese counts as two and a half
 _PAGE_LINES = 3  # that show together on a slide, at the least
 _CARD_LINES = 5  # centred on a plain card, they are credits
 _DARK = 60  # grey levels: boxed subtitles have a ground that is darker in every colour
@@ -72,9 +75,9 @@ class Programme:
 
     def _is_speech(self, zone: Zone) -> bool:
         """A series of sentences at the pace of speech. Headlines stay longer, on a coloured plate, or on a slide."""
-        if not zone.is_series:
-            return False
         blocks = zone.blocks
+        if not zone.is_series or median(map(_pace, blocks)) < _SPEECH_PACE:
+            return False
         centred = 2 * sum(is_centred(block.box, block.main.frame) for block in blocks) > len(blocks)
         if 2 * sum(len(self._page(block)) > 1 and not is_low(block.box, block.main.frame) for block in blocks) > len(
             blocks
@@ -90,7 +93,9 @@ class Programme:
             return False
         first = bisect_left(self._spoken_starts, block.start - SUBTITLE_SECONDS)
         around = self._spoken[first : bisect_right(self._spoken_starts, block.end + SUBTITLE_SECONDS)]
-        if Change.FADE not in (block.main.came, block.main.went) and any(same_style(block, other) for other in around):
+        if Change.FADE not in (block.main.came, block.main.went) and any(
+            same_style(block, other) and same_ink(block.main.style, other.main.style) for other in around
+        ):
             return True
         with_speech = any(other.start < block.end and block.start < other.end for other in around)
         is_placed = is_low(block.box, block.main.frame) and is_centred(block.box, block.main.frame)
@@ -110,10 +115,14 @@ class Programme:
 
     def _page(self, block: Block) -> list[Block]:
         """The blocks that show with this one, itself included, if it stands on a flat page or card."""
-        if block.main.flat < PAGE or block.main.stir > 2 * SAME_TONE:
+        if block.main.flat < PAGE or block.main.stir > STIRRED:
             return []
         time = block.start + MOST * block.duration
         return [each for each in self._showing[int(time)] if each.start <= time <= each.end]
+
+
+def _pace(block: Block) -> float:
+    return len(letters_of(block.text)) * (2 + 1 / 2 if is_unspaced(block.text) else 1) / block.duration
 
 
 def _is_dark(block: Block) -> bool:

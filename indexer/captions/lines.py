@@ -8,7 +8,15 @@ from functools import reduce
 from indexer.captions.links import SURE, Link, is_faint, is_unclear, link, spliced
 from indexer.captions.places import in_corner
 from indexer.model import Change, Motion, Piece
-from indexer.track.tolerances import GROWTH_SECONDS, HIDDEN_SECONDS, HOLD_SECONDS, is_same_row, overlap
+from indexer.track.tolerances import (
+    BRIEF_SECONDS,
+    GROWTH_SECONDS,
+    HIDDEN_SECONDS,
+    HOLD_SECONDS,
+    MOST,
+    is_same_row,
+    overlap,
+)
 from indexer.transcribe.clocks import ClockWatch
 from indexer.transcribe.votes import weight
 
@@ -52,21 +60,22 @@ class _Chain:
     def __init__(self, first: Line) -> None:
         self.pieces = [first]
         self.last = self.best = first
+        self.seen_until = first.end  # whole or in part
 
     def add(self, piece: Line) -> None:
         self.pieces.append(piece)
         self.last = max(self.last, piece, key=lambda each: each.end)
+        self.seen_until = max(self.seen_until, piece.end)
         self.best = max(self.best, piece, key=_weight)
 
     def patience(self, later: Line | None = None) -> float:
         """For how long it may be gone, and still go on as `later`."""
-        if is_faint(self.last) or self.last.running:
+        is_logo = in_corner(self.last.box, self.last.frame) and self.last.went is not Change.AT_ONCE
+        if is_faint(self.last) or self.last.running or is_logo:
             return _WATERMARK_SECONDS
         if self.last.went in _CLEAN and later and later.came in _CLEAN and not is_faint(later):
             return 2 * HOLD_SECONDS
-        if in_corner(self.last.box, self.last.frame):
-            return _WATERMARK_SECONDS
-        return min(max(self.last.end - self.pieces[0].start, HIDDEN_SECONDS), _WATERMARK_SECONDS)
+        return min(max(self.seen_until - self.pieces[0].start, HIDDEN_SECONDS), _WATERMARK_SECONDS)
 
     def link(self, line: Line) -> Link:
         if self.last.running and line.running and overlap(self.last.box, line.box):
@@ -82,10 +91,10 @@ def _with_same_joined(lines: list[Line]) -> list[Line]:
     chains: list[_Chain] = []
     open_chains: list[_Chain] = []
     for line in sorted(lines, key=_by_time):
-        open_chains = [chain for chain in open_chains if line.start - chain.last.end <= chain.patience()]
+        open_chains = [chain for chain in open_chains if line.start - chain.seen_until <= chain.patience()]
         links = [(chain, chain.link(line)) for chain in open_chains if _is_near(chain.last, line)]
         same = [
-            chain for chain, how in links if how is Link.SAME and line.start - chain.last.end <= chain.patience(line)
+            chain for chain, how in links if how is Link.SAME and line.start - chain.seen_until <= chain.patience(line)
         ]
         if same:
             same[-1].add(line)
@@ -95,6 +104,8 @@ def _with_same_joined(lines: list[Line]) -> list[Line]:
         for chain, how in links:
             if how is Link.DIFFERENT and _replaces(line, chain.last):
                 open_chains.remove(chain)
+            elif how is Link.PART and line.start - chain.seen_until <= chain.patience(line):
+                chain.seen_until = max(chain.seen_until, line.end)
     return [_joined(chain.pieces) for chain in chains]
 
 
@@ -126,7 +137,10 @@ def _joined(pieces: list[Line]) -> Line:
         seconds[piece.motion] += piece.duration
     motion = Motion.ROLL if Motion.ROLL in seconds else max(seconds, key=seconds.__getitem__)
     # Its moment is its first clear view of this text.
-    clearest = next((each for each in pieces if each.text == best.text and not is_unclear(each)), best)
+    clearest = next(
+        (each for each in pieces if each.text == best.text and each.duration > BRIEF_SECONDS and not is_unclear(each)),
+        best,
+    )
     return replace(
         best,
         start=first.start,
@@ -187,17 +201,21 @@ def _without_misfits(lines: list[Line]) -> list[Line]:
             by_second[second].append(line)
 
     def is_misfit(line: Line) -> bool:
-        time = (line.start + line.end) / 2
-        return any(
-            other.start <= time < other.end
-            and other.motion is Motion.STILL
-            and overlap(line.box, other.box)
-            and _merit(other) > _merit(line)
-            and not (line.came is line.went is Change.AT_ONCE and other.start < line.start)
-            for other in by_second[int(time)]
-        )
+        better = [
+            other.box
+            for other in by_second[int((line.start + line.end) / 2)]
+            if min(other.end, line.end) - max(other.start, line.start) > MOST * line.duration
+            and (_merit(other) > _merit(line) if other.route is None else _takes_its_place(other, line))
+            and not (line.came is line.went is Change.AT_ONCE and other.start < line.start - BRIEF_SECONDS)
+        ]
+        return line.motion is not Motion.CRAWL and 2 * sum(map(line.box.covered_by, better)) > 1
 
-    return [line for line in lines if not ((line.reading.doubts or len(line.text) <= 2) and is_misfit(line))]
+    return [line for line in lines if not is_misfit(line)]
+
+
+def _takes_its_place(moving: Line, line: Line) -> bool:
+    """A ticker's letters are sometimes followed as if they stood still, until the ticker is found."""
+    return moving.motion is Motion.CRAWL and line.duration < HIDDEN_SECONDS
 
 
 def _merit(line: Line) -> float:

@@ -11,12 +11,21 @@ from rapidfuzz.distance import Levenshtein
 
 from indexer.captions.places import in_corner
 from indexer.model import Box, Change, Motion, Piece, Reading, Word
-from indexer.track.tolerances import BRIEF_SECONDS, FAINT, MOST, SLACK, is_same_row, overlap
+from indexer.track.tolerances import (
+    BRIEF_SECONDS,
+    FAINT,
+    HOLD_SECONDS,
+    LEGIBLE_PIXELS,
+    MOST,
+    SLACK,
+    is_same_row,
+    overlap,
+)
 from indexer.writing import graphemes, is_right_to_left
 
 SURE = 0.9  # the confidence of a word that is taken as read
+_CERTAIN = 0.97  # and that which a glimpse or a logo needs
 _MISREAD = 0.3  # the share of a line that may differ between two doubtful readings of it
-_LEGIBLE_PIXELS = 14  # the height of a line below which no reading is sure
 _SHARED_CHARACTERS = 12  # two views of a ticker that share this many in a row show one item
 
 
@@ -51,17 +60,23 @@ def link(one: Piece, other: Piece) -> Link:
         return Link.SAME
     return (
         Link.PART
-        if _is_part(one, first, mine, second, theirs, is_sure=not (at_once or is_unclear(one)))
+        if _is_part(one, first, mine, second, theirs, is_sure=not (at_once or is_unclear(one) or _is_step(one, other)))
         else Link.DIFFERENT
     )
 
 
+def _is_step(part: Piece, whole: Piece) -> bool:
+    """Whether `part` showed only for a moment, and was not a caption that cut in and out by itself."""
+    leads_to_it = abs(whole.start - part.end) < HOLD_SECONDS and whole.text.startswith(part.text)
+    return part.duration < BRIEF_SECONDS and (leads_to_it or not part.came is part.went is Change.AT_ONCE)
+
+
 def is_unclear(piece: Piece) -> bool:
     """Whether it showed too briefly, faintly, small or unsteadily for any reading of it to be sure."""
-    is_glimpse = piece.duration < BRIEF_SECONDS and not piece.came is piece.went is Change.AT_ONCE
-    is_blurred = piece.motion is not Motion.STILL or piece.box.thickness < _LEGIBLE_PIXELS
+    is_glimpse = piece.duration < BRIEF_SECONDS and piece.reading.confidence < _CERTAIN
+    is_blurred = piece.motion is not Motion.STILL or piece.box.thickness < LEGIBLE_PIXELS
     # A logo in a corner is often drawn, and half transparent.
-    is_doubted = piece.reading.confidence < ((1 + SURE) / 2 if in_corner(piece.box, piece.frame) else MOST)
+    is_doubted = piece.reading.confidence < (_CERTAIN if in_corner(piece.box, piece.frame) else MOST)
     return is_glimpse or is_blurred or is_doubted or is_faint(piece)
 
 
@@ -131,7 +146,7 @@ def _is_part(piece: Piece, part: _Spelling, inner: Box, whole: _Spelling, outer:
     cuts_number = any((near and near[0].isdigit()) for near in (before[-1:], after[:1])) and any(
         mark.isdigit() for mark in (part.marks[0], part.marks[-1])
     )
-    if cuts_number or sum(mark.isalpha() for mark in before + after) < 2:
+    if piece.came is piece.went is Change.AT_ONCE or cuts_number or sum(mark.isalpha() for mark in before + after) < 2:
         return False
     # A shorter caption that is centred on the same spot has its letters elsewhere.
     if is_right_to_left(piece.text):

@@ -12,15 +12,15 @@ _LEAST_SHARED = 5  # characters
 def with_motion_inferred(pieces: list[Piece]) -> list[Piece]:
     result = [piece for piece in pieces if not piece.sampled]
     # By the time at which they end: each line as far as it has been joined, and its latest sighting.
-    ending: dict[int, list[tuple[Piece, Piece]]] = {}
+    ending: dict[float, list[tuple[Piece, Piece]]] = {}
     for piece in sorted((piece for piece in pieces if piece.sampled), key=lambda piece: piece.start):
-        joined, earlier = piece, ending.get(round(piece.start * 1000), [])
+        joined, earlier = piece, ending.get(round(piece.start, 2), [])
         for whole, latest in earlier:
             if motion := _motion_between(latest, piece):
                 earlier.remove((whole, latest))
                 joined = _joined(whole, piece, motion)
                 break
-        ending.setdefault(round(piece.end * 1000), []).append((joined, piece))
+        ending.setdefault(round(piece.end, 2), []).append((joined, piece))
     return result + [whole for pairs in ending.values() for whole, _ in pairs]
 
 

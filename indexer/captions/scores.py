@@ -3,14 +3,15 @@
 Each is a sum of log-odds, so above 0 means more likely than not.
 """
 
+import math
 from bisect import bisect_right
 
-from indexer.captions.grouping import PAGE, Block
+from indexer.captions.grouping import Block
 from indexer.captions.lines import Line
 from indexer.captions.places import in_corner, is_at_edge, is_centred, is_large
 from indexer.captions.zones import Zone
 from indexer.model import Change, Motion
-from indexer.track.tolerances import BRIEF_SECONDS, CRISP, FAINT, MOST, SAME_TONE
+from indexer.track.tolerances import BRIEF_SECONDS, CRISP, FAINT, MOST, PAGE, STIRRED
 from indexer.writing import letters_of
 
 # An overlay comes or goes within a shot, outlasts a change of picture, or stands on a card.
@@ -20,9 +21,10 @@ _OVERLAY = {
     "is crisp": 1.5,
     "comes or goes by itself": 1.5,
     "comes or goes with the shot": -0.4,
-    "stays while the picture changes": 3.0,
+    "stays while the picture changes": 3.5,
     "stands on a card": 2.5,
-    "has an overlay's place": 2.0,
+    "has an overlay's place": 1.5,
+    "is near the top or the bottom": 0.7,
     "is centred": 1.0,
     "has many words": 1.5,
     "is one of a series": 2.0,
@@ -36,6 +38,8 @@ _MANY_LETTERS = 16
 _CROWD = 8  # blocks at once, as the boards of a stadium are
 _EVEN_CONFIDENCE = 0.85  # at which a short word in the scene is as likely to be scenery
 _TEXT = {
+    "prior": -4.5,
+    "doublings of its length": 2.2,  # scenery seldom spells more than a letter or two
     "confidence": 12.0,
     "is an overlay": 1.0,
     "cuts in or out": 1.25,
@@ -44,7 +48,6 @@ _TEXT = {
     "is one large shape": -2.0,
     "is a glimpse": -2.5,
 }
-_LETTER_ODDS = (-5.0, -4.5, -2.0, -0.5, 0.5, 1.0)  # by the number of letters; scenery seldom spells more than two
 
 
 def overlay_scores(blocks: list[Block], zones: list[Zone]) -> list[float]:
@@ -62,6 +65,8 @@ def text_score(line: Line, block: Block, zone: Zone, overlay: float) -> float:
     cut_in = (line.came, line.went).count(Change.AT_ONCE) * (line.style.contrast >= CRISP)
     is_expected = len(zone.blocks) > 2 and line.style.contrast >= FAINT and line.motion is Motion.STILL
     evidence = {
+        "prior": 1,
+        "doublings of its length": math.log2(min(max(letters, 1), _MANY_LETTERS / 2)),
         "confidence": line.reading.confidence - _EVEN_CONFIDENCE,
         "is an overlay": min(max(overlay / 2, -1), 1),
         "cuts in or out": cut_in,
@@ -70,8 +75,7 @@ def text_score(line: Line, block: Block, zone: Zone, overlay: float) -> float:
         "is one large shape": letters <= 1 and is_large(line.box, line.frame),
         "is a glimpse": line.duration < BRIEF_SECONDS and not (cut_in or is_expected),
     }
-    by_length = _LETTER_ODDS[min(letters, len(_LETTER_ODDS) - 1)]
-    return by_length + sum(_TEXT[name] * amount for name, amount in evidence.items())
+    return sum(_TEXT[name] * amount for name, amount in evidence.items())
 
 
 def _overlay_score(line: Line, block: Block, zone: Zone, showing: int) -> float:
@@ -82,9 +86,10 @@ def _overlay_score(line: Line, block: Block, zone: Zone, showing: int) -> float:
         "comes or goes by itself": is_still
         * (_BY_ITSELF.get(line.came, 0) + (line.went is not Change.IN_PART) * _BY_ITSELF.get(line.went, 0)),
         "comes or goes with the shot": ends.count(Change.CUT),
-        "stays while the picture changes": is_still and line.stir > 2 * SAME_TONE,
+        "stays while the picture changes": is_still and line.stir > STIRRED,
         "stands on a card": _is_on_card(line),
         "has an overlay's place": _is_placed(block),
+        "is near the top or the bottom": is_at_edge(block.box, line.frame),
         "is centred": is_centred(block.box, line.frame),
         "has many words": len(letters_of(block.text)) >= _MANY_LETTERS,
         "is one of a series": zone.is_series,

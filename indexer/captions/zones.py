@@ -11,7 +11,7 @@ from rapidfuzz import fuzz
 from indexer.captions.grouping import SUBTITLE_SECONDS, Block
 from indexer.captions.lines import Line
 from indexer.model import Motion
-from indexer.track.tolerances import HIDDEN_SECONDS, MOST
+from indexer.track.tolerances import HIDDEN_SECONDS, MOST, is_aligned
 from indexer.writing import letters_of, script_of
 
 _MEMORY_SECONDS = 60.0  # a zone without a caption for this long is over
@@ -82,7 +82,8 @@ def same_style(one: Block, other: Block) -> bool:
 
 def _returns(block: Block, earlier: Block) -> bool:
     shared = block.box.intersection(earlier.box)
-    in_place = shared.width > 0 and 2 * shared.height > min(block.box.height, earlier.box.height)
+    in_line = is_aligned(block.main.box, earlier.main.box) or block.main.box.thickness != block.main.box.height
+    in_place = in_line and shared.width > 0 and 2 * shared.height > min(block.box.height, earlier.box.height)
     in_turn = block.start > earlier.start + earlier.duration / 2
     return (
         in_place and in_turn and block.main.motion is earlier.main.motion is Motion.STILL and same_style(block, earlier)

@@ -8,12 +8,14 @@ import numpy as np
 
 from indexer.model import Box
 from indexer.pixels import Image, runs
+from indexer.track.tolerances import JITTER, MOST
 
 CELL = 4  # pixels of a plane
 CONTRASTS = (90, 45, 16)  # grey levels. Strong edges are grouped first, so that faint ones do not blur their shape
 _WINDOW = (5, 2)  # cells over which density is taken: about three letters of a subtitle
 _WORD_GAP = np.ones((1, 7), np.uint8)  # cells
 _DENSE = 0.1  # the share of a window that is fresh edges, in writing
+_DENSE_AREA = 0.07  # and in an area that is worth a sweep: huge letters have fewer edges
 _CROSSINGS = 180  # edges in a row, times their contrast: faint edges must look more like writing than strong ones
 _CORE = 0.35  # of the edges in a group's busiest row: the rows with more are its letters
 _STEADY = 0.35  # the share of a group's edges that must hold still
@@ -51,9 +53,9 @@ def find_candidates(edges: Edges, contrast: int) -> list[Candidate]:
 
 
 def find_areas(edges: Edges) -> list[Box]:
-    """Every group of fresh edges, whatever its shape, in the frame. Huge letters are less dense than small ones."""
+    """Every group of fresh edges, whatever its shape, in the frame."""
     fresh = cv2.threshold(edges.fresh, 2 * CONTRASTS[-1], 255, cv2.THRESH_BINARY)[1]
-    return [group.scaled(edges.factor) for group in _groups(fresh, _DENSE * 0.7)]
+    return [group.scaled(edges.factor) for group in _groups(fresh, _DENSE_AREA)]
 
 
 def _groups(fresh: Image, least: float) -> Iterator[Box]:
@@ -74,10 +76,12 @@ def _candidate(edges: Edges, fresh: Image, group: Box, contrast: int) -> Candida
     top, bottom = max(rows, key=lambda run: profile[run[0] : run[1]].sum())
     core = group._replace(top=group.top + top, bottom=group.top + bottom)
     strong = edges.strength[core.slices] > contrast
+    # The lines of a paragraph, or the characters of a column, are clutter to each other.
+    is_block = contrast == CONTRASTS[0] and len(rows) > 1 and group.area < (1 - MOST) * fresh.size
     if (
         _crossings(edges.plane[core.slices], fresh[core.slices] > 0) * contrast < _CROSSINGS
         or np.count_nonzero(edges.steady[core.slices][strong]) < _STEADY * np.count_nonzero(strong)
-        or _clutter(edges.fresh, core) > _CLUTTER
+        or (_clutter(edges.fresh, core) > _CLUTTER and not is_block)
     ):
         return None
     box = group._replace(top=group.top + rows[0][0], bottom=group.top + rows[-1][1])
@@ -92,7 +96,7 @@ def _crossings(picture: Image, marked: Image) -> float:
 
 
 def _clutter(strength: Image, core: Box) -> float:
-    near = core.grown(0, core.height / 4)
+    near = core.grown(0, JITTER * core.height)
     far = near.grown(0, core.height / 2)
     bands = (far.top, near.top), (near.bottom, far.bottom)
     sides = (strength[max(top, 0) : max(bottom, 0), core.left : core.right] for top, bottom in bands)

@@ -36,6 +36,7 @@ class Crawl:
         first = len(probes) - 1
         while first > 0 and self._measure(probes[first - 1], probes[first]):
             first -= 1
+        self.has_moved = first < len(probes) - 1
         self._times, self._offsets = [probes[first].frame.time], [0.0]
         self._views = [(0.0, self._view(probes[first].frame))]
         self._matched, self._moving_seconds = probes[first], 0.0

@@ -8,34 +8,13 @@ import cv2
 import numpy as np
 
 from indexer.model import Box, Style
-from indexer.pixels import Image, enclosed, runs
-from indexer.track.ink import SAME_INK, extreme_tones, ink_marks, inked_stretches, steady_ink, stroke_sides, style_of
+from indexer.pixels import Image, runs
+from indexer.track.ink import inked_stretches, steady_ink, stroke_sides, style_of
 from indexer.track.tolerances import FAINT, JITTER, MOST, is_long
-from indexer.track.window import MARGIN_ALONG
+from indexer.track.window import MARGIN_ACROSS, MARGIN_ALONG
 from indexer.video.frame import Frame
 
 _REACH = 1.4  # line heights beyond each end
-_SMALLEST_ROW = 16  # pixels
-_MIDDLE = 0.35  # of a box's height, at its top and at its bottom, lies outside its middle
-
-
-def parted_into_rows(box: Box, frame: Frame) -> list[Box]:
-    """Two lines in place of one box, if a valley in its ink runs all along its middle."""
-    if box.thickness != box.height or box.width < box.height or box.height < 2 * _SMALLEST_ROW:
-        return [box]
-    tones = frame.gray[box.slices]
-    darkest, lightest = extreme_tones(tones[stroke_sides(tones, box.height // 2)[0]])
-    _, is_light = ink_marks(tones, (darkest + lightest) / 2)
-    reach = SAME_INK * (lightest - darkest)
-    ink = np.count_nonzero(enclosed(tones >= lightest - reach if is_light else tones <= darkest + reach), axis=1)
-    quarter = round(_MIDDLE * box.height)
-    valley = quarter + int(ink[quarter:-quarter].argmin())
-    sides = ink[:valley], ink[valley:]
-    if ink[valley] >= (1 - MOST) * min(side.mean() for side in sides) or 2 * min(map(np.sum, sides)) < max(
-        map(np.sum, sides)
-    ):
-        return [box]
-    return [box._replace(bottom=box.top + valley), box._replace(top=box.top + valley)]
 
 
 def with_loose_ends(line: Box, frame: Frame, since: Frame) -> Box:
@@ -77,9 +56,7 @@ def without_older_ends(line: Box, frame: Frame, since: Frame, before: Frame) -> 
     left, right = _inked_columns(line, line, frame, since, style)
 
     def is_older(first: int, last: int) -> bool:
-        part = np.s_[:, first - line.left : last - line.left]
-        is_writing = np.count_nonzero(sides[part]) > (JITTER * line.height) ** 2
-        return is_writing and np.count_nonzero((old & sides)[part]) > MOST * np.count_nonzero(sides[part])
+        return was_there(line._replace(left=first, right=last), frame, before, style.contrast)
 
     # A line is read with a margin, which must not reach those letters.
     margin = round(MOST * MARGIN_ALONG * line.height) if right - left > 2 * line.height else 0
@@ -89,14 +66,25 @@ def without_older_ends(line: Box, frame: Frame, since: Frame, before: Frame) -> 
     )
 
 
+def was_there(part: Box, frame: Frame, before: Frame, contrast: int) -> bool:
+    """Whether a part of a line has strokes, which were there `before` too. `contrast` is that of the whole line."""
+    part = part.intersection(frame.bounds)
+    if min(part.width, part.height) < 2:
+        return False
+    sides, old = _sides_and_unchanged(part, frame, before)
+    has_strokes = stroke_sides(frame.gray[part.slices], part.height)[1] > (1 - MOST) * contrast
+    return has_strokes and np.count_nonzero(old & sides) > MOST * np.count_nonzero(sides)
+
+
 def goes_on(line: Box, more: Box, frame: Frame, style: Style) -> bool:
     """Whether a line's ink goes on into the box beside it, with no wider gap than between two words."""
     left, right = _inked_columns(line, line.union(more).intersection(frame.bounds), frame, frame, style)
-    return more.intersection(line._replace(left=left, right=right)).width > line.height
+    return more.intersection(line._replace(left=left, right=right)).width > min(line.height, more.width / 2)
 
 
 def _inked_columns(line: Box, area: Box, frame: Frame, since: Frame, style: Style) -> tuple[int, int]:
     """The first and last column of the ink in `area` that is in the line or joined to it."""
+    area = area.grown(0, MARGIN_ACROSS * area.height).intersection(frame.bounds)
     stretches = [
         (area.left + start, area.left + end)
         for start, end in inked_stretches(steady_ink(frame, since, area, style))

@@ -49,21 +49,23 @@ def padded(area: Box, scale: float, frame: Box) -> Strip:
 
 def merged(strips: list[Strip]) -> list[Strip]:
     """One strip in place of several, where that is cheaper. The first of them has the surest scale."""
-    result: list[Strip] = []
+    result: list[tuple[Strip, int]] = []
     for strip in strips:
-        for index, other in enumerate(result):
-            both = other._replace(area=other.area.union(strip.area))
-            if strip.scale < 2 * MOST * other.scale and both.cost < strip.cost + other.cost:
-                result[index] = both
+        cost = strip.cost
+        for index, (other, its_cost) in enumerate(result):
+            both = Strip(other.area.union(strip.area), other.scale, other.tinted)
+            if strip.scale < 2 * MOST * other.scale and both.cost < cost + its_cost:
+                result[index] = both, both.cost
                 break
         else:
-            result.append(strip)
-    return result
+            result.append((strip, cost))
+    return [strip for strip, _ in result]
 
 
 class Finder:
     def __init__(self, detector: Detector) -> None:
         self._detector = detector
+        self.spent = 0  # the cost of all strips so far
 
     def find(self, frame: Frame, strip: Strip, known: list[Box]) -> tuple[Box, list[Box]]:
         """The area that was examined, and those of its lines that are not `known`."""
@@ -94,6 +96,7 @@ class Finder:
         return lines
 
     def _detect(self, frame: Frame, area: Box, scale: float, tinted: bool) -> list[Box]:
+        self.spent += Strip(area, scale).cost
         picture = resized(frame.color(area), scale)
         if tinted:  # detectors go by brightness
             _, red, blue = cv2.split(cv2.cvtColor(picture, cv2.COLOR_BGR2YCrCb))
@@ -106,7 +109,10 @@ class Finder:
 def _room_needed(line: Box, strip: Box, scale: float) -> Box:
     """The line, extended generously on each side where the strip may have cut it."""
     size = line.thickness
-    along, across = (SLACK * size, _WIDENING * size), (max(JITTER * size, 2 / scale), size)
+    along, across = (
+        (SLACK * size, max(_WIDENING * size, line.width, line.height)),
+        (max(JITTER * size, 2 / scale), size),
+    )
     (near_x, far_x), (near_y, far_y) = (along, across) if size == line.height else (across, along)
     return Box(
         line.left - far_x * (line.left - strip.left < near_x),

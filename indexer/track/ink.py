@@ -44,9 +44,11 @@ def style_of(picture: Image, tones: Image, among: Image | None = None) -> Style:
         marks = sides
     core = percentile(tones[marks], MOST if is_light else 1 - MOST)  # the rest is blended with the ground
     cores = marks & (tones >= core if is_light else tones <= core)
-    ground = _color(picture[~sides & ~marks] if (~sides & ~marks).any() else picture[sides])
+    blank = ~(sides | marks)
+    ground = _color(picture[::2, ::2][blank[::2, ::2]])
     rows = tones if tones.shape[1] >= len(tones) else tones.T
-    plain = np.mean(np.abs(rows - np.median(rows, axis=1, keepdims=True)) <= SAME_TONE, axis=1)
+    middles = np.sort(rows, axis=1)[:, rows.shape[1] // 2, None].astype(int)
+    plain = np.mean(np.abs(rows - middles) <= SAME_TONE, axis=1)
     plain = min(plain[: len(plain) // 2 + 1].max(), plain[len(plain) // 2 :].max())
     moments = cv2.moments(marks.view(np.uint8), binaryImage=True)
     slope = moments["mu11"] / max(moments["mu20"], moments["mu02"], 1)
@@ -68,11 +70,14 @@ def steady_ink(frame: Frame, since: Frame, area: Box, style: Style) -> Image:
     return (framed[1:-1] > 0) & is_sharp & (cv2.absdiff(tones, since.gray[area.slices]) <= tolerance)
 
 
-def inked_stretches(ink: Image) -> list[tuple[int, int]]:
-    """The first and last column of each run of marks and words in a mask that is one line high."""
+def inked_stretches(ink: Image, gap: float = SLACK) -> list[tuple[int, int]]:
+    """The first and last column of each run of marks and words in a mask that is one line high.
+
+    A run ends at a blank that is wider than `gap` times that height.
+    """
     stretches: list[tuple[int, int]] = []
     for start, end in runs(np.count_nonzero(ink, axis=0) >= _STROKE * len(ink) / 2):
-        if stretches and start - stretches[-1][1] <= SLACK * len(ink):
+        if stretches and start - stretches[-1][1] <= gap * len(ink):
             start = stretches.pop()[0]
         stretches.append((start, end))
     return [(start, end) for start, end in stretches if np.count_nonzero(ink[:, start:end]) > (_STROKE * len(ink)) ** 2]
@@ -92,5 +97,5 @@ def _tolerance(style: Style) -> float:
 
 
 def _color(pixels: Image) -> Color:
-    blue, green, red = np.sort(pixels, axis=0)[len(pixels) // 2].tolist()
+    blue, green, red = (percentile(plane, 1 / 2) for plane in pixels.T)
     return blue, green, red

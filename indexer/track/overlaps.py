@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from indexer.model import Box
-from indexer.track.extent import goes_on
-from indexer.track.tolerances import JITTER, MOST, is_long, is_same_row, lies_within, overlap
+from indexer.track.extent import goes_on, was_there
+from indexer.track.tolerances import GROWTH_SECONDS, JITTER, MOST, is_long, is_same_row, lies_within, overlap
 from indexer.track.track import Track
 from indexer.video.frame import Frame
 
 
 def with_parts_joined(lines: Iterable[Box]) -> list[Box]:
-    """Detectors part a line at a comma or a row of dots, into boxes that overlap."""
+    """Detectors part a line at a comma or a row of dots, into boxes that overlap. The longest come first."""
     joined: list[Box] = []
     for line in sorted(lines):
         index = next((index for index, other in enumerate(joined) if _runs_into(line, other)), None)
@@ -19,7 +19,7 @@ def with_parts_joined(lines: Iterable[Box]) -> list[Box]:
             joined.append(line)
         else:
             joined[index] = _lengthened(joined[index], line)
-    return joined
+    return sorted(joined, key=lambda line: -line.width)
 
 
 class Claim(NamedTuple):
@@ -37,14 +37,19 @@ def claim(line: Box, tracks: Iterable[Track], frame: Frame) -> Claim | None:
             return None
         if is_same_row(line, box) and line.intersection(box).width > JITTER * line.thickness:
             whole = _lengthened(line, box)
-            more = max(whole._replace(right=box.left), whole._replace(left=box.right), key=lambda part: part.width)
-            if lies_within(whole, box):
+            sides = box._replace(left=whole.left, right=box.left), box._replace(left=box.right, right=whole.right)
+            more = max(sides, key=lambda side: side.width)
+            if lies_within(more, box):
                 return None
-            if is_long(more) and not goes_on(box, more, frame, track.style):
-                line = more  # a neighbour, such as a headline beside a logo
-            else:
+            is_older = track.before is not None and was_there(more, frame, track.before, track.style.contrast)
+            is_settled = frame.time - track.start > GROWTH_SECONDS
+            if not (is_older or is_settled) or not is_long(box) or goes_on(box, more, frame, track.style):
                 line = whole
                 outgrown.append(track)
+            elif is_settled and is_long(more):  # a neighbour, such as a headline beside a logo
+                line = whole._replace(left=more.left, right=more.right)
+            else:
+                return None
         elif overlap(line, box) and 2 * min(line.thickness, box.thickness) > max(line.thickness, box.thickness):
             (outgrown if lies_within(box, line) and not is_long(box) else beneath).append(track)
     return Claim(line, outgrown, beneath)

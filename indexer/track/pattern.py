@@ -19,6 +19,7 @@ _OTHER_TONE = 0.35  # of the line's contrast: a pixel that differs by more has a
 _RELIEF = 0.13  # of the line's contrast: a key stands out from its neighbours by more
 _FLATTENED = 0.4  # of a key's own relief
 _LETTER_AREA = 0.013  # lost keys within half a line height that mean a changed letter, in line heights squared
+_FEWEST_KEYS = 4  # that can mean a changed letter, however small
 _STIRRED_LETTER = 1.7  # times as many are needed where the background moves, and shows through the letters
 _FAINTEST = 0.15  # opacity to which a fade is followed
 _END_HEIGHTS = 3  # the length of each end of a line that is searched for when it has moved
@@ -38,7 +39,7 @@ class Pattern:
         """`patch` is a picture of the line with a margin; `inner` is the line within it."""
         self._shape, self._inner, self._size = patch.shape, inner, inner.thickness
         self._vertical = inner.thickness != inner.height
-        self._letter_keys = max(_LETTER_AREA * self._size**2, 4)
+        self._letter_keys = max(_LETTER_AREA * self._size**2, _FEWEST_KEYS)
         relief, tones = self._relief(patch), patch[inner.slices]
         sides, self._contrast = stroke_sides(tones, self._size)
         self._other_tone = max(int(_OTHER_TONE * self._contrast), SAME_TONE)

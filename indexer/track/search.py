@@ -15,11 +15,11 @@ from indexer.track.finder import Finder, Strip, merged, padded, scale_for, strip
 from indexer.track.gate import Gate
 from indexer.track.history import History
 from indexer.track.motion import find_glides, glides_along, gliding_candidates, same_glide
-from indexer.track.tolerances import HOLD_SECONDS, JITTER, MOST
+from indexer.track.tolerances import BRIEF_SECONDS, HOLD_SECONDS, JITTER, MOST
 from indexer.video.frame import Frame
 
 _SWEEP_PIXELS = 448 * 256  # the size of the whole picture in a sweep
-_SWEEP_PIXELS_A_SECOND = 30_000  # what sweeps may cost; an area that is too dear waits
+_SWEEP_PIXELS_A_SECOND = 15_000  # what sweeps may cost; an area that is too dear waits
 _WHOLE_SWEEP_SECONDS = 15.0  # for what crept in, or never holds still
 _SCOUT_SECONDS = 1.0  # moving text is looked for this often, and twice as often in a roll
 _BARREN_SECONDS = 3.0  # a glide that had no text is left alone this long
@@ -38,7 +38,7 @@ class Search:
         self._finder, self._history, self._known = Finder(detector), history, known
         self._brightness = Gate(history, lambda probe: probe.small)
         self._color = Gate(history, lambda probe: probe.tint)
-        self._paid_until = self._swept = self._scouted = -float("inf")
+        self._paid_until = self._weighed = self._swept = self._scouted = -float("inf")
         self._barren: list[tuple[float, Velocity]] = []
 
     def vacate(self, box: Box) -> None:
@@ -77,6 +77,9 @@ class Search:
 
     def _sweep(self, *, is_calm: bool) -> Iterator[Found]:
         probe = self._history.back(0)
+        if probe.time - self._weighed < BRIEF_SECONDS / 2:
+            return
+        self._weighed = probe.time
         frame, scale = probe.frame, scale_for(probe.frame.bounds, _SWEEP_PIXELS)
         whole = Strip(frame.bounds, scale)
         self._paid_until = max(self._paid_until, probe.time - whole.cost / _SWEEP_PIXELS_A_SECOND)
@@ -85,11 +88,13 @@ class Search:
         else:
             strips = merged([padded(area, scale, frame.bounds) for area in find_areas(self._brightness.waiting())])
         for strip in sorted(strips, key=lambda strip: strip.cost):
-            paid_until = self._paid_until + strip.cost / _SWEEP_PIXELS_A_SECOND
-            if paid_until <= probe.time + HOLD_SECONDS or self._swept == probe.time:
-                self._paid_until = min(paid_until, probe.time)
+            if self._paid_until + strip.cost / _SWEEP_PIXELS_A_SECOND <= probe.time + HOLD_SECONDS or strip is whole:
                 self._brightness.mark_explained(strip.area)
-                yield Found(self._finder.survey(frame, strip, self._known()), STILL)
+                spent, lines = self._finder.spent, self._finder.survey(frame, strip, self._known())
+                self._paid_until = min(
+                    self._paid_until + (self._finder.spent - spent) / _SWEEP_PIXELS_A_SECOND, probe.time
+                )
+                yield Found(lines, STILL)
 
     def _gliding(self, edges: Edges, roll: Velocity | None) -> Iterator[Found]:
         probe = self._history.back(0)

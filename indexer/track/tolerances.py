@@ -3,6 +3,9 @@
 from indexer.model import Box
 
 SAME_TONE = 12  # grey levels; compression alone moves a pixel by less
+STIRRED = 2 * SAME_TONE  # by which a line's surroundings change when the picture behind it does
+PAGE = 0.5  # the share of a frame that is flat on a slide or a title card
+LEGIBLE_PIXELS = 14  # the height of a line below which no reading is sure
 CRISP = 170  # grey levels of contrast, which text in the scene seldom has
 FAINT = 110  # grey levels of contrast, which a solid overlay seldom falls below
 MOST = 0.8  # the share that counts as nearly all
@@ -32,6 +35,12 @@ def is_same_row(one: Box, other: Box) -> bool:
     if one.thickness != one.height and other.thickness != other.height:
         one, other = (Box(box.top, box.left, box.bottom, box.right) for box in (one, other))
     return one.shares_row(other) and 2 * min(one.thickness, other.thickness) > max(one.thickness, other.thickness)
+
+
+def is_aligned(one: Box, other: Box) -> bool:
+    """Whether two lines share their middle, or their left or right end."""
+    offsets = one.center[0] - other.center[0], one.left - other.left, one.right - other.right
+    return min(map(abs, offsets)) < max(one.thickness, other.thickness)
 
 
 def overlap(one: Box, other: Box) -> bool:

@@ -22,7 +22,7 @@ from indexer.track.history import History
 from indexer.track.ink import style_of
 from indexer.track.pattern import Loss, Pattern
 from indexer.track.sightings import Sighting
-from indexer.track.tolerances import BRIEF_SECONDS, JITTER, MOST, SAME_TONE, SLACK, is_long
+from indexer.track.tolerances import BRIEF_SECONDS, GROWTH_SECONDS, JITTER, MOST, SAME_TONE, SLACK, STIRRED, is_long
 from indexer.track.views import Views
 from indexer.track.window import Window
 from indexer.video.frame import Frame
@@ -51,6 +51,11 @@ class _Doubt(NamedTuple):
     flipped: Image | None = None  # a mask of the strokes that came or went in one frame
 
 
+def _alike(one: Image, other: Image, mask: Image) -> float:
+    """The share of the pixels in a mask that have about the same tone in two pictures."""
+    return float(np.mean(cv2.absdiff(one, other)[mask] < STIRRED))
+
+
 def _is_confirmed(first: Loss, second: Loss) -> bool:
     return first.changed and second.changed and second.keys <= 2 * first.keys
 
@@ -61,7 +66,7 @@ class Track:
         self._window = Window(line, frame)
         self.course = Course(self._window.origin, line.thickness, velocity)
         self.start, self.came = frame.time, Change.UNSEEN
-        self.before: Frame | None = None  # the last frame without the line
+        self.before: Frame | None = None  # the last frame without the line, while the line is young
         self._doubt: _Doubt | None = None
         self._stir = 0
         self._shown = _Look(frame, self.course.last, self._window.patch(frame, self.course.last), Loss(0, 0, False))
@@ -100,6 +105,8 @@ class Track:
 
     def follow(self, frame: Frame) -> Sighting | None:
         """Go on to a later frame. Gives the finished sighting if the line is no longer there."""
+        if frame.time - self.start > GROWTH_SECONDS:
+            self.before = None
         if self._is_untouched(frame):
             self._shown = self._shown._replace(frame=frame, pose=self._shown.pose._replace(time=frame.time))
             self.course.extend(self._shown.pose)
@@ -193,25 +200,33 @@ class Track:
         earlier, self._doubt, loss = self._doubt, None, look.loss
         if earlier and loss.changed and loss.keys <= 2 * earlier.keys:  # if it spreads, a wipe or a fade has begun
             return earlier.end
-        if earlier and earlier.flipped is not None and not loss.changed:
-            held = cv2.absdiff(self._shown.patch, look.patch)[earlier.flipped] < 2 * SAME_TONE
-            if held.mean() > MOST:
-                return earlier.end
+        flipped = None if earlier is None or loss.changed else earlier.flipped
+        if earlier and flipped is not None and _alike(self._shown.patch, look.patch, flipped) > MOST:
+            return earlier.end
         if not self.course.moving:
-            self._doubt = self._flip(look) or (_Doubt(self._find_end(look), loss.keys) if loss.changed else None)
+            self._doubt = self._flip(look) or self._suspicion(look)
         return None
+
+    def _suspicion(self, look: _Look) -> _Doubt | None:
+        """A background that shows through the letters takes a few keys at a time. A new letter takes them at once."""
+        if not look.loss.changed:
+            return None
+        if look.loss.share < _ASTRAY and self._boundary(self._shown, look)[1].loss.keys < MOST * look.loss.keys:
+            return None
+        return _Doubt(self._find_end(look), look.loss.keys)
 
     def _flip(self, look: _Look) -> _Doubt | None:
         """A changed letter comes all in one frame. A background that moves behind the letters does not."""
-        pattern, before = self._pattern, self._shown.patch
-        flipped = None if look.pose.distance(self._shown.pose) else pattern.flipped(before, look.patch)
-        if flipped is None or pattern.in_one_letter(flipped) < np.count_nonzero(flipped) / 2:
+        flipped = self._pattern.flipped(self._shown.patch, look.patch)
+        if flipped is None or self._pattern.in_one_letter(flipped) < np.count_nonzero(flipped) / 2:
             return None
+        before = 0.0
         for frame in self._history.between(self._shown.frame, look.frame)[1:]:
-            after = self._window.patch(frame, look.pose)
-            if np.mean(cv2.absdiff(before, after)[flipped] > 2 * SAME_TONE) > MOST:
-                return _Doubt(End(frame.time, Change.IN_PART), look.loss.keys, flipped)
-            before = after
+            alike = _alike(self._window.patch(frame, look.pose), look.patch, flipped)
+            if alike > MOST:
+                end = End(frame.time, Change.IN_PART)
+                return _Doubt(end, look.loss.keys, flipped) if 2 * before < alike else None
+            before = alike
         return None
 
     def _look(self, frame: Frame, known: Pose, *, search: bool = True) -> _Look:

@@ -8,20 +8,21 @@ from indexer.detect import Detector
 from indexer.model import Box, Change, Motion, Piece, TimeRange
 from indexer.track.course import Velocity
 from indexer.track.crawl import Crawl
-from indexer.track.extent import parted_into_rows, with_loose_ends, without_moving_ends, without_older_ends
+from indexer.track.extent import with_loose_ends, without_moving_ends, without_older_ends
 from indexer.track.history import History, Probe
 from indexer.track.motion import is_pan
 from indexer.track.overlaps import claim, with_parts_joined
 from indexer.track.search import STILL, Search
 from indexer.track.sightings import Ribbon, Sighting
-from indexer.track.tolerances import MOST, is_long, is_same_row, lies_within, overlap
+from indexer.track.tolerances import BRIEF_SECONDS, FAINT, MOST, is_long, is_same_row, lies_within, overlap
 from indexer.track.track import End, Track
-from indexer.track.watch import Arrival, Watch
+from indexer.track.watch import Watch
 from indexer.video.frame import Frame
 
 Finished = Sighting | Ribbon
 
 _PROBES_A_SECOND = 6  # two of them fall within any caption of 0.4 s
+_LARGEST = 0.3  # of the frame's area, for a box that is not long
 
 
 class Tracker:
@@ -36,13 +37,13 @@ class Tracker:
         self._crawls: list[Crawl] = []
         self._finished: list[Finished] = []
         self._ended: deque[Piece] = deque()
-        self._unsettled: list[Box] = []  # lines of the last probe that had only just come, or were still changing
+        self._unsettled: list[tuple[Box, float]] = []  # lines that were still changing when they were found, and when
         self._slot = -1
 
     def update(self, frame: Frame) -> Iterator[Finished]:
         self._history.frames.append(frame)
-        for arrival in self._watch.arrivals(frame):
-            self._welcome(arrival, frame)
+        for line, since in self._watch.arrivals(frame):
+            self._welcome(line, since, frame)
         slot = int(round(frame.time * _PROBES_A_SECOND, 2))
         lasting = MOST * frame.duration > 1 / _PROBES_A_SECOND
         if slot != self._slot or lasting:
@@ -72,30 +73,27 @@ class Tracker:
         frame, since = probe.frame, self._history.back(1).frame
         unsettled, self._unsettled = self._unsettled, []
         self._follow_crawls()
-        for line in unsettled + self._follow(self._tracks, frame):
-            self._start(line, frame, since)
+        for line, found in unsettled + [(line, probe.time) for line in self._follow(self._tracks, frame)]:
+            if not self._start(line, frame, since) and probe.time - found < BRIEF_SECONDS:
+                self._unsettled.append((line, found))
         rolling = [track for track in self._tracks if track.course.rolling]
         roll = (0, median(track.course.velocity[1] for track in rolling)) if rolling else None
         moving = [track.box for track in self._tracks if track.course.moving] + self._windows()
         for lines, velocity in self._search.new_lines(moving, roll):
-            for line in (row for box in with_parts_joined(lines) for row in parted_into_rows(box, frame)):
+            for line in with_parts_joined(lines):
                 if not self._start(line, frame, since, velocity) and velocity == STILL:
-                    self._unsettled.append(line)
+                    self._unsettled.append((line, probe.time))
         if len(self._tracks) >= self._max_lines:
             self.crowded.append(TimeRange(since.time, frame.time + frame.duration))
 
-    def _welcome(self, arrival: Arrival, frame: Frame) -> None:
+    def _welcome(self, line: Box, since: Frame, frame: Frame) -> None:
         """New ink has come to a watched row."""
-        line, since = arrival
         self._follow([track for track in self._tracks if track.box.intersection(line).area], frame)
-        if not any(lies_within(line, box) for box in self._known()):
-            detected = [
-                each
-                for each in with_parts_joined(self._search.around(frame, line))
-                if is_same_row(each, line) and overlap(each, line)
-            ]
-            for each in detected or [line]:
+        if not any(lies_within(line, box) or (overlap(line, box) and is_long(box)) for box in self._known()):
+            detected = with_parts_joined(self._search.around(frame, line))
+            for each in [box for box in detected if is_same_row(box, line) and overlap(box, line)] or [line]:
                 self._start(each, frame, since)
+            self._watch.tried(line, frame)
 
     def _follow(self, tracks: list[Track], frame: Frame) -> list[Box]:
         """Gives the places where a line has changed in part, so that another may stand there."""
@@ -106,7 +104,11 @@ class Tracker:
                 self._search.vacate(track.box)
                 if sighting.piece.went is Change.AT_ONCE:
                     self._watch.note(track.box, track.style, frame)
-                elif sighting.piece.went is Change.IN_PART and not track.course.moving:
+                elif (
+                    sighting.piece.went is Change.IN_PART
+                    and not track.course.moving
+                    and track.style.contrast >= FAINT / 2
+                ):
                     altered.append(track.box.intersection(frame.bounds))
         return altered
 
@@ -132,13 +134,24 @@ class Tracker:
         return [track.box for track in self._tracks] + self._windows()
 
     def _start(self, line: Box, frame: Frame, since: Frame, velocity: Velocity = STILL) -> bool:
-        """False if the line has not stood `since` that frame."""
+        """False if the line, or a part of it, has not stood `since` that frame."""
         if any(overlap(line, window) for window in self._windows()) or len(self._tracks) >= self._max_lines:
             return True
         if velocity[0] and self._start_crawl(line, velocity):
             return True
-        if velocity == STILL and line.area:
-            line = with_loose_ends(without_moving_ends(line, frame, since), frame, since)
+        if not line.area or (line.area > _LARGEST * frame.bounds.area and not is_long(line)):
+            return True  # so large a shape is scenery, and would hide the captions over it
+        for window in self._windows():
+            if is_same_row(line, window) and line.intersection(window).area:
+                line = max(
+                    line._replace(right=window.left), line._replace(left=window.right), key=lambda box: box.width
+                )
+        if velocity != STILL:
+            return self._start_track(line, frame, since, velocity)
+        steady = without_moving_ends(line, frame, since)
+        return self._start_track(with_loose_ends(steady, frame, since), frame, since, STILL) and steady == line
+
+    def _start_track(self, line: Box, frame: Frame, since: Frame, velocity: Velocity) -> bool:
         claimed = claim(line, self._tracks, frame)
         if claimed is None or min((line := claimed.line.intersection(frame.bounds)).width, line.height) <= 2:
             return True
@@ -182,7 +195,7 @@ class Tracker:
         if not is_long(line) or is_pan(self._history, line, velocity):
             return False
         crawl = Crawl(line, velocity[0], self._history)
-        if not crawl.seen_within(0):
+        if not (crawl.has_moved and crawl.seen_within(0)):
             return False
         if not any(crawl.window.shares_row(other.window) for other in self._crawls):
             self._crawls.append(crawl)

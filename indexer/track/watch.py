@@ -14,7 +14,7 @@ from indexer.model import Box, Style
 from indexer.pixels import Image
 from indexer.track.history import shrunk
 from indexer.track.ink import inked_stretches, same_ink, steady_ink
-from indexer.track.tolerances import FAINT, HOLD_SECONDS, JITTER, MOST, is_long
+from indexer.track.tolerances import BRIEF_SECONDS, FAINT, HOLD_SECONDS, JITTER, MOST, is_aligned, is_long
 from indexer.video.frame import Frame
 
 _MAX_ROWS = 3  # that are watched at once
@@ -36,6 +36,7 @@ class _Row:
         self._tone = int(cv2.cvtColor(np.array([[style.ink]], np.uint8), cv2.COLOR_BGR2GRAY)[0, 0])
         self._frame, self._picture = frame, self._shrunk(frame)
         self._changed = np.zeros_like(self._picture)
+        self.misses, self.rests_until = 0, 0.0
 
     def arrivals(self, frame: Frame) -> list[Arrival]:
         """The lines with ink that came between the last two looks, and has held since."""
@@ -47,7 +48,7 @@ class _Row:
         self._frame, self._picture = frame, picture
         self._changed = cv2.threshold(change, 2 * tolerance, 255, cv2.THRESH_BINARY)[1]
         least = _SMALLEST_MARK * len(picture) ** 2
-        if cv2.countNonZero(fresh) < least:
+        if frame.time < self.rests_until or cv2.countNonZero(fresh) < least:
             return []
         # On a ground of its own colour, ink shows only by the outline that came with it.
         fresh = cv2.dilate(fresh, None) & cv2.inRange(picture, self._tone - tolerance, self._tone + tolerance)  # type: ignore[call-overload]
@@ -55,12 +56,11 @@ class _Row:
             return []
         ink = steady_ink(frame, since, self.band, self.style)
         ink &= cv2.resize(fresh, ink.shape[::-1]) > 0
-        lines = (self.band._replace(left=left, right=right) for left, right in inked_stretches(ink))
+        lines = (self.band._replace(left=left, right=right) for left, right in inked_stretches(ink, gap=1))
         return [
             Arrival(line, since)
             for line in lines
-            if line.intersection(self.line).width > 0
-            and np.count_nonzero(ink[:, line.left : line.right]) >= least * self._step**2
+            if is_aligned(line, self.line) and np.count_nonzero(ink[:, line.left : line.right]) >= least * self._step**2
         ]
 
     def _shrunk(self, frame: Frame) -> Image:
@@ -77,10 +77,16 @@ class Watch:
             return
         for row in self._rows:
             if row.band.shares_row(line) and same_ink(row.style, style):
-                row.line, row.last_used = row.line.union(line), frame.time
+                row.line, row.last_used, row.misses, row.rests_until = line, frame.time, 0, 0
                 return
         if is_long(line):
             self._rows = [*sorted(self._rows, key=lambda row: row.last_used), _Row(line, style, frame)][-_MAX_ROWS:]
+
+    def tried(self, line: Box, frame: Frame) -> None:
+        """An arrival was examined. If it was no overlay, and nor was the last, its row rests for ever longer."""
+        for row in self._rows:
+            if row.band.shares_row(line) and row.last_used < frame.time:
+                row.rests_until, row.misses = frame.time + row.misses * BRIEF_SECONDS, row.misses + 1
 
     def arrivals(self, frame: Frame) -> list[Arrival]:
         self._rows = [row for row in self._rows if frame.time - row.last_used < _PATIENCE_SECONDS]

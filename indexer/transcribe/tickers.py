@@ -1,5 +1,6 @@
 """Reads a ticker's ribbon, and splits it into items, each with the time that it was on screen."""
 
+import math
 from dataclasses import replace
 from itertools import pairwise
 from statistics import median
@@ -13,13 +14,13 @@ from indexer.ocr import Reader
 from indexer.pixels import Image
 from indexer.track.ink import style_of
 from indexer.track.sightings import Ribbon
-from indexer.track.window import MARGIN_ALONG
+from indexer.track.tolerances import JITTER, SLACK
+from indexer.track.window import MARGIN_ACROSS, MARGIN_ALONG
 from indexer.transcribe.thumbnails import thumbnail
 from indexer.writing import is_right_to_left, is_unspaced, letters_of
 
 _STRETCH_HEIGHTS = (14, 24)  # the ribbon is read in stretches of this length, cut at the widest space
-_ITEM_GAP = 0.8  # line heights of blank between items, at the least
-_EDGE = 0.4  # a word this many line heights from the ribbon's end may be cut off
+_ITEM_GAP = 0.65  # line heights by which the blank between two items is wider than a space
 _PART_OF_ITEM = "-–—&%$€£'\"“”:;,.…?!+=،؟"
 _BULLETS = "•●■▪◆♦★►▶|"
 
@@ -44,7 +45,7 @@ def read_ribbon(ribbon: Ribbon, reader: Reader) -> list[Piece]:
         for order, word in enumerate(reading.words):
             placed.append(_Placed(replace(word, left=word.left + left, right=word.right + left), index, order))
     placed.sort(key=lambda each: each.word.left)
-    edge = _EDGE * height
+    edge = SLACK * height  # a word so near the ribbon's end may be cut off
     for item in _items([each for each in placed if _is_whole(each.word, edge, length - edge)], height):
         pieces.append(_piece(ribbon, item[0].word.left, item[-1].word.right, _in_logical_order(item)))
     return pieces
@@ -56,9 +57,10 @@ def _is_whole(word: Word, left: float, right: float) -> bool:
 
 def _cuts(gray: Image) -> list[int]:
     height, length = gray.shape
-    busy = cv2.morphologyEx(gray[height // 6 : height - height // 6], cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    profile = busy.max(axis=0).astype(np.float32)[None]
-    quiet = cv2.blur(profile, (height // 5 + 1, 1))[0] + cv2.blur(profile, (height, 1))[0] / 4
+    margin = round(MARGIN_ACROSS * height)
+    busy = cv2.absdiff(gray[:, 1:], gray[:, :-1])[margin : height - margin].max(axis=0).astype(np.float32)[None]
+    # Of the spaces between words, a wider one is the safer.
+    quiet = 2 * cv2.blur(busy, (math.ceil(JITTER * height), 1))[0] + cv2.blur(busy, (height, 1))[0] / 2
     shortest, longest = (heights * height for heights in _STRETCH_HEIGHTS)
     cuts = [0]
     while length - cuts[-1] > longest + shortest / 2:
@@ -69,11 +71,11 @@ def _cuts(gray: Image) -> list[int]:
 def _items(words: list[_Placed], height: int) -> list[list[_Placed]]:
     """Split at wide gaps, and at marks that stand between items."""
     gaps = [after.word.left - before.word.right for before, after in pairwise(words)]
-    usual = min(median(gaps or [0]), 0.4 * height)
+    usual = min(median(gaps or [0]), SLACK * height)
     items: list[list[_Placed]] = [[]]
     for placed, gap in zip(words, [0.0, *gaps], strict=False):
         text = placed.word.text
-        if gap > max(_ITEM_GAP * height, usual + 0.6 * height) or text[0] in _BULLETS:
+        if gap > usual + _ITEM_GAP * height or text[0] in _BULLETS:
             items.append([])
         bare = text.strip(_BULLETS)
         is_mark = not letters_of(bare) and (not bare or bare.strip(_PART_OF_ITEM) or not items[-1])

@@ -4,13 +4,14 @@ from dataclasses import replace
 
 import cv2
 
-from indexer.model import Change, Piece, Reading
+from indexer.model import Change, Motion, Piece, Reading
 from indexer.ocr import Reader
 from indexer.ocr.columns import as_row
 from indexer.pixels import Image, median_picture
 from indexer.track.sightings import Ribbon, Sighting
-from indexer.track.tolerances import FAINT, is_long
+from indexer.track.tolerances import BRIEF_SECONDS, CRISP, FAINT, LEGIBLE_PIXELS, MOST, PAGE, STIRRED, is_long
 from indexer.transcribe.clocks import ClockWatch
+from indexer.transcribe.rows import two_rows
 from indexer.transcribe.thumbnails import thumbnail
 from indexer.transcribe.tickers import read_ribbon
 from indexer.transcribe.votes import vote
@@ -51,21 +52,37 @@ class Transcriber:
 
     def _read_waiting(self) -> None:
         sightings, self._waiting = self._waiting, []
-        readings = self._read([median_picture(_spread(sighting.views, _MEDIAN_VIEWS)) for sighting in sightings])
+        readings = self._read([_median(sighting) for sighting in sightings])
         unsure = [
             (index, view)
             for index, (sighting, reading) in enumerate(zip(sightings, readings, strict=True))
-            if len(sighting.views) > 1 and _needs_votes(reading)
+            if len(sighting.views) > 1 and _needs_votes(reading) and _seems_overlaid(sighting.piece)
             for view in _spread(sighting.views, 2 + int(sighting.piece.duration / _SECONDS_A_VOTE))
         ]
         ballots = [[reading] for reading in readings]
         for (index, _), reading in zip(unsure, self._read([view for _, view in unsure]), strict=True):
             ballots[index].append(reading)
         for sighting, ballot in zip(sightings, ballots, strict=True):
-            piece = replace(sighting.piece, reading=vote(ballot))
-            if _is_worth_keeping(piece):
-                self._pieces.append(replace(piece, picture=thumbnail(sighting.picture)))
-                self._clocks.add(piece)
+            for part, reading in self._as_one_or_two_rows(sighting, vote(ballot)):
+                piece = replace(part.piece, reading=reading)
+                if _is_worth_keeping(piece):
+                    self._pieces.append(replace(piece, picture=thumbnail(part.picture)))
+                    self._clocks.add(piece)
+
+    def _as_one_or_two_rows(self, sighting: Sighting, reading: Reading) -> list[tuple[Sighting, Reading]]:
+        """Detectors take large lines that touch for one. Read apart, they make more sense."""
+        if (
+            (reading.doubts or reading.confidence < MOST)
+            and _seems_overlaid(sighting.piece)
+            and (rows := two_rows(sighting))
+        ):
+            readings = self._read([_median(row) for row in rows])
+            if (
+                sum(map(_merit, readings)) > 2 * MOST * _merit(reading)
+                and min(each.confidence for each in readings) > MOST
+            ):
+                return list(zip(rows, readings, strict=True))
+        return [(sighting, reading)]
 
     def _read(self, pictures: list[Image]) -> list[Reading]:
         """A tall picture is one narrow letter, a column of CJK characters or a line on its side."""
@@ -74,10 +91,19 @@ class Transcriber:
         return [max((next(readings) for _ in each), key=_merit) for each in options]
 
 
+def _seems_overlaid(piece: Piece) -> bool:
+    came_by_itself = Change.AT_ONCE in (piece.came, piece.went) and piece.motion is Motion.STILL
+    return came_by_itself or piece.stir > STIRRED or piece.style.contrast >= CRISP or piece.flat >= PAGE
+
+
 def _is_speck(piece: Piece) -> bool:
-    """A faint, lone shape in the scene. It is seldom a letter, and a busy shot has hundreds of these."""
-    is_overlaid = Change.AT_ONCE in (piece.came, piece.went)
-    return not is_long(piece.box) and piece.style.contrast < FAINT / 2 and not is_overlaid
+    """Small print or a lone shape in the scene. It is seldom legible, and a busy shot has hundreds of these."""
+    if _seems_overlaid(piece):
+        return False
+    is_faint = piece.style.contrast < FAINT
+    if is_long(piece.box):
+        return is_faint and piece.box.thickness < LEGIBLE_PIXELS
+    return is_faint or piece.duration < BRIEF_SECONDS
 
 
 def _orientations(picture: Image) -> list[Image]:
@@ -90,6 +116,10 @@ def _orientations(picture: Image) -> list[Image]:
 
 def _merit(reading: Reading) -> float:
     return len(letters_of(reading.text)) ** (1 / 2) * (reading.confidence - 1 / 2)
+
+
+def _median(sighting: Sighting) -> Image:
+    return median_picture(_spread(sighting.views, _MEDIAN_VIEWS))
 
 
 def _spread(views: tuple[Image, ...], count: int) -> list[Image]:

@@ -1,0 +1,108 @@
+"""Which pieces are one appearance of one text."""
+
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from indexer.captions.links import Link, link
+from indexer.model import Change, Kind
+from tests.reading.scripted import DULL, captions_of, piece
+
+IN_PART = {"came": Change.IN_PART, "went": Change.IN_PART}
+
+
+def timeline(pieces):
+    return [(caption.text, caption.start, caption.end) for caption in captions_of(pieces)]
+
+
+@pytest.mark.parametrize("left", [None, 100])
+@pytest.mark.parametrize("seconds", [0.6, 2])
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ("INFLATION HITS 1.5%", "INFLATION HITS 15%"),
+        ("Tonight -7", "Tonight 7"),
+        ("He is home.", "He is home?"),
+        ("He is home", "He is home?"),
+        ("Read John 3:16", "Read John 14:6"),
+        ("KICK-OFF 19:45", "KICK-OFF 21:00"),
+        ("TOLL RISES TO 15", "TOLL RISES TO 150"),
+        ("오늘은 눈이 온다", "오늘은 논이 온다"),
+        ("वह मेरा दिन है", "वह मेरा दान है"),
+    ],
+)
+def test_another_fact_is_another_caption(texts, seconds, left):
+    spans = [(1, 1 + seconds), (1 + seconds, 1 + 2 * seconds)]
+    for order in (texts, texts[::-1]):
+        pieces = [piece(text, *span, left=left, **IN_PART) for text, span in zip(order, spans, strict=True)]
+        assert timeline(pieces) == [(text, *span) for text, span in zip(order, spans, strict=True)]
+
+
+@settings(max_examples=300, derandomize=True, deadline=None)
+@given(st.lists(st.text("ab1 5.-?éिไ", min_size=1, max_size=8), min_size=2, max_size=2), st.sampled_from(Change))
+def test_two_sure_readings_that_differ_are_never_joined(endings, change):
+    texts = [" ".join(f"It reads {ending}".split()) for ending in endings]
+    one, other = (piece(text, 2 * n, 2 * n + 2, left=100, came=change, went=change) for n, text in enumerate(texts))
+    if texts[0].replace(" ", "") != texts[1].replace(" ", ""):
+        assert Link.SAME not in (link(one, other), link(other, one))
+        assert [text for text, *_ in timeline([one, other])] == texts
+
+
+def test_a_doubted_letter_gives_way_to_a_sure_one():
+    pieces = [
+        piece("STORM NEARS COAST", 1, 2, **IN_PART),
+        piece("STORM NEARS COAS7", 2, 5, doubts="7", confidence=0.85),
+    ]
+    assert timeline(pieces) == [("STORM NEARS COAST", 1, 5)]
+
+
+def test_a_line_that_leaves_and_returns_appears_twice():
+    assert timeline([piece("No, never!", 1, 2), piece("No, never!", 3, 4)]) == [
+        ("No, never!", 1, 2),
+        ("No, never!", 3, 4),
+    ]
+
+
+def test_a_line_that_was_covered_appears_once():
+    pieces = [piece("Ferry is late", 1, 3, went=Change.IN_PART), piece("Ferry is late", 4, 6, came=Change.IN_PART)]
+    assert timeline(pieces) == [("Ferry is late", 1, 6)]
+
+
+def test_a_typed_line_starts_with_its_first_letters_and_has_its_moment_when_whole():
+    steps = [("Harb", 1, 1.3), ("Harbour reo", 1.3, 1.6), ("Harbour reopens", 1.6, 5)]
+    [caption] = captions_of([piece(*step, left=100, **IN_PART) for step in steps])
+    assert (caption.text, caption.start, caption.moment, caption.end) == ("Harbour reopens", 1, 1.6, 5)
+
+
+def test_a_watermark_that_comes_and_goes_is_one_logo():
+    glimpses = [
+        ("tv.coast.example", 0, 6),
+        ("tv.coasl.example", 14, 15),
+        ("oast.example", 21, 25),
+        ("tv.coast.example", 30, 40),
+    ]
+    pieces = [
+        piece(text, start, end, top=30, height=20, style=DULL, stir=60, **IN_PART) for text, start, end in glimpses
+    ]
+    pieces = [replace(each, box=each.box.shifted(1250 - each.box.right, 0)) for each in pieces]
+    assert [(each.text, each.start, each.end, each.kind) for each in captions_of(pieces)] == [
+        ("tv.coast.example", 0, 40, Kind.LOGO)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("values", "is_clock"),
+    [
+        (["9:59:58", "9:59:59", "10:00:00", "10:00:01"], True),
+        (["0:03", "0:02", "0:01"], True),
+        (["0:03", "0:02"], False),
+        (["John 3:16", "John 14:6", "John 8:12"], False),
+        (["12 DEAD", "13 DEAD", "14 DEAD"], False),
+    ],
+)
+def test_a_clock_has_three_values_that_keep_pace_with_time(values, is_clock):
+    pieces = [piece(value, n, n + 1, left=100, **IN_PART) for n, value in enumerate(values)]
+    expected = [(values[0], 0, len(values))] if is_clock else [(value, n, n + 1) for n, value in enumerate(values)]
+    assert timeline(pieces) == expected
