@@ -11,12 +11,13 @@ from typing import TYPE_CHECKING, Self
 
 from indexer.errors import InputError, NotFoundError
 from indexer.export import SLIDE_KINDS, Format, HitFormat, edits, iiif, subtitles, tables
-from indexer.model import FileState, Kind
-from indexer.naming import chosen_videos, comparable, one_video
+from indexer.model import FileState, Kind, TimeRange
+from indexer.naming import chosen_videos, one_video, videos_containing
 from indexer.records import (
     Catalogued,
     Chapter,
     Correction,
+    Fields,
     Filters,
     Grouping,
     Hit,
@@ -31,12 +32,15 @@ from indexer.records import (
 )
 from indexer.store import corrections, queries
 from indexer.store.connection import editing, reading
+from indexer.trends.tables import columns_from
 
 if TYPE_CHECKING:
     from indexer.catalogue.dates import DateOrder
     from indexer.search.index import SearchIndex
     from indexer.search.searcher import Search
     from indexer.slides.finding import Slide
+    from indexer.trends.holdings import Holdings
+    from indexer.trends.selection import Selection
 
 __all__ = ["Archive", "NotFoundError"]
 
@@ -129,19 +133,28 @@ class Archive:
         *,
         together_with: str | None = None,
         exact: bool = False,
-        by: Grouping = Grouping.VIDEO,
+        by: str | Iterable[str] = Grouping.VIDEO,
+        versus: str | Iterable[str] = (),
         complete: bool = False,
     ) -> list[Stat]:
-        """A row for each video or folder with a hit, most seconds first, those of near hits included."""
+        """Time on screen by fields, `video`, `folder`, `kind`, `day`, `week`, `month` or `year`: "channel,day".
+
+        Every group with indexed time has a row for `query` and for each of `versus`, in the order of the groups. By
+        video alone or folder alone, only those with a hit do, most seconds first, those of near hits included.
+        """
+        columns, texts = columns_from(by), [query, *([versus] if isinstance(versus, str) else versus)]
         with self._search(filters, together_with, exact) as search:
-            return search.stats(search.completed(query) if complete else query, Grouping(by))
+            return search.stats([search.completed(text) if complete else text for text in texts], columns)
 
     def indexed_seconds(self, filters: Filters = _EVERYTHING) -> float:
-        """How much was read of the videos that a search with these filters looks through."""
-        with reading(self.path) as connection:
-            chosen = chosen_videos(connection, filters.videos)
-            videos = queries.listings(connection)
-        return sum(video.seconds_read for video in videos if not chosen or video.id in chosen)
+        """How much was read of what a search with these filters looks through."""
+        from indexer.trends.stretches import Stretches
+
+        return float(Stretches(*self._selected(filters), by_day=False).seconds_read.sum())
+
+    def fields(self) -> Fields:
+        """The catalogue's fields with their values, and the first and the last day on which a video starts."""
+        return self._selected(_EVERYTHING)[0].summary()
 
     def refresh(self) -> None:
         """Bring the search index up to date now, so that the next search need not."""
@@ -162,16 +175,7 @@ class Archive:
 
         With `unreadable`, the writing that was seen but could not be read comes in their place.
         """
-        with reading(self.path) as connection:
-            if video is not None:
-                paths = dict([one_video(connection, video)])
-            else:
-                paths = chosen_videos(connection, filters.videos) or queries.paths(connection)
-            spans = filters.times_in(queries.videos(connection, list(paths))) if filters.has_timecode else None
-        if spans is None:
-            return self._captions(paths, dict.fromkeys(paths, filters), unreadable)
-        each = {video_id: replace(filters, start=span.start, end=span.end) for video_id, span in spans.items()}
-        return self._captions(paths, each, unreadable)
+        return self._captions(self._within(filters, video), filters, unreadable)
 
     def slides(self, video: VideoName, filters: Filters = _EVERYTHING) -> list["Slide"]:
         """Each slide once, in order of first showing."""
@@ -233,8 +237,7 @@ class Archive:
 
     def paths(self, filters: Filters = _EVERYTHING) -> dict[int, str]:
         """Of the videos that the filters choose, by id and in order of path."""
-        with reading(self.path) as connection:
-            return chosen_videos(connection, filters.videos) or queries.paths(connection)
+        return {video_id: path for video_id, path, _ in self._within(filters)}
 
     def caption(self, caption_id: int) -> StoredCaption:
         with reading(self.path) as connection:
@@ -305,12 +308,11 @@ class Archive:
     def videos(
         self, *, states: Collection[FileState] = (), containing: str = "", limit: int = 0, offset: int = 0
     ) -> list[Video]:
-        """The files in order of path: all, or those in one of `states` and with `containing` in their path."""
+        """The files by path: all, or those in one of `states` and with `containing` in their path or fields."""
         _check_page(limit, offset)
         page, everything = slice(offset, offset + limit if limit else None), slice(None)
         with reading(self.path) as connection:
-            part = comparable(containing)
-            ids = [video_id for video_id, path in queries.paths(connection).items() if part in comparable(path)]
+            ids = videos_containing(connection, containing)
             videos = queries.videos(connection, ids[everything if states else page])
         current = (video for video in map(_as_it_is_now, videos) if not states or video.state in states)
         return list(current)[page if states else everything]
@@ -319,8 +321,7 @@ class Archive:
         if states:
             return len(self.videos(states=states, containing=containing))
         with reading(self.path) as connection:
-            part = comparable(containing)
-            return sum(part in comparable(path) for path in queries.paths(connection).values())
+            return len(videos_containing(connection, containing))
 
     def overview(self) -> Overview:
         videos = self.videos()
@@ -348,12 +349,34 @@ class Archive:
         with reading(self.path) as connection:
             return queries.field_names(connection)
 
-    def _captions(self, paths: dict[int, str], each: dict[int, Filters], unreadable: bool) -> Iterator[StoredCaption]:
+    def _selected(self, filters: Filters) -> tuple["Holdings", "Selection"]:
+        from indexer.trends.holdings import Holdings
+        from indexer.trends.selection import select
+
+        with reading(self.path) as connection:
+            holdings = Holdings(queries.listings(connection))
+            return holdings, select(connection, holdings, filters)
+
+    def _within(self, filters: Filters, video: VideoName | None = None) -> list[tuple[int, str, TimeRange]]:
+        """The id, the path and the chosen stretch of one video, or else of those that the filters choose."""
+        with reading(self.path) as connection:
+            if video is not None:
+                filters = replace(filters, videos=[one_video(connection, video)[0]])
+            if not (filters.where or filters.since or filters.until or filters.has_timecode):  # no need to list all
+                paths = chosen_videos(connection, filters.videos) or queries.paths(connection)
+                return [(video_id, path, filters.times()) for video_id, path in paths.items()]
+        holdings, selection = self._selected(filters)
+        rows = zip(holdings.videos, *(values.tolist() for values in selection), strict=True)
+        return [(one.id, one.path, TimeRange(start, end)) for one, chosen, start, end in rows if chosen]
+
+    def _captions(
+        self, videos: list[tuple[int, str, TimeRange]], filters: Filters, unreadable: bool
+    ) -> Iterator[StoredCaption]:
         """A video at a time, so that a slow consumer holds no transaction open against an indexer."""
-        for video_id, filters in each.items():
+        for video_id, path, (start, end) in videos:
+            own = Filters((), filters.kinds, filters.sources, start, end, filters.min_confidence)
             with reading(self.path) as connection:
-                path = paths[video_id]
-                captions = list(queries.captions_of(connection, video_id, path, filters, unreadable=unreadable))
+                captions = list(queries.captions_of(connection, video_id, path, own, unreadable=unreadable))
             yield from captions
 
 

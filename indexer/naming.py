@@ -23,6 +23,12 @@ def chosen_videos(connection: Connection, names: Collection[VideoName]) -> dict[
     return dict(sorted(found.items(), key=lambda item: os.fsencode(item[1]))) if names else None
 
 
+def videos_containing(connection: Connection, text: str) -> list[int]:
+    """Ids, in order of path, of the videos with this text in their path or in a field's value."""
+    part, values = comparable(text), queries.field_values(connection) if text else {}
+    return [n for n, path in queries.paths(connection).items() if part in comparable(f"{path}\n{values.get(n, '')}")]
+
+
 def comparable(path: str) -> str:
     """Without case, and with accents encoded one way: macOS and keyboards differ in that."""
     return unicodedata.normalize("NFC", path).casefold()

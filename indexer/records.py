@@ -5,7 +5,7 @@ import os
 import shlex
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 from enum import StrEnum
 from functools import lru_cache
 from pathlib import Path
@@ -15,6 +15,7 @@ from indexer.errors import InputError
 from indexer.model import Box, FileState, Kind, Source, TimeRange
 from indexer.timecode import Timebase, is_timecode, media_time, time_within
 from indexer.times import parse_time
+from indexer.trends.periods import span_of
 
 VideoName = int | str | os.PathLike[str]  # an id, a path, or the end of a path such as the bare file name
 _BROWSER_SUFFIXES = (".mp4", ".m4v", ".webm", ".mp3", ".m4a", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".bmp")
@@ -171,6 +172,9 @@ class Filters:
     start: float | str | None = None  # on screen at some moment from `start` to `end`: seconds, or as typed
     end: float | str | None = None
     min_confidence: float = 0
+    where: Mapping[str, str | Collection[str]] = field(default_factory=dict, hash=False)  # each field's allowed values
+    since: date | str | None = None  # on screen at some moment from `since` to the end of `until`, by `aired`
+    until: date | str | None = None
 
     def __post_init__(self) -> None:
         for name in ("videos", "kinds", "sources"):
@@ -186,6 +190,16 @@ class Filters:
                 object.__setattr__(self, name, parse_time(typed))
         if not self.has_timecode and (span := self.times()).start > span.end:
             raise InputError(f"the time range ends ({span.end:g} s) before it starts ({span.start:g} s)")
+        where = {name: (values,) if isinstance(values, str | int) else values for name, values in self.where.items()}
+        object.__setattr__(self, "where", {name: tuple(map(str, values)) for name, values in where.items() if values})
+        first, last = self.dates
+        if first and last and (first > last if first.tzinfo and last.tzinfo else _clock(first) > _clock(last)):
+            raise InputError(f"the dates end ({self.until}) before they start ({self.since})")
+
+    @property
+    def dates(self) -> tuple[datetime | None, datetime | None]:
+        """The first moment of `since` and the last of `until`."""
+        return span_of(self.since)[0] if self.since else None, span_of(self.until)[1] if self.until else None
 
     @property
     def has_timecode(self) -> bool:
@@ -216,9 +230,34 @@ class Filters:
         return spans
 
 
+def _clock(moment: datetime) -> datetime:
+    return moment.replace(tzinfo=None)
+
+
+def where_from(pairs: Iterable[str]) -> dict[str, list[str]]:
+    """`Filters.where` from texts such as "channel=CNN"."""
+    where: dict[str, list[str]] = {}
+    for pair in pairs:
+        name, sign, value = pair.partition("=")
+        if not sign or not name.strip():
+            raise InputError(f"write a field and its value like channel=CNN, not {pair!r}")
+        where.setdefault(name.strip().lower(), []).append(value)
+    return where
+
+
+@dataclass(frozen=True, slots=True)
+class Fields:
+    """What the catalogue offers to filter and group by."""
+
+    values: dict[str, dict[str, int]]  # for each field, the number of videos with each value
+    first_aired: date | None  # None if no video has a date
+    last_aired: date | None
+
+
 class Order(StrEnum):
     RELEVANCE = "relevance"
     TIME = "time"  # by path, then by start
+    AIRED = "aired"  # the earliest first
 
 
 class Span(NamedTuple):
@@ -293,12 +332,19 @@ class Grouping(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Stat:
-    """How much a query is on screen in a video or folder. Near hits are counted apart from exact ones."""
+    """How much a query is on screen in a video, folder or other group. Near hits are counted apart from exact ones."""
 
-    path: str
-    video_id: int | None  # None for a folder
+    path: str  # empty unless it is a video's or folder's
+    video_id: int | None
     appearances: int
     seconds: float  # captions that overlap count once
     near_appearances: int
     near_seconds: float  # what near hits add to `seconds`
     indexed_seconds: float
+    group: Mapping[str, str | None] = field(default_factory=dict, hash=False)  # None for no value, or no date
+    query: str = ""
+
+    @property
+    def share(self) -> float | None:
+        """Of the indexed time, from 0 to 1, in which an exact hit shows. None without any, as for a picture."""
+        return self.seconds / self.indexed_seconds if self.indexed_seconds else None

@@ -9,13 +9,12 @@ from typing import Any
 
 from indexer.export.text import json_line, plain_lines
 from indexer.model import Box
-from indexer.records import Grouping, Hit, Stat, StoredCaption
+from indexer.records import Hit, StoredCaption
 
 _CSV_HEADER = (
     *("video", "start", "end", "text", "kind", *Box._fields, "confidence", "source"),
     *("id", "moment", "aired", "timecode_in", "timecode_out"),
 )
-_STAT_FIGURES = ("appearances", "seconds", "near_appearances", "near_seconds", "hours_indexed")
 _FORMULA_SIGNS = ("=", "+", "-", "@")
 
 
@@ -49,16 +48,6 @@ def hit_object(hit: Hit) -> dict[str, Any]:
         "link": hit.caption.link,
         "command": hit.caption.command,
     }
-
-
-def stat_object(stat: Stat, by: Grouping) -> dict[str, Any]:
-    hours = round(stat.indexed_seconds / 3600, 6)
-    figures = stat.appearances, stat.seconds, stat.near_appearances, stat.near_seconds, hours
-    return {by: stat.path, **dict(zip(_STAT_FIGURES, figures, strict=True))}
-
-
-def stats_as_csv(stats: Iterable[Stat], by: Grouping) -> Iterator[str]:
-    return csv_lines((by, *_STAT_FIGURES), (stat_object(stat, by).values() for stat in stats))
 
 
 def captions_as_jsonl(captions: Iterable[StoredCaption]) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """A query and filters -> the captions that match, with their scores."""
 
 import math
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from functools import partial, reduce
 from operator import or_
 from typing import Any, NamedTuple
@@ -10,10 +10,10 @@ import numpy as np
 
 from indexer.model import Kind, Source
 from indexer.records import Filters
-from indexer.search.limits import TimeLimits
 from indexer.search.phrases import Finder, Reach, Run
 from indexer.search.query import Phrase, Query, as_one_phrase, holds, wanted
 from indexer.search.view import Mask, Numbers, View, is_in
+from indexer.trends.selection import Selection
 
 # BM25 with its usual constants. A caption is too short for a repeated word to mean anything.
 _K1, _B = 1.2, 0.75
@@ -32,23 +32,23 @@ class Matches(NamedTuple):
 class Matcher:
     """Serves one search of a view."""
 
-    def __init__(self, view: View, limits: TimeLimits, *, exact: bool) -> None:
-        self._view, self._finder, self._limits = view, Finder(view), limits
+    def __init__(self, view: View, *, exact: bool) -> None:
+        self.view, self._finder = view, Finder(view)
         self._exact, self._reach = exact, Reach.EXACT
         self._runs: dict[tuple[Phrase, Reach], list[Run]] = {}
-        self._masks: dict[frozenset[Run], Mask] = {}
+        self._masks: dict[frozenset[Run] | Phrase, Mask] = {}
 
     def has_exact(self, query: Query) -> bool:
         return bool(self._hits(query, near=False)[0].any())
 
-    def matches(self, query: Query, filters: Filters, videos: Collection[int] | None, other: Query | None) -> Matches:
-        """`videos` has the ids of `filters.videos`. A hit must share the screen with a match of `other`, if given."""
+    def matches(self, query: Query, filters: Filters, selection: Selection, other: Query | None) -> Matches:
+        """A hit must share the screen with a match of `other`, if given."""
         exact, others = loose, loose_others = self._hits(query, near=False)
         self._reach = Reach.EXACT if self._exact else Reach.LIKELY if exact.any() else Reach.ANY
         if any(run.near for phrase in wanted(query) for run in self.runs(phrase, near=True)):
             loose, loose_others = self._hits(query, near=True)
             loose, others = loose | exact, np.hstack([others, loose_others[:, ~exact[loose_others[0]]]])
-        numbers = self._filtered(np.flatnonzero(loose), filters, videos)
+        numbers = self._filtered(np.flatnonzero(loose), filters, selection)
         if other:
             numbers = numbers[self._accompanied(numbers, self._hits(other, near=True)[0])]
         near = ~exact.take(numbers)
@@ -62,11 +62,11 @@ class Matcher:
         for phrase in () if is_lone else dict.fromkeys(wanted(query)):
             exact, loose = self._mask(phrase, near=False), self._mask(phrase, near=True)
             count = np.count_nonzero(loose)
-            rarity = np.float32(math.log(1 + (np.count_nonzero(self._view.live) - count + 0.5) / (count + 0.5)))
+            rarity = np.float32(math.log(1 + (np.count_nonzero(self.view.live) - count + 0.5) / (count + 0.5)))
             scores = scores + (exact.view(np.uint8) + loose).take(numbers) * rarity  # a near word counts half
         if in_a_row := as_one_phrase(query):
             scores = np.where(self._mask(in_a_row, near=False).take(numbers), scores * _IN_A_ROW_WEIGHT, scores)
-        lengths = self._view["length"].take(numbers) * np.float32(_K1 * _B / _USUAL_WORDS)
+        lengths = self.view["length"].take(numbers) * np.float32(_K1 * _B / _USUAL_WORDS)
         return np.divide(scores, np.add(lengths, 1 + _K1 * (1 - _B), out=lengths), out=lengths)
 
     def runs(self, phrase: Phrase, near: bool) -> list[Run]:
@@ -77,11 +77,15 @@ class Matcher:
 
     def _mask(self, phrase: Phrase, near: bool) -> Mask:
         """The captions in which the phrase starts."""
+        if phrase.field:
+            if phrase not in self._masks:
+                self._masks[phrase] = self.view.for_captions(self.view.fields.having(phrase)[self.view.places])
+            return self._masks[phrase]
         if (runs := frozenset(self.runs(phrase, near))) not in self._masks:
-            mask = self._mask(phrase, near=False).copy() if near else np.zeros(self._view.size, bool)
+            mask = self._mask(phrase, near=False).copy() if near else np.zeros(self.view.size, bool)
             for run in runs:
                 if run.near == near:
-                    self._view.mark(mask, run.starts)
+                    self.view.mark(mask, run.starts)
             self._masks[runs] = mask
         return self._masks[runs]
 
@@ -97,13 +101,13 @@ class Matcher:
             return first | later | (not negated and phrase in getattr(query, "parts", ()))
 
         phrases = list(dict.fromkeys(wanted(query)))
-        alone = holds(query, has) & self._view.live
+        alone = holds(query, has) & self.view.live
         pairs = [pair for phrase in phrases for pair in self._running_on(phrase, near)]
         shared = []
         if in_a_row := as_one_phrase(query):
             for pair in self._running_on(in_a_row, near):
                 shared.append(pair[:, holds(query, partial(in_either, pair))])
-        for cards in (self._view.on_cards, self._view.in_scene) if phrases[1:] else ():
+        for cards in (self.view.on_cards, self.view.in_scene) if phrases[1:] else ():
             shared += self._on_one_card(query, phrases, has, cards)
         shared = [pair[:, ~alone[pair[0]]] for pair in shared]
         for pair in shared:
@@ -112,7 +116,7 @@ class Matcher:
 
     def _running_on(self, phrase: Phrase, near: bool) -> Iterator[Numbers]:
         """Each subtitle in which the phrase starts, with each later one that it runs into."""
-        owners = self._view.owners
+        owners = self.view.owners
         for run in (run for run in self.runs(phrase, near) if run.width > 1):
             starts = run.starts[owners(run.starts) != owners(run.starts + (run.width - 1))]
             for step in range(1, run.width):
@@ -124,7 +128,7 @@ class Matcher:
     ) -> list[Numbers]:
         """Each caption that completes the query for those that show already, with each of those that it needs."""
         numbers = np.flatnonzero(reduce(or_, (has(phrase, False) for phrase in phrases)) & cards)
-        starts, ends = _shown(self._view, numbers)
+        starts, ends = _shown(self.view, numbers)
         own = {phrase: has(phrase, False)[numbers] for phrase in phrases}
         shown, helpers = {}, {}  # whether an earlier caption with the phrase still shows, and which
         for phrase in phrases:
@@ -141,23 +145,24 @@ class Matcher:
         completes = holds(query, with_it) & ~holds(query, lambda p, negated: with_it(p, True) if negated else shown[p])
         return [np.array([numbers, some])[:, completes & (some != numbers)] for some in helpers.values()]
 
-    def _filtered(self, numbers: Numbers, filters: Filters, videos: Collection[int] | None) -> Numbers:
-        view = self._view
-        if videos is not None:
-            numbers = numbers[view.for_captions(np.isin(view.video_ids, list(videos))[view.places])[numbers]]
+    def _filtered(self, numbers: Numbers, filters: Filters, selection: Selection) -> Numbers:
+        view = self.view
+        if not selection.chosen.all():
+            numbers = numbers[view.for_captions(selection.chosen[view.places])[numbers]]
         for name, known, allowed in ("kind", Kind, filters.kinds), ("source", Source, filters.sources):
             if allowed:
                 numbers = numbers[np.array([value in allowed for value in known]).take(view[name][numbers])]
         if filters.min_confidence:
             numbers = numbers[view["confidence"][numbers] >= filters.min_confidence]
-        if self._limits.are_set:
-            (earliest, latest), starts = self._limits.of(numbers), view["start"][numbers]
+        if np.isfinite([selection.starts, selection.ends]).any():
+            places, starts = view.places_of(numbers), view["start"][numbers]
+            earliest, latest = selection.starts[places], selection.ends[places]
             numbers = numbers[((view["end"][numbers] > earliest) | (starts >= earliest)) & (starts <= latest)]
         return numbers
 
     def _accompanied(self, numbers: Numbers, others: Mask) -> Mask:
-        starts, ends = _shown(self._view, numbers)
-        other_starts, other_ends = _shown(self._view, np.flatnonzero(others))
+        starts, ends = _shown(self.view, numbers)
+        other_starts, other_ends = _shown(self.view, np.flatnonzero(others))
         began = np.searchsorted(other_starts, ends, side="left")
         ended = np.searchsorted(np.sort(other_ends, kind="stable"), starts, side="right")
         return began - ended > others[numbers]  # a caption is no company for itself

@@ -18,6 +18,7 @@ MAX_DEPTH = 30  # brackets and NOTs inside each other
 _TYPOGRAPHY = str.maketrans({**dict.fromkeys("“”„‟«»＂「」『』", '"'), "（": "(", "）": ")", "＊": "*"})
 _SINGLE_QUOTED = re.compile(r"(?<![^\s(])‘([^\"‘]+?)’(?![^\s)])")
 _HEBREW_MARK = re.compile('(?<=[א-ת])"(?=[א-ת])')  # in an abbreviation
+_FIELD = re.compile(r'([^\s"():]+):(?=[\w"])')
 _PIECE = re.compile(r'"[^"]*"\*?|["()]|[^\s"()]+')
 OPERATORS = ("AND", "OR", "NOT")
 # The signs of web search engines. A query that starts with a dash is pasted dialogue, and "-5" is a number.
@@ -32,6 +33,7 @@ class Phrase:
     words: tuple[str, ...]
     prefix: bool = False  # the last word is only the start of one
     glued: tuple[str, ...] = ()  # this phrase and its neighbours in the query, with the spaces lost
+    field: str = ""  # it is looked for in this field of the video, and not in the caption
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +54,7 @@ class Not:
 Query = Phrase | And | Or | Not
 
 
-def parse(text: str) -> Query:
+def parse(text: str, field_named: Callable[[str], str | None] = lambda _: None) -> Query:
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"the query has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}")
     typed = _SINGLE_QUOTED.sub(
@@ -60,7 +62,7 @@ def parse(text: str) -> Query:
     )
     if not typed.lstrip().startswith("-"):
         typed = _MINUS.sub(lambda match: "NOT " if match["sign"] else match[0], typed)
-    pieces = [piece for raw in _PIECE.findall(typed) if (piece := _piece(raw))]
+    pieces = list(_pieces(typed, field_named))
     if not pieces:
         raise InputError("the query has no letter or digit to search for")
     parser = _Parser(pieces)
@@ -83,9 +85,10 @@ def quoted_capitals(text: str) -> str:
 
 
 def holds(query: Query, has: Callable[[Phrase, bool], Any], negated: bool = False) -> Any:
-    """Where the query is true, from where each phrase is. `has` also hears whether the phrase is under a NOT."""
+    """Where the query is true, from where each phrase is. `has` also hears whether the phrase only narrows the hits,
+    as one under a NOT or in a field does."""
     if isinstance(query, Phrase):
-        return has(query, negated)
+        return has(query, negated or bool(query.field))
     if isinstance(query, Not):
         return ~holds(query.part, has, not negated)
     return reduce(and_ if isinstance(query, And) else or_, (holds(part, has, negated) for part in query.parts))
@@ -98,16 +101,31 @@ def wanted(query: Query, negated: bool = False) -> Iterator[Phrase]:
     elif isinstance(query, And | Or):
         for part in query.parts:
             yield from wanted(part, negated)
-    elif not negated:
+    elif not negated and not query.field:
         yield query
 
 
 def as_one_phrase(query: Query) -> Phrase | None:
     """The words of a query such as `junior doctors`, as if they had been in quotes."""
-    phrases = [part for part in query.parts if isinstance(part, Phrase)] if isinstance(query, And) else []
+    parts = query.parts if isinstance(query, And) else ()
+    phrases = [part for part in parts if isinstance(part, Phrase) and not part.field]
     if len(phrases) < 2 or any(phrase.prefix for phrase in phrases[:-1]):
         return None
     return Phrase(tuple(word for phrase in phrases for word in phrase.words), phrases[-1].prefix)
+
+
+def _pieces(typed: str, field_named: Callable[[str], str | None]) -> Iterator[str | Phrase]:
+    """Before a colon, a name that is no field of the archive is a word like any other."""
+    field = ""
+    for match in _PIECE.finditer(typed):
+        raw = match[0]
+        if not field and (named := _FIELD.match(typed, match.start())) and (field := field_named(named[1]) or ""):
+            raw = raw[len(named[0]) :]
+        if not raw:
+            continue  # the field's phrase follows, in quotes
+        if piece := _piece(f'"{raw}"' if field and raw in OPERATORS else raw):
+            yield replace(piece, field=field) if isinstance(piece, Phrase) else piece
+        field = ""
 
 
 def _piece(raw: str) -> str | Phrase | None:
@@ -172,7 +190,7 @@ class _Parser:
 
 
 def _with_glued(parts: list[Query]) -> tuple[Query, ...]:
-    words = ["".join(part.words) if isinstance(part, Phrase) and not part.prefix else "" for part in parts]
+    words = ["".join(p.words) if isinstance(p, Phrase) and not (p.prefix or p.field) else "" for p in parts]
     for first in range(len(parts)):
         for count, joined in joinings(words[first:]):
             for number in range(first, first + count):

@@ -21,6 +21,16 @@ def repeats(view: View, matches: Matches) -> tuple[Numbers, Numbers]:
     return again[leaders != again], leaders[leaders != again]
 
 
+def earliest(view: View, matches: Matches, again: Numbers, *, fold: bool, count: int) -> Numbers:
+    """Which matches are the first `count` rows by when they aired, then by path. Those without a date come last."""
+    places = view.places_of(matches.numbers)
+    keys = view.holdings.instants[places] + view["start"][matches.numbers]
+    if fold:
+        keys[again] = np.nan  # sorts last, and fails the comparison below
+    rows = np.flatnonzero(keys <= np.partition(keys, count - 1)[count - 1])
+    return rows[np.lexsort((places[rows], keys[rows]))][:count]
+
+
 def best(view: View, matches: Matches, scores: Numbers | None, again: Numbers, *, fold: bool, count: int) -> Numbers:
     """Which matches are the first `count` rows: by lowest tier, then highest score, then path and time."""
     numbers, near, _ = matches
@@ -37,6 +47,6 @@ def best(view: View, matches: Matches, scores: Numbers | None, again: Numbers, *
         keys[again] = _FOLDED
     sample = keys[:: max(len(keys) // (_SAMPLE * count), 1)]  # its worst key that is needed rules out most rows
     rows = np.flatnonzero(keys <= np.partition(sample, count - 1)[count - 1])
-    keys = keys[rows].astype(np.int64) << 32 | view.places[view.document_of[numbers[rows]]]
+    keys = keys[rows].astype(np.int64) << 32 | view.places_of(numbers[rows])
     few = keys <= np.partition(keys, count - 1)[count - 1]
     return rows[few][np.argsort(keys[few], kind="stable")][:count]

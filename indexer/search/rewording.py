@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 
@@ -17,12 +18,13 @@ _TRIES = 4  # words to leave out of a query, or to keep alone
 
 def meant(text: str, matcher: Matcher) -> Query:
     """Operators in a headline are words: if they make no query, or would list all else, or the archive has them so."""
+    parsed = partial(parse, field_named=matcher.view.holdings.field_named)
     if (quoted := quoted_capitals(text)) != text:
         with suppress(InputError):
-            lists_all_else = holds(query := parse(text), lambda *_: np.False_)
-            if not lists_all_else and not ("NOT" in text and matcher.has_exact(parse(quoted))):
+            lists_all_else = holds(query := parsed(text), lambda *_: np.False_)
+            if not lists_all_else and not ("NOT" in text and matcher.has_exact(parsed(quoted))):
                 return query
-    return parse(quoted)
+    return parsed(quoted)
 
 
 def has_exact(text: str, matcher: Matcher) -> bool:
@@ -49,7 +51,9 @@ def rewordings(text: str, view: View) -> Iterator[str]:
             return word[0]
         return max(view.vocabulary.respellings(typed[0]), key=view.frequency, default=word[0])
 
+    bare = text.strip().strip('"')
     yield re.sub(r"\b(and|or|not)\b", lambda word: word[0].upper(), text)
+    yield from (f'{name.replace(" ", "_")}:"{bare}"' for name in view.holdings.names)
     yield (mended := re.sub(r"\w++(?![*'’])", respelled, text))
     yield f"{text}*"
     plain = re.sub(r'["“”()]|\b(AND|OR)\b|(\bNOT |(?<= )-)\S+', " ", mended).split()

@@ -1,20 +1,20 @@
 """Puts the steps of a search in order."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from sqlite3 import Connection
 
 import numpy as np
 
-from indexer.naming import chosen_videos
-from indexer.records import Filters, Grouping, Hit, Order, Stat, Stream
+from indexer.records import Filters, Hit, Order, Stat, Stream
 from indexer.search import ranking
 from indexer.search.hits import hits
 from indexer.search.index import SearchIndex
-from indexer.search.limits import TimeLimits
-from indexer.search.matching import Matcher, Matches
+from indexer.search.matching import Matcher, Matches, hit_ends
 from indexer.search.query import Query, wanted
 from indexer.search.rewording import completed, has_exact, meant, rewordings
-from indexer.search.stats import tally
+from indexer.trends.groups import tally
+from indexer.trends.selection import select
+from indexer.trends.stretches import Showings
 
 _BATCH = 2000  # rows that are in memory at once
 
@@ -26,31 +26,36 @@ class Search:
         self, index: SearchIndex, connection: Connection, filters: Filters, together_with: str | None, exact: bool
     ) -> None:
         self._connection, self._filters = connection, filters
-        self._videos = chosen_videos(connection, filters.videos)
         self._view = index.view(connection)
-        self._limits = TimeLimits(self._view, connection, filters, self._videos)
-        self._matcher = Matcher(self._view, self._limits, exact=exact)
+        self._selection = select(connection, self._view.holdings, filters)
+        self._matcher = Matcher(self._view, exact=exact)
         self._other = None if together_with is None else meant(together_with, self._matcher)
 
     def stream(self, text: str, order: Order, *, fold: bool, limit: int, offset: int) -> Stream:
         query, matches = self._found(text)
         again, leaders = ranking.repeats(self._view, matches)
         total = len(matches.numbers) - fold * len(again)
+        count = min(offset + limit, total) if limit else total
+        if offset >= total:
+            return Stream(iter(()), total, len(matches.numbers), text)
+        if order == Order.AIRED:
+            rows = ranking.earliest(self._view, matches, again, fold=fold, count=count)[offset:]
+        else:
+            scores = self._matcher.scores(query, matches.numbers) if order == Order.RELEVANCE else None
+            rows = ranking.best(self._view, matches, scores, again, fold=fold, count=count)[offset:]
 
         def in_batches() -> Iterator[Hit]:
-            scores = self._matcher.scores(query, matches.numbers) if order == Order.RELEVANCE else None
-            count = min(offset + limit, total) if limit else total
-            rows = ranking.best(self._view, matches, scores, again, fold=fold, count=count)[offset:]
             runs = {run for phrase in wanted(query) for run in self._matcher.runs(phrase, near=True)}
             for batch in np.split(rows, range(_BATCH, len(rows), _BATCH)):
                 joining = np.isin(leaders, batch) & fold
                 folded = dict(zip(again[joining].tolist(), leaders[joining].tolist(), strict=True))
                 yield from hits(self._connection, self._view, matches, runs, batch, folded)
 
-        return Stream(in_batches() if offset < total else iter(()), total, len(matches.numbers), text)
+        return Stream(in_batches(), total, len(matches.numbers), text)
 
-    def stats(self, text: str, by: Grouping) -> list[Stat]:
-        return tally(self._view, self._found(text)[1], self._limits, self._videos, by)
+    def stats(self, texts: Sequence[str], by: Sequence[str]) -> list[Stat]:
+        showings = {text: self._showings(self._found(text)[1]) for text in texts}
+        return tally(self._view.holdings, self._selection, showings, by, self._filters.kinds)
 
     def completed(self, text: str) -> str:
         return completed(text, self._matcher)
@@ -61,4 +66,9 @@ class Search:
 
     def _found(self, text: str) -> tuple[Query, Matches]:
         query = meant(text, self._matcher)
-        return query, self._matcher.matches(query, self._filters, self._videos, self._other)
+        return query, self._matcher.matches(query, self._filters, self._selection, self._other)
+
+    def _showings(self, matches: Matches) -> Showings:
+        view, numbers = self._view, matches.numbers
+        times = view["start"][numbers], hit_ends(view, matches)
+        return Showings(view.places_of(numbers), *times, matches.near, view["kind"][numbers])

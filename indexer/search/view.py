@@ -16,8 +16,10 @@ from whoosh.reading import TermNotFound
 
 from indexer.model import Kind
 from indexer.search.document import COLUMNS, KIND_CODES, SCHEMA, SHORT_PREFIX, SIZES
+from indexer.search.fields import FieldWords
 from indexer.search.near import Vocabulary
 from indexer.store.queries import Listing
+from indexer.trends.holdings import Holdings
 
 Numbers = NDArray[Any]
 Mask = NDArray[np.bool_]
@@ -32,7 +34,8 @@ class View:
 
     def __init__(self, revision: str, videos: Sequence[Listing], folder: Path, reader: Any) -> None:
         weakref.finalize(self, reader.close)
-        self.revision, self.videos = revision, videos
+        self.revision, self.holdings = revision, Holdings(videos)
+        self.fields = FieldWords(self.holdings)
         self._leaves = [(leaf, offset) for leaf, offset in reader.leaf_readers() if leaf.segment()]
         self.segments = [leaf.segment() for leaf, _ in self._leaves]
         self._lock = threading.Lock()  # a Whoosh reader has one file position
@@ -80,15 +83,14 @@ class View:
         return np.array([kind in _CARD_KINDS for kind in Kind])[self["kind"]]
 
     @cached_property
-    def video_ids(self) -> Numbers:
-        return np.array([video.id for video in self.videos], int)
-
-    @cached_property
     def document_of(self) -> Numbers:
         return self.for_captions(np.arange(len(self.places), dtype=np.int32))
 
     def for_captions(self, for_documents: Numbers) -> Numbers:
         return np.repeat(for_documents, self._captions)
+
+    def places_of(self, numbers: Numbers) -> Numbers:
+        return self.places[self.document_of[numbers]]
 
     def __getitem__(self, column: str) -> Numbers:
         self._pieces[column] = [whole := joined(self._pieces[column], COLUMNS[column])]  # lets go of the files

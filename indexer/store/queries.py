@@ -25,7 +25,10 @@ class Listing(NamedTuple):
     path: str
     key: str  # changes with the video's captions
     captions: int
-    seconds_read: float
+    duration: float  # 0 if nothing of it could be read
+    unread: str  # as stored, like the next two: few searches need them
+    fields: str
+    aired: str | None
 
 
 class SearchedCaption(NamedTuple):
@@ -54,12 +57,8 @@ def revision(connection: Connection) -> str:
 def listings(connection: Connection) -> list[Listing]:
     """Every video, in order of path."""
     rows = connection.execute(
-        """SELECT id, path, id || ':' || token, captions, CASE
-            WHEN state = 'failed' AND NOT captions THEN 0
-            WHEN unread = '[]' THEN duration
-            ELSE max(0, duration - (
-                SELECT total(json_extract(value, '$[1]') - json_extract(value, '$[0]')) FROM json_each(unread)
-            )) END
+        """SELECT id, path, id || ':' || token, captions,
+            CASE WHEN state = 'failed' AND NOT captions THEN 0 ELSE duration END, unread, fields, aired
         FROM videos ORDER BY path"""
     )
     return [Listing(video_id, os.fsdecode(path), *rest) for video_id, path, *rest in rows]
@@ -69,6 +68,12 @@ def paths(connection: Connection, *, containing: str = "") -> dict[int, str]:
     """The videos' paths by id, in order of path."""
     query = "SELECT id, path FROM videos WHERE instr(path, ?1) OR ?1 = x'' ORDER BY path"
     return {video_id: os.fsdecode(path) for video_id, path in connection.execute(query, [os.fsencode(containing)])}
+
+
+def field_values(connection: Connection) -> dict[int, str]:
+    """By id, the values of each video's fields, a line for each."""
+    query = "SELECT videos.id, group_concat(value, char(10)) FROM videos, json_each(videos.fields) GROUP BY 1"
+    return dict(connection.execute(query))
 
 
 def id_at_path(connection: Connection, path: str) -> int | None:

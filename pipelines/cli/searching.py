@@ -10,7 +10,7 @@ import typer
 from indexer.archive import Archive
 from indexer.errors import InputError, MediaError
 from indexer.model import Kind, Source
-from indexer.records import Filters, Order, Span, StoredCaption
+from indexer.records import Filters, Order, Span, StoredCaption, where_from
 from indexer.timecode import Timebase, is_timecode, time_within
 from indexer.times import format_time, parse_time
 from pipelines.cli.output import counted, note, plain
@@ -37,11 +37,21 @@ Sources = Annotated[
 From = Annotated[str | None, typer.Option("--from", metavar="TIME", help="On screen at or after this time.")]
 To = Annotated[str | None, typer.Option("--to", metavar="TIME", help="On screen at or before this time.")]
 Confidence = Annotated[float, typer.Option("--min-confidence", metavar="0..1", help="Only readings this sure.")]
+Where = Annotated[
+    list[str] | None,
+    typer.Option("--where", metavar="FIELD=VALUE", help="Only videos with this catalogue value. Repeatable."),
+]
+Since = Annotated[
+    str | None, typer.Option("--since", metavar="DATE", help="Aired from then on: 2024, 2024-03 or 2024-03-12.")
+]
+Until = Annotated[str | None, typer.Option("--until", metavar="DATE", help="Aired up to the end of that date.")]
 With = Annotated[
     str | None, typer.Option("--with", metavar="QUERY", help="Only while another caption that matches this shows.")
 ]
 Exact = Annotated[bool, typer.Option("--exact", help="No near hits.")]
-Ordering = Annotated[Order, typer.Option("--order", case_sensitive=False, help="Time order is by video, then start.")]
+Ordering = Annotated[
+    Order, typer.Option("--order", case_sensitive=False, help="time: by video, then start. aired: the earliest first.")
+]
 Fold = Annotated[bool, typer.Option("--fold/--no-fold", help="Count a video's repeats as one hit.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace the output file if it exists.")]
 
@@ -54,6 +64,9 @@ def filters_from(
     start: From = None,
     end: To = None,
     min_confidence: Confidence = 0,
+    where: Where = None,
+    since: Since = None,
+    until: Until = None,
     *,
     usual_kinds: frozenset[Kind] = frozenset(Kind),
 ) -> Filters:
@@ -67,6 +80,9 @@ def filters_from(
         start=start,
         end=end,
         min_confidence=min_confidence,
+        where=where_from(where or ()),
+        since=since,
+        until=until,
     )
 
 

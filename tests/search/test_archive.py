@@ -2,11 +2,12 @@
 
 import os
 import re
+from dataclasses import astuple
 from pathlib import Path
 
 import pytest
 
-from indexer import Archive, Box, FileState, Filters, Grouping, InputError, Kind, Stat
+from indexer import Archive, Box, FileState, Filters, Grouping, InputError, Kind
 from indexer.model import TimeRange
 from indexer.times import format_time, parse_time
 from tests.search.archives import caption, store, texts
@@ -66,15 +67,16 @@ def test_stats(db):
             "/y/c.mp4": [caption("Brexit", 0, 30)],
         },
     )
-    assert archive.stats("brexit") == [Stat("/y/c.mp4", 3, 1, 30, 0, 0, 60), Stat("/x/a.mp4", 1, 2, 12, 1, 3, 60)]
-    assert archive.stats("brexit", by=Grouping.FOLDER)[1] == Stat("/x", None, 2, 12, 1, 3, 120)
+
+    def rows(**options):
+        return [astuple(stat)[:7] for stat in archive.stats("brexit", **options)]
+
+    assert rows() == [("/y/c.mp4", 3, 1, 30, 0, 0, 60), ("/x/a.mp4", 1, 2, 12, 1, 3, 60)]
+    assert rows(by=Grouping.FOLDER)[1] == ("/x", None, 2, 12, 1, 3, 120)
     assert [stat.seconds for stat in archive.stats("brexit", Filters(start=4, end=11.5))] == [7.5, 7.5]
     store(db, {"/x/deep/d.mp4": [caption("Brex1t", 0, 40)]})
     assert [stat.video_id for stat in archive.stats("brexit")] == [4, 3, 1]
-    assert archive.stats("brexit", by=Grouping.FOLDER)[:2] == [
-        Stat("/x", None, 2, 12, 2, 43, 180),
-        Stat("/x/deep", None, 0, 0, 1, 40, 60),
-    ]
+    assert rows(by="folder")[:2] == [("/x", None, 2, 12, 2, 43, 180), ("/x/deep", None, 0, 0, 1, 40, 60)]
     assert (archive.indexed_seconds(), archive.indexed_seconds(Filters(videos="/x"))) == (240, 180)
     store(db, {"/z/broken.mp4": []}, state=FileState.FAILED)
     store(db, {"/z/cut.mp4": []}, state=FileState.PARTIAL, unread=(TimeRange(1, 2), TimeRange(20, 60)))

@@ -92,8 +92,8 @@ def test_at(news, run):
 
 def test_stats(news, run):
     assert run("stats", "junior", "--csv").out.splitlines() == [
-        "video,appearances,seconds,near_appearances,near_seconds,hours_indexed",
-        f"{news},3,12.0,1,0.0,2.0",
+        "video,appearances,seconds,near_appearances,near_seconds,hours_indexed,share,query",
+        f"{news},3,12.0,1,0.0,2.0,0.00166667,junior",
     ]
     assert run("stats", "junior").out.splitlines()[1].split() == ["3", "12.0", "1", "0.0", "2.000", "my", "news.mp4"]
     assert objects(run("stats", "junior", "--by", "folder", "--json"))[0]["folder"] == str(news.parent)

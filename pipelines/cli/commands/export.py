@@ -36,6 +36,9 @@ def run(
     start: shared.From = None,
     end: shared.To = None,
     min_confidence: shared.Confidence = 0,
+    where: shared.Where = None,
+    since: shared.Since = None,
+    until: shared.Until = None,
     unreadable: Annotated[
         bool, typer.Option("--unreadable", help="List the writing that was seen but could not be read.")
     ] = False,
@@ -48,7 +51,9 @@ def run(
     """
     videos = None if video is None else [video]
     usual_kinds = file_format.usual_kinds
-    filters = shared.filters_from(videos, kind, not_kind, source, start, end, min_confidence, usual_kinds=usual_kinds)
+    filters = shared.filters_from(
+        videos, kind, not_kind, source, start, end, min_confidence, where, since, until, usual_kinds=usual_kinds
+    )
     archive = Archive(db)
     export = partial(archive.export, file_format=file_format, filters=filters, unreadable=unreadable, canvas=canvas)
     if output is None:

@@ -7,8 +7,8 @@ from fastapi import APIRouter, Depends, Query
 from pydantic import Field
 from starlette.responses import Response
 
-from indexer.export.tables import stats_as_csv
 from indexer.records import Filters, Grouping, Order, Stat
+from indexer.trends.tables import stats_as_csv
 from pipelines.web import replies
 from pipelines.web.names import names_in
 from pipelines.web.replies import Json, results_reply

@@ -1,0 +1,1 @@
+"""Choosing and grouping videos by their catalogue fields and dates."""
