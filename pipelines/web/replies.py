@@ -144,6 +144,8 @@ class Stat(_Reply):
     indexed_seconds: Annotated[
         float, Field(description="The length of the video, or of all videos in and below the folder")
     ]
+    group: Annotated[dict[str, str | None], Field(description="The value of each thing that rows are grouped by")]
+    query: str
 
 
 class Stats(_Reply):
