@@ -58,3 +58,4 @@ LETTERS = {
 }
 # The network's outputs. The first is CTC's blank, which parts one sign from the next.
 SIGNS = ("", " ", *MARKS, *"".join(LETTERS.values()))
+NUMBERS = {sign: number for number, sign in enumerate(SIGNS)}

@@ -15,6 +15,7 @@ from indexer.ocr.twins import as_latin, twin_of
 from indexer.writing import letters_of, script_of
 
 _AGAINST_LATIN = 0.2  # PP-OCR has seen far more kinds of print, so another script must be this much clearer
+_LEAST_LATIN = 0.05  # the chance that Latin is given when PP-OCR has found nearly every letter
 _RIVAL = 0.1  # of the best reading's merit
 _VIETNAMESE_SYLLABLE = regex.compile(
     r"(?:ngh|[cgknpt]h|ng|tr|[b-dđghk-npq-tvx])?(?:[aăâeêioôơuưy]\p{M}?){1,3}(?:[cn]h|ng|[cmnpt])?"
@@ -28,8 +29,8 @@ class Option(NamedTuple):
 
 
 def chosen(options: list[Option], readable: Collection[Script], sequences: Sequences) -> Reading:
-    latin = next((option.reading for option in options if option.script is Script.LATIN), Reading())
-    options = list(filter(_shows_its_script, options))
+    latin = next((option for option in options if option.script is Script.LATIN), None)
+    options = [_discounted(option, latin) for option in options if _shows_its_script(option)]
     if not options:
         return Reading()
     ranked = sorted(((_merit(option, latin, sequences), option.reading) for option in options), key=lambda o: -o[0])
@@ -39,9 +40,17 @@ def chosen(options: list[Option], readable: Collection[Script], sequences: Seque
         for merit, reading in ranked
         if script_of(reading.text) != script_of(best.text) and (merit >= _RIVAL * most or _are_twins(reading, best))
     ]
-    if best is latin and script_of(best.text):
+    if latin and best is latin.reading and script_of(best.text) == Script.LATIN:
         rivals = [*_twins(best, readable), *rivals]
     return replace(best, rivals=tuple({script_of(rival.text): rival for rival in rivals if rival.words}.values()))
+
+
+def _discounted(option: Option, latin: Option | None) -> Option:
+    """A reading is no surer than its script, unless the other script would give the same shapes."""
+    if option.script is Script.LATIN or (latin and _are_twins(option.reading, latin.reading)):
+        return option
+    words = tuple(replace(word, confidence=word.confidence * option.chance**0.5) for word in option.reading.words)
+    return option._replace(reading=Reading(words))
 
 
 def _twins(latin: Reading, readable: Collection[Script]) -> list[Reading]:
@@ -68,12 +77,17 @@ def _own_signs(text: str) -> int:
     return len(regex.findall(r"(?![\p{Latin}0-9])[\p{L}\p{Nd}]", text))
 
 
-def _merit(option: Option, latin: Reading, sequences: Sequences) -> float:
-    merit = option.chance * max(option.reading.confidence, 0.3) ** 8
-    if option.script is Script.LATIN:
-        return merit
-    if option.script is not Script.VIETNAMESE and _are_twins(option.reading, latin):
+def _merit(option: Option, latin: Option | None, sequences: Sequences) -> float:
+    if latin and option.script in (Script.CYRILLIC, Script.GREEK) and _are_twins(option.reading, latin.reading):
         # The shapes are the same, as in HOME and НОМЕ, so the likelier words win.
-        lead = sequences.cost_of_words(latin.text) - sequences.cost_of_words(option.reading.text)
-        merit *= exp(min(lead, 20) / 2)
+        lead = sequences.cost_of_words(latin.reading.text) - sequences.cost_of_words(option.reading.text)
+        odds = exp(min(lead, 20) / 2) if len(letters_of(latin.reading.text)) > 1 else 1
+        return _merit(latin, None, sequences) * odds * _AGAINST_LATIN
+    merit = option.chance * max(option.reading.confidence, 0.3) ** 8
+    if not latin or option.script is Script.LATIN:
+        return merit
+    if len(letters_of(latin.reading.text)) >= 0.85 * len(letters_of(option.reading.text)):
+        merit *= min(latin.chance / _LEAST_LATIN, 1)
+    if regex.search("[A-Za-z]", option.reading.text) and _own_signs(as_latin(option.reading.text)) == 1:
+        merit *= _AGAINST_LATIN  # Latin words, and one letter that may be a smudge
     return merit * _AGAINST_LATIN

@@ -2,19 +2,22 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from math import exp, prod
+from math import exp, log, prod
+from operator import itemgetter
 
 import numpy as np
 import regex
+from numpy.typing import NDArray
 
-from indexer.ocr.alphabets import MARKS, SIGNS, Script
+from indexer.ocr.alphabets import MARKS, NUMBERS, SIGNS, Script
 from indexer.ocr.features import Floats
-from indexer.ocr.sequences import ORDER, Sequences
+from indexer.ocr.sequences import ORDER, Sequences, unaccented
 
 _BEAM = 6  # spellings that are followed at once
 _LEAST_CHANCE = 0.003  # of a sign in a column, and of a spelling against the best
-_SPELLING_WEIGHT = 0.55  # against the picture's 1: names and rare words must stay as they are drawn
-_USUAL_COST = 2.2  # of a sign; without this allowance, dropping a letter would always pay
+_LEAST_SECOND_OPINION = 0.03  # of a sign in PP-OCR's scripts, where speed counts for more
+_SPELLING_WEIGHT = 0.6  # against the picture's 1: names and rare words must stay as they are drawn
+_USUAL_COST = 2.8  # of a sign; without this allowance, dropping a letter would always pay
 _NO_LETTERS = frozenset(f" {MARKS}،؛؟۔।٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹०१२३४५६७८९๐๑๒๓๔๕๖๗๘๙")
 
 # What a line's signs seldom or never end with, and the factor on its chance. The table of sequences knows neither
@@ -25,6 +28,7 @@ _ODD = [
         (r"\p{Ll}\p{Lu}|\p{Lu}{2}\p{Ll}", 0.1),  # a change of case inside a word
         (r"\d[OОΟoоοЗб]|[OОΟoоοЗб]\d", 0.03),
         (r"[0-9][^\D0-9]|[^\D0-9][0-9]", 0.01),  # two kinds of digits in one number
+        (r"[.,],|,\.|['’\"“”]{2}", 0.05),  # one mark, read as two
         (r"(?:^| )[\u0300-\u0328\u0e30-\u0e39\u0e47-\u0e4d]", 0.01),  # a mark without its letter
         (r"\p{HST=L}\P{HST=V}|(?:^|\P{HST=L})\p{HST=V}|(?:^|\P{HST=V})\p{HST=T}", 0.01),  # half a Korean syllable
     ]
@@ -50,42 +54,85 @@ class Spelling:
 
 
 def spellings(chances: Floats, script: Script, sequences: Sequences) -> list[Spelling]:
-    """The likeliest first. Their chances sum to 1."""
-    options: list[list[tuple[str, float]]] = [[] for _ in chances]
-    columns, numbers = np.nonzero(chances > _LEAST_CHANCE)
-    for column, number, chance in zip(
-        columns.tolist(), numbers.tolist(), chances[columns, numbers].tolist(), strict=True
-    ):
-        options[column].append((SIGNS[number], chance))
+    """The likeliest first. Its chance is 1, and the others' are shares of that."""
+    options = _options(chances, _LEAST_SECOND_OPINION if script in (Script.LATIN, Script.HAN) else _LEAST_CHANCE)
     beam = [Spelling("", (), closed=1.0)]
     for column, signs in enumerate(options):
+        if len(signs) == 1 and not signs[0][0]:  # most columns are surely blank
+            for old in beam:
+                old.closed, old.open = old.chance, 0.0
+            continue
         grown: dict[str, Spelling] = {}
         for old in beam:
-            for sign, chance in sorted(signs, key=lambda option: -option[1])[:_BEAM] or [("", 1.0)]:
+            for sign, chance in signs:
                 repeats = sign == old.signs[-1:]
                 if not sign or repeats:
                     same = grown.setdefault(old.signs, Spelling(old.signs, old.columns, old.context))
                     same.closed += 0 if sign else old.chance * chance
                     same.open += old.open * chance if sign else 0
                 if sign and (before := old.closed if repeats else old.chance):
-                    context, odds = _after(old.context, sign, sequences)
+                    context, odds = _after(old.context, sign, script, sequences)
                     odds *= _oddness(old.signs[-2:] + sign, script)
                     signs_now = old.signs + sign
                     new = grown.setdefault(signs_now, Spelling(signs_now, (*old.columns, column), context))
                     new.open += before * chance * odds
         beam = _best(list(grown.values()))
     for spelling in beam:
-        spelling.closed, spelling.open = spelling.chance * _after(spelling.context, " ", sequences)[1], 0
+        spelling.closed, spelling.open = spelling.chance * _after(spelling.context, " ", script, sequences)[1], 0
     return _best(beam)
 
 
-def _after(context: str, sign: str, sequences: Sequences) -> tuple[str, float]:
+def _options(chances: Floats, least: float) -> list[list[tuple[str, float]]]:
+    """The likeliest few signs of each column."""
+    options: list[list[tuple[str, float]]] = [[] for _ in chances]
+    columns, numbers = np.divmod(np.flatnonzero(chances > least), len(SIGNS))
+    found = zip(chances[columns, numbers].tolist(), columns.tolist(), numbers.tolist(), strict=True)
+    for chance, column, number in sorted(found, reverse=True):
+        options[column].append((SIGNS[number], chance))
+    return [signs[:_BEAM] or [("", 1.0)] for signs in options]
+
+
+def picture_scores(chances: Floats, texts: list[str]) -> NDArray[np.float64]:
+    """The logarithm of each text's chance, by CTC's forward sums."""
+    numbers = np.zeros((len(texts), 2 * max(map(len, texts)) + 1), np.intp)  # with a blank around each sign
+    for row, text in zip(numbers, texts, strict=True):
+        row[1 : 2 * len(text) : 2] = [NUMBERS[sign] for sign in text]
+    may_skip = numbers[:, 2:] != numbers[:, :-2]
+    sums = np.zeros(numbers.shape)
+    sums[:, 0] = 1
+    for column in chances + 1e-6:
+        before = sums.copy()
+        sums[:, 1:] += before[:, :-1]
+        sums[:, 2:] += before[:, :-2] * may_skip
+        sums *= column[numbers]
+    ends = [row[max(2 * len(text) - 1, 0) : 2 * len(text) + 1].sum() for row, text in zip(sums, texts, strict=True)]
+    return np.log(np.array(ends) + 1e-300)
+
+
+def spelling_score(text: str, script: Script, sequences: Sequences) -> float:
+    """The logarithm of the factor that the search gives a text for its spelling."""
+    context, score = " ", 0.0
+    for end, sign in enumerate(f"{text} ", 1):
+        context, odds = _after(context, sign, script, sequences)
+        score += log(odds * (_oddness(text[max(end - 3, 0) : end], script) if end <= len(text) else 1))
+    return score
+
+
+def _after(context: str, sign: str, script: Script, sequences: Sequences) -> tuple[str, float]:
     """The context once the sign is added, and the factor that this gives the spelling's chance."""
-    sequence = context + (" " if sign in _NO_LETTERS else sign.lower())
-    if sequence == "  ":
-        return " ", 1.0
-    odds = exp(_SPELLING_WEIGHT * (_USUAL_COST - sequences.cost(sequence)))
-    return " " if sign in _NO_LETTERS else sequence[1 - ORDER :], odds
+    if script is Script.HAN:
+        return context, 1.0
+    if sign in _NO_LETTERS:
+        return " ", 1.0 if context == " " else _odds(f"{context} ", sequences)
+    odds = 1.0
+    for letter in unaccented(sign) if script is Script.LATIN else sign.lower():
+        odds *= _odds(context + letter, sequences)
+        context = (context + letter)[1 - ORDER :]
+    return context, odds
+
+
+def _odds(sequence: str, sequences: Sequences) -> float:
+    return exp(_SPELLING_WEIGHT * (_USUAL_COST - sequences.cost(sequence)))
 
 
 @lru_cache(maxsize=1 << 15)
@@ -95,9 +142,10 @@ def _oddness(ending: str, script: Script) -> float:
 
 
 def _best(beam: list[Spelling]) -> list[Spelling]:
-    beam.sort(key=lambda spelling: -spelling.chance)
-    beam = [spelling for spelling in beam[:_BEAM] if spelling.chance >= beam[0].chance * _LEAST_CHANCE]
-    total = sum(spelling.chance for spelling in beam)
+    ranked = sorted(((spelling.closed + spelling.open, spelling) for spelling in beam), key=itemgetter(0), reverse=True)
+    most = ranked[0][0]
+    beam = [spelling for chance, spelling in ranked[:_BEAM] if chance >= most * _LEAST_CHANCE]
     for spelling in beam:
-        spelling.closed, spelling.open = spelling.closed / total, spelling.open / total
+        spelling.closed /= most
+        spelling.open /= most
     return beam

@@ -1,4 +1,4 @@
-"""Where a line's picture has ink: it sets the reader's width, restores spaces and shows what was left unread."""
+"""Where a line's picture has ink: it sets the reader's width, restores spaces and measures dashes."""
 
 from functools import cached_property
 
@@ -26,32 +26,28 @@ class Ink:
         self._dark, light = core < self._tone(0.4), core > self._tone(0.6)
         self._mask, ground = (self._dark, light) if on_light_ground else (light, self._dark)
         self.profile = np.count_nonzero(self._mask, axis=0)
-        self._columns = self.profile > height // 40
         self.strokes = max(_strokes(self._mask), 0.5 * _strokes(ground))
 
     def widest_gap(self, left: float, right: float) -> int:
         """The longest run of blank columns between two columns."""
         return max(map(len, self._inked[int(left) : int(right) + 1].split(b"\1")))
 
-    def unread_strokes(self, centers: list[float], reach: float) -> tuple[int, int]:
-        """Of the marks that stand apart as letters do: how many are far from all `centers`, and how many there are."""
-        marks = [
-            (start, end) for start, end in runs(self._columns) if self._mask[:, start:end].any(axis=1).mean() > 0.3
-        ]
-        unread = sum(not any(start - reach <= center <= end + reach for center in centers) for start, end in marks)
-        return unread, len(marks)
+    def dash_length(self, column: float) -> int:
+        """The longest level stroke at about this column."""
+        reach = len(self._line) // 8
+        strokes = (run for row in self._letters[len(self._letters) // 4 : -2] for run in runs(row))
+        return max((end - start for start, end in strokes if start - reach <= column <= end + reach), default=0)
 
-    @property
-    def is_print(self) -> bool:
-        """Whether the ink is a row of separate marks, as writing is and most scenery is not."""
-        return 0.04 < self._mask.mean() < 0.5 and self.strokes >= 6 and len(runs(self._columns)) >= 3
+    @cached_property
+    def _letters(self) -> Image:
+        """The letters themselves, without their outline or the background."""
+        letters = enclosed(self._line > self._tone(0.65))[self._core]
+        return self._mask if _strokes(letters) < _FILLED * _strokes(self._dark) else letters
 
     @cached_property
     def _inked(self) -> bytes:
-        """1 for each column of the letters themselves: without their outline, the background or their slant."""
-        letters = enclosed(self._line > self._tone(0.65))[self._core]
-        if _strokes(letters) < _FILLED * _strokes(self._dark):
-            letters = self._mask
+        """1 for each column of the letters, once their slant is taken out."""
+        letters = self._letters
         height, width = letters.shape
         shear = np.array([[1, _ITALIC_SLOPE, -_ITALIC_SLOPE * height / 2], [0, 1, 0]])
         upright = cv2.warpAffine(letters.view(np.uint8), shear, (width, height), flags=cv2.INTER_NEAREST)

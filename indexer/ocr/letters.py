@@ -39,16 +39,20 @@ class LetterNetwork:
 
     def checked(self, line: LinePicture, letters: list[Letter]) -> list[Letter]:
         """The quick reading if it is sure or hopeless, and else the better of it and a larger one."""
-        may_be_squeezed = line.quick_steps < 0.7 * line.natural_steps and (len(letters) > 3 or not line.is_faint)
-        is_promising = _evidence(letters) > 0.05 * len(letters) or may_be_squeezed
-        is_unsure = weakest(letters) < _SURE or any(_HINT_OF_SPACE < letter.space_before < 0.5 for letter in letters)
-        if not (letters and is_unsure and is_promising):
+        is_unsure = _weakest(letters) < _SURE or any(_HINT_OF_SPACE < letter.space_before < 0.5 for letter in letters)
+        if not (letters and is_unsure and is_promising(line, letters)):
             return letters
         steps = max(1.3 * line.quick_steps, line.natural_steps)
         return _better(letters, self.quick(line, self._backbone.features(line, steps, HEIGHT)))
 
 
-def weakest(letters: list[Letter]) -> float:
+def is_promising(line: LinePicture, letters: list[Letter]) -> bool:
+    """Whether a quick reading is worth more work."""
+    may_be_squeezed = line.quick_steps < 0.7 * line.natural_steps and (len(letters) > 3 or not line.is_faint)
+    return _evidence(letters) > 0.05 * len(letters) or may_be_squeezed
+
+
+def _weakest(letters: list[Letter]) -> float:
     return min((letter.confidence for letter in letters if letter.text.isalnum()), default=0)
 
 

@@ -10,8 +10,8 @@ from indexer.model import Reading
 from indexer.ocr.alphabets import Script
 from indexer.ocr.choosing import Option, chosen
 from indexer.ocr.features import HEIGHT, Backbone, Floats, LinePicture
-from indexer.ocr.letters import LetterNetwork
-from indexer.ocr.marks import mended
+from indexer.ocr.letters import LetterNetwork, is_promising
+from indexer.ocr.marks import agrees, mended, with_bars_told_apart
 from indexer.ocr.scripts import Look, ScriptNetwork
 from indexer.ocr.sequences import Sequences
 from indexer.ocr.signs import words_of
@@ -21,10 +21,11 @@ from indexer.pixels import Image
 _OF_PPOCR = (Script.LATIN, Script.HAN, Script.SCENERY)
 _PLAIN = 0.97  # the chance of a script that needs no second look
 _SURE = 0.8  # and the confidence of a sign that needs none
-_WIDER = 0.85  # of the natural width, for the second look
-_WORTH_TRYING = 0.03  # a script with this share of the likeliest one's chance is tried too
+_WIDER, _TRIM = 0.95, 3  # the second look has this share of the natural width, and this many rows less margin
+_WORTH_TRYING = 0.1  # a script with this share of the likeliest one's chance is tried too
 _LATIN_WORTH_TRYING = 0.001
 _NOT_ASKED_FOR = 0.01  # the factor on the chance of a script that `--lang` leaves out
+_SCENERY = 0.95  # the chance from which a picture is taken for no writing at all
 _FOREIGN = 0.9  # the chance from which a line is taken for writing that cannot be read
 _LEGIBLE = 0.9  # unless PP-OCR reads it with this confidence
 
@@ -74,17 +75,19 @@ class PPOCRReader:
         return {script: chance / total for script, chance in chances.items()}
 
     def _second_look(self, line: LinePicture) -> Look:
-        steps = _WIDER * line.natural_steps
-        if abs(steps / line.quick_steps - 1) < 0.15:  # the same width would show nothing new
-            steps = 1.2 * line.quick_steps
-        return self._scripts.look(self._backbone.features(line, steps))
+        steps = max(_WIDER * line.natural_steps, 1.05 * line.quick_steps)
+        return self._scripts.look(self._backbone.features(line, steps, trim=_TRIM))
 
     def _by_ppocr(self, line: LinePicture, features: list[Floats], look: Look) -> Reading:
-        letters = self._letters.checked(line, self._letters.quick(line, features))
-        if letters:
-            script = max(Script.LATIN, Script.HAN, key=look.scripts.__getitem__)
-            letters = mended(letters, self._scripts.spell([look], script), line)
-        words = split_words(letters, line.ink, HEIGHT)
+        letters = self._letters.quick(line, features)
+        script = max(Script.LATIN, Script.HAN, key=look.scripts.__getitem__)
+        if letters and look.scripts[Script.SCENERY] < _SCENERY:
+            signs = self._scripts.spell([look], script) if is_promising(line, letters) else []
+            letters = letters if agrees(letters, signs) else self._letters.checked(line, letters)
+            letters = mended(letters, signs, line) if letters and signs else letters
+        if len(letters) < 3 and look.scripts[Script.SCENERY] > _SCENERY:  # PP-OCR finds a letter in many a shape
+            letters = [letter._replace(confidence=letter.confidence / 2) for letter in letters]
+        words = with_bars_told_apart(split_words(letters, line.ink, HEIGHT))
         return Reading(tuple(replace(w, left=w.left / line.scale, right=w.right / line.scale) for w in words))
 
     def _spelled_in(self, script: Script, line: LinePicture, looks: list[Look], chance: float) -> Reading:

@@ -1,21 +1,21 @@
 """capdex's own network. It tells a line's script, and spells the line in it. scripts/reader trains it."""
 
-from functools import reduce
+from math import log
 from pathlib import Path
 from typing import NamedTuple
 
-from rapidfuzz.distance import Levenshtein
+import numpy as np
 
 from indexer.network import start_network
-from indexer.ocr.alphabets import SIGNS, Script
-from indexer.ocr.decoding import spellings
+from indexer.ocr.alphabets import NUMBERS, Script
+from indexer.ocr.decoding import Spelling, picture_scores, spelling_score, spellings
 from indexer.ocr.features import Floats
 from indexer.ocr.sequences import Sequences
-from indexer.ocr.signs import Sign, pooled
+from indexer.ocr.signs import Change, Sign, changed, differences
 from indexer.ocr.twins import within
 
 NETWORK = Path(__file__).with_name("trained") / "scripts.onnx"
-_NUMBERS = {sign: number for number, sign in enumerate(SIGNS)}
+_COLUMNS_A_SIGN = 2.2  # a look that is narrower than this drops signs
 
 
 class Look(NamedTuple):
@@ -36,22 +36,31 @@ class ScriptNetwork:
         return Look(chances, dict(zip(Script, scripts.tolist(), strict=True)))
 
     def spell(self, looks: list[Look], script: Script) -> list[Sign]:
-        """From left to right, spaces included."""
-        readings = [self._spell(look, script) for look in looks]
-        return reduce(pooled, readings)
+        """From left to right, spaces included. Each change that any look suggests is weighed by all of them."""
+        views = [within(look.chances, script) for look in sorted(looks, key=lambda look: -len(look.chances))]
+        beams = [spellings(views[0], script, self._sequences)]
+        best = beams[0][0]
+        views[1:] = [view for view in views[1:] if len(view) >= _COLUMNS_A_SIGN * len(best.signs)]
+        beams += [spellings(view, script, self._sequences) for view in views[1:]]
+        changes: dict[tuple[int, int, str], Change] = {}
+        for view, beam in zip(views, beams, strict=True):
+            for other in beam:
+                for is_same, old, new in differences(best.signs, other.signs):
+                    if not is_same and (key := (old.start, old.stop, other.signs[new])) not in changes:
+                        changes[key] = Change(old, _signs(view, other, new), log(other.chance / best.chance))
+        if len(views) > 1 and changes:
+            texts = [best.signs, *(best.signs[:start] + new + best.signs[stop:] for start, stop, new in changes)]
+            scores = np.mean([picture_scores(view, texts) for view in views], axis=0)
+            scores += [spelling_score(text, script, self._sequences) for text in texts]
+            for key, gain in zip(changes, (scores[1:] - scores[0]).tolist(), strict=True):
+                changes[key] = changes[key]._replace(gain=gain)
+        return changed(_signs(views[0], best, slice(None)), list(changes.values()))
 
-    def _spell(self, look: Look, script: Script) -> list[Sign]:
-        chances = within(look.chances, script)
-        best, *others = spellings(chances, script, self._sequences)
-        doubts = [0.0] * (len(best.signs) + 1)
-        for other in others:
-            edits = Levenshtein.editops(best.signs, other.signs)
-            for place in {min(edit.src_pos, len(best.signs) - 1) for edit in edits}:
-                doubts[place] += other.chance
-        fits = chances.sum(axis=1).tolist()
-        signs = []
-        for sign, column, doubt in zip(best.signs, best.columns, doubts, strict=False):
-            near = chances[max(column - 1, 0) : column + 3, _NUMBERS[sign]].tolist()
-            peak = max(column - 1, 0) + near.index(max(near))
-            signs.append(Sign(sign, (peak + 0.5) / len(chances), min(fits[peak], 1 - doubt, sum(near) ** 0.5)))
-        return signs
+
+def _signs(chances: Floats, spelling: Spelling, part: slice) -> list[Sign]:
+    signs = []
+    for sign, column in zip(spelling.signs[part], spelling.columns[part], strict=True):
+        first = max(column - 1, 0)
+        near = chances[first : column + 3, NUMBERS[sign]].tolist()
+        signs.append(Sign(sign, (first + near.index(max(near)) + 0.5) / len(chances), min(sum(near), 1) ** 0.5))
+    return signs

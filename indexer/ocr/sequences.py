@@ -1,5 +1,6 @@
 """How likely each sign is after the few before it. Where the picture leaves a choice, the likelier spelling wins."""
 
+import unicodedata
 from functools import lru_cache
 from pathlib import Path
 from zlib import crc32
@@ -12,10 +13,17 @@ ORDER = 5  # signs in the longest sequence
 LEVELS = 12  # of a stored cost, to one unit of natural logarithm
 _SHORTER = 1.0  # the cost of falling back on a shorter sequence
 _UNSEEN = 9.0
+_PLAIN_LETTERS = str.maketrans({"œ": "oe", "æ": "ae", "ß": "ss", "ø": "o", "ł": "l", "ı": "i", "đ": "d"})
 
 
 def key_of(sequence: str) -> int:
     return crc32(sequence.encode())
+
+
+@lru_cache(maxsize=1024)
+def unaccented(signs: str) -> str:
+    """Latin is counted without accents: so many languages share it that few sequences of each could be kept."""
+    return regex.sub(r"\p{M}", "", unicodedata.normalize("NFD", signs.lower())).translate(_PLAIN_LETTERS)
 
 
 class Sequences:

@@ -1,7 +1,9 @@
-"""The signs that capdex's own network read: how two readings are pooled, and how signs make words."""
+"""The signs that capdex's own network read: how a reading is changed, and how signs make words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
+from math import exp
+from statistics import fmean
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
@@ -9,10 +11,10 @@ from rapidfuzz.distance import Levenshtein
 from indexer.model import Word
 from indexer.ocr.alphabets import Script
 from indexer.ocr.spelling import turned, typed
-from indexer.writing import graphemes
+from indexer.writing import graphemes, letters_of
 
 _DOUBTFUL = 0.8
-_SKIPPED = 0.7  # the network drops a sign more readily than it makes one up
+_USUAL_WORD = 7  # signs
 
 
 class Sign(NamedTuple):
@@ -21,27 +23,35 @@ class Sign(NamedTuple):
     confidence: float
 
 
-def pooled(first: list[Sign], second: list[Sign]) -> list[Sign]:
-    """Where two readings differ, the surer wins. A reading that skips a sign is as sure as it is of its neighbours."""
-    result = []
-    for is_same, one, other in differences([sign.text for sign in first], [sign.text for sign in second]):
-        if is_same:
-            pairs = zip(first[one], second[other], strict=True)
-            result += [a._replace(confidence=(a.confidence + b.confidence) / 2) for a, b in pairs]
+class Change(NamedTuple):
+    """Other signs for a part of a reading."""
+
+    part: slice
+    signs: list[Sign]
+    gain: float  # the logarithm of the odds that they are the true ones
+
+
+def changed(signs: list[Sign], changes: list[Change]) -> list[Sign]:
+    """Makes the changes that gain, and doubts the signs that only just withstood one."""
+    signs = list(signs)
+    made: list[Change] = []
+    for change in sorted(changes, key=lambda change: -change.gain):
+        start, stop = change.part.start, change.part.stop
+        if change.gain > 0 and all(stop < other.part.start or other.part.stop < start for other in made):
+            made.append(change)
         else:
-            options = (_sureness(first, one), first[one]), (_sureness(second, other), second[other])
-            (lost, _), (won, signs) = sorted(options, key=lambda option: option[0])
-            result += [sign._replace(confidence=min(sign.confidence, won / (won + lost + 1e-6))) for sign in signs]
-    return result
+            part = change.part if stop > start else slice(max(start - 1, 0), max(start, 1))
+            signs[part] = _doubted(signs[part], abs(change.gain))
+    for change in sorted(made, key=lambda change: -change.part.start):
+        signs[change.part] = _doubted(change.signs, change.gain)
+    return signs
 
 
-def _sureness(signs: list[Sign], part: slice) -> float:
-    if signs[part]:
-        return min(sign.confidence for sign in signs[part])
-    return _SKIPPED * min((sign.confidence for sign in signs[max(part.start - 1, 0) : part.stop + 1]), default=1)
+def _doubted(signs: list[Sign], lead: float) -> list[Sign]:
+    return [sign._replace(confidence=min(sign.confidence, 1 / (1 + exp(-lead)))) for sign in signs]
 
 
-def differences(first: list[str], second: list[str]) -> Iterator[tuple[bool, slice, slice]]:
+def differences(first: Sequence[str], second: Sequence[str]) -> Iterator[tuple[bool, slice, slice]]:
     """Cuts two spellings into matching parts, and tells for each pair whether they are the same."""
     for is_same, group in groupby(Levenshtein.opcodes(first, second), lambda edit: edit.tag == "equal"):
         edits = list(group)
@@ -61,13 +71,14 @@ def words_of(signs: list[Sign], script: Script, width: float) -> tuple[Word, ...
 def _word(signs: list[Sign], reach: float, width: float) -> Word:
     spelling = "".join(sign.text for sign in signs)
     places = [sign.place for sign in signs]
-    chances = [sign.confidence for sign in signs if sign.text.isalnum()] or [signs[0].confidence]
+    chances = sorted(sign.confidence for sign in signs if letters_of(sign.text)) or [signs[0].confidence]
+    weakest = chances[: 1 + len(chances) // _USUAL_WORD]  # a Thai phrase is as long as several words
     each = iter(signs)
     doubts = [letter for letter in graphemes(spelling) if min([next(each).confidence for _ in letter]) < _DOUBTFUL]
     return Word(
         typed(spelling),
         max(min(places) - reach, 0) * width,
         min(max(places) + reach, 1) * width,
-        (sum(chances) / len(chances) + min(chances)) / 2,
+        (fmean(chances) + fmean(weakest)) / 2,
         "".join(map(typed, doubts)),
     )

@@ -6,7 +6,7 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from indexer.ocr.alphabets import LETTERS, MARKS, SIGNS, Script
+from indexer.ocr.alphabets import LETTERS, MARKS, NUMBERS, SIGNS, Script
 from indexer.ocr.features import Floats
 
 # Latin, Cyrillic and Greek; a dash where the script has no twin.
@@ -20,7 +20,7 @@ _PLACES = {Script.LATIN: 0, Script.VIETNAMESE: 0, Script.CYRILLIC: 1, Script.GRE
 # Arabic's letters and digits, and those that Persian and Urdu type for the same shapes.
 _ARABIC, _PERSIAN = "يىك٠١٢٣٧٨٩", "ییک۰۱۲۳۷۸۹"
 _ONLY_ARABIC, _ONLY_PERSIAN = "ةإ٤٥٦", "پچژگٹڈڑںھہے۴۵۶\u200c"
-_BARS = np.array([[0.85, 0.15], [0.15, 0.85]], np.float32)  # many fonts draw I and l alike, so spelling must decide
+_BARS = np.array([[0.8, 0.2], [0.2, 0.8]], np.float32)  # many fonts draw I and l alike, so spelling must decide
 _WORD_EDGES = 1 + 1 + len(MARKS)  # the signs below this number are the blank, the space and the marks
 
 _Numbers = NDArray[np.intp]
@@ -89,4 +89,4 @@ def _mask(script: Script, latin: bool = True) -> Floats:
 
 @cache
 def _numbers(signs: str) -> _Numbers:
-    return np.array([SIGNS.index(sign) for sign in signs])
+    return np.array([NUMBERS[sign] for sign in signs])

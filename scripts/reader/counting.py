@@ -9,7 +9,7 @@ from random import Random
 import numpy as np
 
 from indexer.ocr.alphabets import Script
-from indexer.ocr.sequences import LEVELS, ORDER, key_of
+from indexer.ocr.sequences import LEVELS, ORDER, key_of, unaccented
 from indexer.ocr.spelling import spelled
 from scripts.reader import texts
 
@@ -42,9 +42,10 @@ def _counts() -> dict[str, float]:
     for script, languages in texts.LANGUAGES.items():
         if script not in (Script.HAN, Script.UNKNOWN):
             for language, share in Counter(languages.split()).items():
-                tokens = _TOKENS * (share / 16 if script is Script.LATIN else share**0.5)  # Latin is PP-OCR's to spell
+                tokens = _TOKENS * (share / 6 if script is Script.LATIN else share**0.5)  # Latin is PP-OCR's to spell
                 for word, weight in _weighted_words(script, language).items():
-                    signs = f" {spelled(word)} "[:: -1 if script in (Script.ARABIC, Script.HEBREW) else 1]
+                    signs = f" {unaccented(word) if script is Script.LATIN else spelled(word)} "
+                    signs = signs[:: -1 if script in (Script.ARABIC, Script.HEBREW) else 1]
                     count = weight * tokens
                     for end in range(2, len(signs) + 1):
                         counts[signs[max(end - ORDER, 0) : end]] += count

@@ -22,9 +22,11 @@ _HELD_OUT = regex.compile(
 _LEFT_OUT = regex.compile(
     "Keyboard|Initials|Smallcaps|Caps|Math|Quran|Qurn|Tughra|Diwani|Sulus|Qolyazma|Elipbe|Orqun|Chiwer|Neqish|Chechek"
     "|Kesme|Tiken|Nastaliq|Rashi|Stam |Jamo|Yet|Penheulim|Nakseo|oraeorae|years later|KIRANG|Eco$|Symbols|D050|Stencil"
-    "|Sticks|Strokes|Skechers|CJK (HK|TC|JP)|UKai (HK|TW)|Naskh Basic .|Taamey|Ajrak|Serif Extra| UI$"
+    "|KacstTitleL|^Japan|^Jet$|Tholoth|Brush|Sticks|Strokes|Skechers"
+    "|CJK (HK|TC|JP)|UKai (HK|TW)|Naskh Basic .|Taamey|Ajrak|Serif Extra| UI$"
 )
 _COMMON = regex.compile("Noto (Sans|Kufi|Naskh|Looped)|Roboto|Open Sans|Arimo|Tinos|DejaVu Sans$|Nanum(Square|Barun)")
+_OF_SUBTITLES = ("Arimo", "Nimbus Sans", "DejaVu Sans", "Open Sans", "Roboto")  # as Arial, Helvetica and Verdana
 _SAMPLES = {
     Script.LATIN: "aZé",
     Script.HAN: "的の",
@@ -66,7 +68,7 @@ class Fonts:
         if sample not in self._choices:
             fonts = [font for font in self._fonts if font.has(sample) and _suits(font, script)]
             styles = Counter(font.family for font in fonts)
-            self._choices[sample] = fonts, [_share(font) / styles[font.family] ** 0.6 for font in fonts]
+            self._choices[sample] = fonts, [_share(font, script) / styles[font.family] ** 0.6 for font in fonts]
         fonts, shares = self._choices[sample]
         return next((font for font in rng.choices(fonts, shares, k=8) if font.has(letters)), None) if fonts else None
 
@@ -93,8 +95,10 @@ def _suits(font: Font, script: Script) -> bool:
     )
 
 
-def _share(font: Font) -> float:
+def _share(font: Font, script: Script) -> float:
     common = 2.5 if _COMMON.match(font.family) else 1
+    if script is Script.LATIN and font.family in _OF_SUBTITLES:
+        common = 15
     return common * (0.4 if font.slanted else 1) * (0.25 if font.weight < 60 else 1)
 
 

@@ -10,7 +10,7 @@ import regex
 from PIL import Image as Pillow
 from PIL import ImageDraw
 
-from indexer.ocr.alphabets import ANY_HAN, NON_JOINER, SIGNS, Script
+from indexer.ocr.alphabets import ANY_HAN, NON_JOINER, NUMBERS, Script
 from indexer.ocr.spelling import spelled, turned
 from indexer.pixels import Image
 from indexer.writing import graphemes
@@ -27,12 +27,11 @@ SHARES = {
     Script.VIETNAMESE: 7,
     Script.GREEK: 4.5,
     Script.HEBREW: 5.5,
-    Script.LATIN: 13,
-    Script.HAN: 3.5,
+    Script.LATIN: 18,
+    Script.HAN: 5,
     Script.UNKNOWN: 4,
     Script.SCENERY: 13,
 }
-_KNOWN = frozenset(SIGNS)
 _ONLY_VIETNAMESE = regex.compile("(?i)[ơưĩũ\u1ea0-\u1ef9]")
 _JOINED = regex.compile(rf"[[\p{{scx=Arabic}}\p{{Hebrew}}{NON_JOINER}]&&[\p{{L}}\p{{M}}{NON_JOINER}]]+", regex.V1)
 _PIECE = regex.compile(rf"{_JOINED.pattern}|(?:(?!{_JOINED.pattern})[^ {texts.ICON}])+|.", regex.V1)
@@ -77,9 +76,11 @@ class Lines:
             drawn = "".join(sign for _, sign in turned(text)) if backwards else text
             signs = spelled(_as_read(drawn, script))
             is_readable = script is not Script.UNKNOWN
-            if (is_readable and not _KNOWN.issuperset(signs)) or not (font := self._fonts.choose(script, text, rng)):
+            if (is_readable and set(signs) - NUMBERS.keys()) or not (font := self._fonts.choose(script, text, rng)):
                 continue
             if font.family.startswith("Bebas") and text != text.upper():  # it has only capitals
+                continue
+            if self._training and _is_monospaced(font) and regex.search("[–—]", text):  # its dashes are all alike
                 continue
             if (ink := self._ink(drawn, font, script)).any():
                 break
@@ -92,8 +93,9 @@ class Lines:
         tracking = 0.0
         if varied and script not in (Script.ARABIC, Script.DEVANAGARI, Script.UNKNOWN) and rng.random() < 0.14:
             tracking = SIZE * rng.choice([rng.uniform(-0.06, 0), rng.uniform(0, 0.12), rng.uniform(0.1, 0.35)])
-        space = SIZE * rng.uniform(*((0.3, 1) if script is Script.HAN else (0.2, 0.38))) + max(tracking, 0) * 1.5
-        if loaded(font).getlength("i") == loaded(font).getlength("m") and font.has("im"):
+        space = SIZE * rng.uniform(0.2, 1 if script is Script.HAN and rng.random() < 0.4 else 0.38)
+        space += max(tracking, 0) * 1.5
+        if _is_monospaced(font):
             space = max(space, loaded(font).getlength("m"))
         page = Pillow.new("L", (SIZE * (2 * len(drawn) + 6), 3 * SIZE))
         pen, left, spare = ImageDraw.Draw(page), float(SIZE), font
@@ -130,6 +132,10 @@ class Lines:
         if kind < 0.08 and font.has(mark := self._rng.choice("\u064e\u064f\u0650\u0651\u0651\u0652")):
             return regex.sub("(?<=[ب-ي])(?=[ب-ي])", mark, word, count=self._rng.randint(1, 2))
         return word
+
+
+def _is_monospaced(font: Font) -> bool:
+    return font.has("im") and loaded(font).getlength("i") == loaded(font).getlength("m")
 
 
 def _as_read(text: str, script: Script) -> str:

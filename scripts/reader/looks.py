@@ -22,7 +22,7 @@ def caption(ink: Image, rng: Random, harsh: bool) -> Image:
     cover = ink.astype(np.float32) / 255
     style = rng.choices(["outline", "shadow", "plate", "bare"], [36, 12, 38, 14])[0]
     is_light = rng.random() < (0.5 if style == "plate" else 0.8)
-    tone = rng.uniform(200, 255) if rng.random() < 0.88 else rng.uniform(140, 200)
+    tone = rng.uniform(200, 255) if rng.random() < 0.92 else rng.uniform(140, 200)
     ground = _ground(ink.shape, rng)
     if style == "plate":
         ground = ground * rng.choice([0, 0.05, 0.25]) + rng.uniform(0, tone - 130)
@@ -31,17 +31,20 @@ def caption(ink: Image, rng: Random, harsh: bool) -> Image:
         if harsh and rng.random() < 0.1:
             ground[:, :: rng.choice([1, -1])][:, : rng.randint(1, 4)] = rng.uniform(0, 255)
     elif style == "outline":
-        width = 2 * rng.choice([1, 2, 2, 3, 3, 4, 5]) + 1
+        width = 2 * rng.choice([1, 2, 2, 2, 3, 3, 3, 4, 5]) + 1
         rim = cv2.dilate(cover, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (width, width)))
-        ground = ground if is_light else 255 - ground
+        if harsh and rng.random() < 0.2:  # on a ground of their own tone, letters look hollow
+            ground = ground * 0.1 + tone - rng.uniform(0, 60)
+        else:
+            ground = ground if is_light else 255 - ground
         ground += (rng.uniform(0, (tone - 140) / 2) - ground) * rim
     else:
-        ground *= max(tone - rng.uniform(55 if harsh else 80, 150), 0) / max(ground.max(), 100)
+        ground *= max(tone - rng.uniform(65 if harsh else 80, 150), 0) / max(ground.max(), 100)
         if style == "shadow":
             shadow = np.roll(cover, (rng.randint(0, 3), rng.randint(0, 3)), (0, 1))
             ground *= 1 - cv2.GaussianBlur(shadow, (0, 0), rng.uniform(0.4, 3))
     picture = ground + (tone - ground) * cover
-    height = rng.triangular(15, 64, 27) if harsh else rng.uniform(26, 56)
+    height = rng.triangular(17, 64, 28) if harsh else rng.uniform(26, 56)
     return _broadcast(picture if is_light else 255 - picture, round(height), rng, harsh)
 
 
@@ -115,10 +118,10 @@ def icon(rng: Random) -> Image:
 
 def _warped(ink: Image, rng: Random) -> Image:
     """Changes weight, width, slant and proportions, so that each font stands for many."""
-    if (weight := rng.random()) < 0.2:
+    if (weight := rng.random()) < 0.17:
         ink = cv2.dilate(ink, np.ones((rng.randint(1, 2), rng.randint(2, 3)), np.uint8))
     elif weight < 0.3:  # rounder corners
-        ink = cv2.addWeighted(cv2.GaussianBlur(ink, (0, 0), 1.0), 2.2, ink, 0, -rng.uniform(60, 110))
+        ink = cv2.addWeighted(cv2.GaussianBlur(ink, (0, 0), 1.0), 2.2, ink, 0, -rng.uniform(40, 90))
     height, width = ink.shape
     stretch = rng.uniform(0.68, 1.25) if rng.random() < 0.5 else 1
     width = round(width * stretch)
@@ -154,7 +157,7 @@ def _cropped(ink: Image, rng: Random, harsh: bool) -> Image:
 def _ground(shape: tuple[int, ...], rng: Random) -> Image:
     photograph = rng.choice(_photographs())
     photograph = (photograph.T if rng.random() < 0.3 else photograph)[:: rng.choice([1, -1])]
-    zoom = max(rng.choice([0.5, 1, 2, 3, 6]), shape[1] / photograph.shape[1], shape[0] / photograph.shape[0])
+    zoom = max(rng.choice([1, 2, 2, 3, 4, 6, 10]), shape[1] / photograph.shape[1], shape[0] / photograph.shape[0])
     height, width = (max(int(side / zoom), 1) for side in shape)
     top, left = rng.randint(0, photograph.shape[0] - height), rng.randint(0, photograph.shape[1] - width)
     return cv2.resize(photograph[top : top + height, left : left + width], shape[::-1]).astype(np.float32)

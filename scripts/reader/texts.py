@@ -1,10 +1,11 @@
 """Makes up lines of text, with the words, numbers and marks that captions have."""
 
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from importlib.metadata import distribution
 from itertools import accumulate
+from pathlib import Path
 from random import Random
 
 import regex
@@ -14,7 +15,7 @@ from indexer.ocr.alphabets import LETTERS, NON_JOINER, Script
 from indexer.ocr.spelling import spelled
 
 ICON = "\ue001"  # a logo or an emoji among the words, which is not to be read
-BULLETS = "•●■◆▪►"
+BULLETS = "•●■◆▪►○◦"
 
 LANGUAGES = {
     Script.LATIN: "en en en en en en en en es es es fr fr de de pt it pl cs tr ro sv",
@@ -40,8 +41,11 @@ _SERBIAN_LETTER = regex.compile("lj|nj|dž|.")
 _DIGITS = {"ar": (0x660, 0.3), "fa": (0x6F0, 0.8), "ur": (0x6F0, 0.2), "hi": (0x966, 0.15), "th": (0xE50, 0.1)}
 _OWN_MARKS = {"ar": (",;?", "،؛؟"), "fa": (",;?", "،؛؟"), "ur": (",?.", "،؟۔"), "el": ("?", ";"), "hi": (".", "।")}
 _OWN_MARKS |= {"zh": (",.!?:;", "，。！？：、"), "ja": (",.!?:;", "、。！？・、")}
-_PAIRS = ['""', '""', "“”", "«»", "()", "()", "[]", "‘’", "''"]
-_OWN_PAIRS = {"zh": ["“”", "《》", "（）", "「」"], "ja": ["「」", "「」", "（）", "『』"]}
+_PAIRS: list[Sequence[str]] = ['""', '""', "“”", "«»", "()", "()", "[]", "‘’", "''"]
+_OWN_PAIRS: dict[str, list[Sequence[str]]] = {
+    "zh": ["“”", "《》", "（）", "「」"],
+    "ja": ["「」", "「」", "（）", "『』"],
+}
 _OWN_PAIRS |= {"fr": [("« ", " »"), "«»", '""', "()"]}
 _OWN_PAIRS |= {
     language: ["„“", "„“", "„”", "«»", "»«", '""', "()"] for language in ("de", "cs", "pl", "ro", "bg", "sh")
@@ -53,7 +57,10 @@ _NARROW_WORDS = "I I I I'm I'll I've I'd It It's If In Is AI II III ill all will
 
 def line(script: Script, language: str, rng: Random, length: int) -> str:
     """About `length` characters."""
-    case = rng.choices([str, str.title, _capitals], [68, 10, 22])[0]
+    if length == 1 and script is Script.LATIN:
+        return rng.choice("IIIAAB1234567890OXY?!") + rng.choice(["", "", ".", "...", "...", "?", "!", "—"])
+    cases: list[Callable[[str], str]] = [str, str.title, _capitals]
+    case = rng.choices(cases, [68, 10, 22])[0]
     words: list[str] = []
     while sum(map(len, words)) + len(words) < length:
         words.append(_token(script, language, rng, case))
@@ -91,8 +98,8 @@ def _token(script: Script, language: str, rng: Random, case: Callable[[str], str
         return joined(script, language, rng)
     word = _word(script, language, rng)
     if kind > 0.88 and language in _ELISIONS:
-        word = f"{rng.choice(_ELISIONS[language].split())}'{word}"
-    elif kind > 0.8 and language == "fr":
+        word = f"{rng.choice(_ELISIONS[language].split())}'{rng.choice([word, word, word.title()])}"
+    elif kind > 0.76 and language == "fr":
         word = rng.choice([word for word in word_list(script, language)[0] if "œ" in word] or [word])
     elif kind > 0.88 and language == "fa":
         word = rng.choice([f"می{NON_JOINER}{word}", word + NON_JOINER + rng.choice(["ها", "های", "ای", "تر"])])
@@ -110,7 +117,8 @@ def joined(script: Script, language: str, rng: Random) -> str:
     """A phrase of a script without spaces, or a Korean word with its endings."""
     word = _word(script, language, rng)
     if script is not Script.HANGUL:
-        return word + "".join(_word(script, language, rng) for _ in range(rng.randrange(5)))
+        more = rng.randrange(3 if script is Script.HAN else 5)
+        return word + "".join(_word(script, language, rng) for _ in range(more))
     # The list has stems and endings apart, and the endings are its commonest entries.
     return word + "".join(rng.choices(word_list(script, language)[0][:90], k=rng.choice([0, 1, 1, 2])))
 
@@ -126,6 +134,8 @@ def _word(script: Script, language: str, rng: Random) -> str:
     if kind < 0.14 and script not in (Script.THAI, Script.DEVANAGARI, Script.VIETNAMESE):  # as a name that no list has
         other = rng.choice(words)
         return regex.sub("ς(?=.)", "σ", word[: len(word) // 2 + 1] + other[len(other) // 2 :])
+    if kind < 0.22 and script is Script.HANGUL:  # a rare vowel or final, such as that of 닭
+        return rng.choice(rng.choice(_words_by_sign(script, language, in_parts=True)))
     if kind > 0.99 and script is Script.HANGUL:
         return word + rng.choice(["ㅋㅋ", "ㅋㅋㅋ", "ㅎㅎ", "ㅠㅠ", "ㅜㅜ", "·" + rng.choice(words)])
     return word + "ๆ" if kind > 0.99 and script is Script.THAI else word
@@ -149,7 +159,8 @@ def _unknown_word(name: str, rng: Random) -> str:
 def word_list(script: Script, language: str) -> tuple[list[str], list[float]]:
     """The words, commonest first, and their summed weights. Rare words weigh more than they do in real text."""
     if language == "th":
-        table = distribution("pythainlp").locate_file("pythainlp/corpus/tnc_freq.txt").read_text(encoding="utf-8")
+        path = Path(str(distribution("pythainlp").locate_file("pythainlp/corpus/tnc_freq.txt")))
+        table = path.read_text(encoding="utf-8")
         counts = {word: float(count) for word, count in (row.split("\t") for row in table.splitlines()[:30000])}
     else:
         counts = wordfreq.get_frequency_dict(language, "small")
@@ -172,10 +183,10 @@ def word_list(script: Script, language: str) -> tuple[list[str], list[float]]:
 
 
 @cache
-def _words_by_sign(script: Script, language: str) -> list[list[str]]:
+def _words_by_sign(script: Script, language: str, in_parts: bool = False) -> list[list[str]]:
     found: dict[str, list[str]] = {}
     for word in word_list(script, language)[0]:
-        for sign in dict.fromkeys(word):
+        for sign in dict.fromkeys(spelled(word) if in_parts else word):
             found.setdefault(sign, []).append(word)
     return [words for words in found.values() if len(words) > 3 or script is Script.HANGUL]
 
@@ -204,7 +215,7 @@ def _punctuated(words: list[str], language: str, rng: Random) -> str:
     if rng.random() < 0.6 * plain:
         words[-1] += rng.choice(_ENDINGS)
     if rng.random() < 0.14 * plain:
-        opening, closing = rng.choice(_OWN_PAIRS.get(language, _PAIRS))  # type: ignore[misc]
+        opening, closing = rng.choice(_OWN_PAIRS.get(language, _PAIRS))
         first = rng.randrange(len(words))
         words[first] = opening + words[first]
         words[rng.randrange(first, len(words))] += closing
@@ -215,8 +226,8 @@ def _punctuated(words: list[str], language: str, rng: Random) -> str:
     if language == "fr":
         text = regex.sub(r"(?<=\w)([?!:;])(?= |$)", r" \1", text)
     kind = rng.random()
-    if kind < 0.1:
-        return rng.choice(["- ", "- ", "- ", "-", "-", "– ", "— ", "...", "…", "• ", f"{ICON} "]) + text
-    if kind < 0.13:
+    if kind < 0.12:
+        return rng.choice(["- ", "- ", "- ", "-", "-", "– ", "– ", "— ", "— ", "...", "…", "• ", f"{ICON} "]) + text
+    if kind < 0.15:
         return rng.choice(["♪ {} ♪", "♪ {} ♪", "♪ {}", "{} ♪", "♪{}♪", "{} " + ICON]).format(text)
     return text

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from indexer.ocr.alphabets import SIGNS, Script
+from indexer.ocr.alphabets import NUMBERS, Script
 from indexer.ocr.features import Backbone, LinePicture
 from scripts.reader.head import FEATURES, LEVELS, Head, columns_of
 from scripts.reader.lines import Lines, Sample
@@ -22,7 +22,6 @@ _BATCHES, _BATCH_STEPS = 3, 460  # of one update
 _KEPT_BYTES = 5 << 30
 _MATRIX_RATE, _OTHER_RATE = 0.008, 0.002
 _WARM_UP, _DECAY_SHARE = 60, 0.6
-_NUMBERS = {sign: number for number, sign in enumerate(SIGNS)}
 
 
 @dataclass
@@ -62,7 +61,9 @@ class Trainer:
         for _ in range(count):
             sample = self.lines.any()
             features = (self.head.standardised(self._columns(sample)) * LEVELS).round().to(torch.int8).contiguous()
-            signs = None if sample.signs is None else [_NUMBERS[sign] for sign in sample.signs]
+            signs = None
+            if sample.signs is not None and len(features) >= 1.6 * len(sample.signs):
+                signs = [NUMBERS[sign] for sign in sample.signs]
             kept = self._kept[len(features) // 2]
             kept.append(Example(features, signs, list(Script).index(sample.script)))
             self._bytes += features.numel()
@@ -73,7 +74,9 @@ class Trainer:
         """The line is as wide as at the reader's first look, or as at its second."""
         line, rng = LinePicture(sample.picture), self._rng
         steps = line.quick_steps if rng.random() < 0.5 else line.natural_steps * rng.uniform(0.66, 0.95)
-        steps = max(steps * rng.uniform(0.92, 1.08), 0.65 * len(sample.signs or ""))
+        # A line that is too narrow to spell is mostly widened; the rest teach the script of such lines.
+        least = len(sample.signs or "") * (1.1 if rng.random() < 0.85 else 0)
+        steps = max(steps, least) * rng.uniform(0.92, 1.08)
         width = min(_WIDTHS, key=lambda width: abs(width - steps))
         return columns_of([torch.from_numpy(stage) for stage in self._backbone.features(line, width)])[0]
 
@@ -99,7 +102,7 @@ class Trainer:
         naming = functional.cross_entropy(scripts, torch.tensor([e.script for e in batch]), reduction="none")
         losses = spelling + 1.5 * naming
         # A line that stays far off is illegible or mislabelled, and must not drown the others.
-        (losses / (1 + losses.detach() / 12).sqrt()).sum().div(_BATCH_STEPS).backward()
+        (losses / (1 + losses.detach() / 10)).sum().div(_BATCH_STEPS).backward()
         for example, loss in zip(batch, losses.tolist(), strict=True):
             example.uses += 1
             example.weight = (0.12 + min(loss, 3) / 3) * 0.5**example.uses + 1e-4

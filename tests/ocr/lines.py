@@ -8,6 +8,19 @@ from tests.drawing import Text, draw_picture
 
 SIZE = 1900, 200
 DEJAVU, CJK, THAI, HINDI = "DejaVuSans.ttf", "NotoSansCJK-Regular.ttc", "Loma.ttf", "Lohit-Devanagari.ttf"
+LINES = [
+    ("Поезд прибыл на станцию", DEJAVU),
+    ("Її мрія про Київ", DEJAVU),
+    ("Новый iPhone стоит 900", DEJAVU),
+    ("Το πλοίο έφτασε στο λιμάνι", DEJAVU),
+    ("Tiếng Việt rất đẹp", DEJAVU),
+    ("وصل الرئيس إلى المدينة اليوم", DEJAVU),
+    ("این کتاب بزرگ است", DEJAVU),
+    ("הרכבת הגיעה בשעה 12:30", DEJAVU),
+    ("오늘 서울의 날씨는 맑습니다", CJK),
+    ("วันนี้อากาศดีมาก", THAI),
+    ("भारत की राजधानी दिल्ली है", HINDI),
+]
 
 
 def font(name=DEJAVU):

@@ -6,21 +6,8 @@ from rapidfuzz.distance import Levenshtein
 from indexer.ocr.alphabets import Script
 from indexer.ocr.ppocr import PPOCRReader
 from tests.drawing import draw_picture
-from tests.ocr.lines import CJK, DEJAVU, HINDI, THAI, font, line
+from tests.ocr.lines import DEJAVU, LINES, font, line
 
-LINES = [
-    ("Поезд прибыл на станцию", DEJAVU),
-    ("Її мрія про Київ", DEJAVU),
-    ("Новый iPhone стоит 900", DEJAVU),
-    ("Το πλοίο έφτασε στο λιμάνι", DEJAVU),
-    ("Tiếng Việt rất đẹp", DEJAVU),
-    ("وصل الرئيس إلى المدينة اليوم", DEJAVU),
-    ("این کتاب بزرگ است", DEJAVU),
-    ("הרכבת הגיעה בשעה 12:30", DEJAVU),
-    ("오늘 서울의 날씨는 맑습니다", CJK),
-    ("วันนี้อากาศดีมาก", THAI),
-    ("भारत की राजधानी दिल्ली है", HINDI),
-]
 GEORGIAN = "დღეს კარგი ამინდია"
 
 
@@ -36,7 +23,7 @@ def read(reader, text, name=DEJAVU, **style):
 @pytest.mark.parametrize(("text", "name"), LINES)
 def test_each_script_is_read_without_being_named(reader, text, name):
     reading = read(reader, text, name)
-    assert Levenshtein.distance(reading.text, text) <= 3
+    assert Levenshtein.distance(reading.text, text) <= 1  # 8-bit sums differ a little between processors
     assert reading.confidence > 0.7
 
 
