@@ -1,9 +1,10 @@
 """Time searching on a made-up archive with natural word frequencies.
 
-    python -m scripts.bench_search [--captions 1000000] [--a-video 1000] [--keep FOLDER] [--cpu]
+    python -m scripts.bench_search [--captions 1000000] [--a-video 1000] [--catalogue] [--keep FOLDER] [--cpu]
 
-`--a-video 10` makes an archive of short clips. `--keep` holds the archive and its index for the next run, which then
-only times the queries. `--cpu` reports CPU time, for a machine that is busy.
+`--a-video 10` makes an archive of short clips. `--catalogue` gives the videos channels and dates, and times filters,
+trends and corrections in place of plain queries; its targets are for `--a-video 100`. `--keep` holds the archive and
+its index for the next run, which then only times the queries. `--cpu` reports CPU time, for a machine that is busy.
 """
 
 import argparse
@@ -17,8 +18,9 @@ import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
+from datetime import datetime, timedelta
 from functools import partial
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -26,12 +28,14 @@ import numpy as np
 
 from indexer import Archive, Filters, Order
 from indexer.model import Kind
+from indexer.store.fields import set_fields
 from indexer.store.records import VideoRecord
 from indexer.store.writer import Writer
 
 CAPTIONS_AN_HOUR = 1000
 VOCABULARY = 200_000
 QUERIES = 100
+CHANNELS = ("North", "South", "East", "West", "Central")
 ENGLISH_LETTERS = dict(  # shares of running text, in tenths of a percent
     zip(
         "etaoinshrdlcumwfgypbvkjxqz",
@@ -101,6 +105,16 @@ def made_up_archive(folder: Path, videos: int, captions: int = CAPTIONS_AN_HOUR)
     return kept(folder / f"{videos}x{captions}.db", lambda db: add_videos(db, Language(), paths, captions))
 
 
+def give_fields(archive: Archive, language: Language) -> None:
+    """Each channel's recordings are spread over 2024, at all times of day, and each has a title of its own."""
+    videos, fields = archive.videos(), {}
+    for number, video in enumerate(videos):
+        aired = datetime(2024, 1, 1) + timedelta(minutes=366 * 24 * 60 * number // len(videos))
+        channel, title = CHANNELS[number % len(CHANNELS)], " ".join(language.say(5))
+        fields[video.id] = {"channel": channel, "title": title, "aired": aired.isoformat()}
+    set_fields(archive.path, fields)
+
+
 def cpu_time() -> float:
     children = resource.getrusage(resource.RUSAGE_CHILDREN)
     return time.process_time() + children.ru_utime + children.ru_stime
@@ -121,7 +135,36 @@ def report(clock: Callable[[], float], name: str, target: float | None, calls: I
     print(f"| {name} | {median:,.1f} | {high:,.1f} | {max(times):,.1f} | {verdict} |", flush=True)
 
 
-def run(folder: Path, hours: int, clock: Callable[[], float], a_video: int = CAPTIONS_AN_HOUR) -> None:
+def time_the_catalogue(archive: Archive, kinds: dict[str, list[str]], measure: Callable[..., None]) -> None:
+    if not archive.fields().values:
+        give_fields(archive, Language())
+        archive.refresh()
+    queries, words = [query for some in kinds.values() for query in some[: QUERIES // 2]], kinds["word"]
+    filters, year = Filters(where={"channel": CHANNELS[:2]}, since="2024-03", until="2024-10"), Filters(since="2024")
+    for order in Order.RELEVANCE, Order.AIRED:
+        searches = (partial(archive.search, query, filters, order=order) for query in queries)
+        measure(f"any query, by channel and dates, order {order}", 100, searches)
+    measure("word, with one in the title", 100, (partial(archive.search, f"{a} title:{b}") for a, b in pairwise(words)))
+    trend = partial(archive.stats, filters=year, by="channel,day")
+    measure("a year by channel and day", 300, (partial(trend, query) for query in queries))
+    measure("the same for two queries", None, (partial(trend, a, versus=b) for a, b in pairwise(words[:30])))
+    measure("the fields and their values", None, [archive.fields] * 5)
+
+    def correct_and_find(caption_id: int) -> None:
+        archive.correct(caption_id, text=f"corrected{caption_id}")
+        if not archive.search(f"corrected{caption_id}", exact=True).total:
+            sys.exit("a correction was not found")
+
+    ids = [next(archive.captions(video.id)).id for video in archive.videos(limit=20)]
+    measure("correct a caption, and find it", 1000, (partial(correct_and_find, caption_id) for caption_id in ids))
+    for caption_id in ids:
+        archive.undo(caption_id)
+    archive.refresh()
+
+
+def run(
+    folder: Path, hours: int, clock: Callable[[], float], a_video: int = CAPTIONS_AN_HOUR, catalogue: bool = False
+) -> None:
     db, measure = made_up_archive(folder, hours * CAPTIONS_AN_HOUR // a_video, a_video), partial(report, clock)
     archive, language = Archive(db), Language()
     paths = [video.path for video in archive.videos()]
@@ -140,6 +183,9 @@ def run(folder: Path, hours: int, clock: Callable[[], float], a_video: int = CAP
         "phrase": [f'"{" ".join(text[: random.integers(2, 5)])}"' for text in texts],
         "prefix of 1 to 5 letters": [f"{word[: random.integers(1, 6)]}*" for word in words],
     }
+    if catalogue:
+        time_the_catalogue(archive, kinds, measure)
+        return
     for exact, label, target in (True, "exact", 250 if large else 100), (False, "near", 250):
         for name, queries in kinds.items():
             measure(f"{name}, {label}", target, (partial(archive.search, query, exact=exact) for query in queries))
@@ -175,7 +221,8 @@ def main(description: str | None, run: Callable[..., None], **own_options: int) 
     parser.add_argument("--keep", type=Path)
     parser.add_argument("--cpu", action="store_true")
     for name, default in own_options.items():
-        parser.add_argument(f"--{name.replace('_', '-')}", type=int, default=default)
+        kind: dict[str, Any] = {"action": "store_true"} if default is False else {"type": int, "default": default}
+        parser.add_argument(f"--{name.replace('_', '-')}", **kind)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folder = (options.keep or Path(scratch)).absolute()
@@ -186,4 +233,4 @@ def main(description: str | None, run: Callable[..., None], **own_options: int) 
 
 
 if __name__ == "__main__":
-    main(__doc__, run, a_video=CAPTIONS_AN_HOUR)
+    main(__doc__, run, a_video=CAPTIONS_AN_HOUR, catalogue=False)

@@ -83,16 +83,18 @@ class SearchIndex:
         return None
 
     def _update(self, connection: Connection, stale: list[int], lacking: list[Listing]) -> None:
-        if stale:
-            writer = self._writer()
-            for number in stale:
-                writer.delete_document(number)
-            self._commit(writer)
         totals = accumulate(video.captions for video in lacking)
-        for _, batch in groupby(lacking, lambda _: (next(totals) - 1) // COMMIT_CAPTIONS):
+        batches = [list(batch) for _, batch in groupby(lacking, lambda _: (next(totals) - 1) // COMMIT_CAPTIONS)]
+        for batch in batches or [[]] * bool(stale):
             writer = self._writer()
-            for video in batch:
-                writer.add_document(**document(video, queries.searched_captions(connection, video.id)))
+            try:
+                while stale:
+                    writer.delete_document(stale.pop())
+                for video in batch:
+                    writer.add_document(**document(video, queries.searched_captions(connection, video.id)))
+            except BaseException:
+                writer.cancel()
+                raise
             self._commit(writer)
 
     def _writer(self) -> Any:
