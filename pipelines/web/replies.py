@@ -50,11 +50,11 @@ def results_reply(results: records.Results, names: Names) -> dict[str, Any]:
 def video_reply(video: records.Video) -> dict[str, Any]:
     reply = {"video" if name == "path" else name: value for name, value in asdict(video).items()}
     reply["aired"] = video.aired and video.aired.isoformat()
-    reply["timebase"] = video.timebase and _timebase_reply(video.timebase)
+    reply["timebase"] = video.timebase and timebase_reply(video.timebase)
     return reply
 
 
-def _timebase_reply(timebase: Timebase) -> dict[str, Any]:
+def timebase_reply(timebase: Timebase) -> dict[str, Any]:
     return {
         "rate": float(timebase.rate),
         "start": timebase.start,
@@ -208,6 +208,16 @@ class Places(_Reply):
 
 class Time(_Reply):
     seconds: float
+
+
+class Chapter(_Reply):
+    start: float
+    end: float
+    title: str
+
+
+class Chapters(_Reply):
+    chapters: list[Chapter]
 
 
 class SoundTrack(_Reply):

@@ -35,6 +35,7 @@ def texts(client, **parameters):
         ("videos/1/time?t=0:05", replies.Time),
         ("activity", replies.Activity),
         ("places?name=e", replies.Places),
+        ("videos/1/chapters", replies.Chapters),
         ("review", replies.Review),
         ("videos/999", replies.Problem),
     ],

@@ -1,22 +1,26 @@
 """Parameters that several routes take, and answers that several give."""
 
+from collections.abc import Iterable
+from contextlib import ExitStack
 from dataclasses import dataclass
-from pathlib import PurePath
+from functools import partial
+from tempfile import SpooledTemporaryFile
 from typing import Annotated, Any
 from urllib.parse import quote
 
 from fastapi import Depends, Path, Query, Request
-from starlette.responses import Response
+from starlette.background import BackgroundTask
+from starlette.responses import Response, StreamingResponse
 
 from indexer import Archive
 from indexer.errors import InputError, NotFoundError
 from indexer.export.text import plain
 from indexer.model import Kind, Source
 from indexer.records import Filters
-from indexer.times import parse_time
 
 MOST_ROWS = 1000  # on a page
 LARGEST_ID = 2**63 - 1  # SQLite's
+_CHUNK_BYTES = 1 << 20
 
 Kinds = Annotated[list[Kind] | None, Query(description="Only these kinds")]
 
@@ -29,15 +33,14 @@ async def _filters(
     kind: Kinds = None,
     not_kind: Annotated[list[Kind] | None, Query(description="None of these kinds")] = None,
     source: Annotated[list[Source] | None, Query(description="Only these sources")] = None,
-    start: Annotated[str | None, Query(alias="from", description="On screen at or after this time")] = None,
-    end: Annotated[str | None, Query(alias="to", description="On screen at or before this time")] = None,
+    start: Annotated[str | None, Query(alias="from", description="On screen at or after this time or timecode")] = None,
+    end: Annotated[str | None, Query(alias="to", description="On screen at or before this time or timecode")] = None,
     min_confidence: Annotated[float, Query(ge=0, le=1, description="Only readings this sure")] = 0,
 ) -> Filters:
     kinds = set(kind or Kind) - set(not_kind or ())
     if not kinds:
         raise InputError("not_kind leaves no kind to look for")
-    times = [parse_time(text) if text else None for text in (start, end)]
-    return Filters((), kinds if kind or not_kind else (), source or (), times[0], times[1], min_confidence)
+    return Filters((), kinds if kind or not_kind else (), source or (), start or None, end or None, min_confidence)
 
 
 @dataclass(frozen=True)
@@ -59,7 +62,7 @@ TheArchive = Annotated[Archive, Depends(_archive)]
 Filtered = Annotated[Filters, Depends(_filters)]
 Asked = Annotated[Question, Depends(_question)]
 Id = Annotated[int, Path(ge=0, le=LARGEST_ID)]
-Time = Annotated[str, Query(description="A time: 83.5, 1:23.5 or 1h2m3s")]
+Time = Annotated[str, Query(description="A time: 83.5, 1:23.5 or 1h2m3s; or a timecode: 10:00:01:05")]
 PartOfPath = Annotated[str, Query(description="Only files with this in their path")]
 Unreadable = Annotated[bool, Query(description="Only text that was seen but could not be read, with its picture")]
 Limit = Annotated[int, Query(ge=1, le=MOST_ROWS, description="Rows on a page")]
@@ -71,11 +74,17 @@ def gives(*media_types: str) -> dict[str, Any]:
     return {"response_class": Response, "responses": {200: {"content": {name: {} for name in media_types}}}}
 
 
-def download(text: str, media_type: str, named_after: str, suffix: str) -> Response:
-    name = quote(f"{plain(PurePath(named_after).stem)}.{suffix}", safe="")
-    return Response(
-        text, media_type=media_type, headers={"Content-Disposition": f"attachment; filename*=UTF-8''{name}"}
-    )
+def download(pieces: Iterable[str], media_type: str, name: str) -> Response:
+    """The whole file is made first, so that an error is answered as one. A large file waits on disk."""
+    with ExitStack() as cleanup:
+        file = cleanup.enter_context(SpooledTemporaryFile(_CHUNK_BYTES))
+        for piece in pieces:
+            file.write(piece.encode())
+        close = BackgroundTask(cleanup.pop_all().close)
+    disposition = f"attachment; filename*=UTF-8''{quote(plain(name), safe='')}"
+    headers = {"Content-Disposition": disposition, "Content-Length": str(file.tell())}
+    file.seek(0)
+    return StreamingResponse(iter(partial(file.read, _CHUNK_BYTES), b""), 200, headers, media_type, close)
 
 
 def jpeg_of_caption(jpeg: bytes | None, caption_id: int) -> Response:

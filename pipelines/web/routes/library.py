@@ -1,6 +1,7 @@
 """Routes that read files' records and captions from the archive."""
 
 from dataclasses import asdict
+from pathlib import PurePath
 from typing import Annotated
 
 from fastapi import APIRouter, Query
@@ -11,7 +12,6 @@ from indexer.model import FileState
 from indexer.store import queries
 from indexer.store.connection import reading
 from indexer.store.lock import is_locked
-from indexer.times import parse_time
 from pipelines.web import replies
 from pipelines.web.names import names_in
 from pipelines.web.replies import Json, caption_reply, video_reply
@@ -98,24 +98,34 @@ def captions(archive: TheArchive, id: Id, filters: Filtered, unreadable: Unreada
 
 @router.get("/videos/{id}/time", response_model=replies.Time)
 def time(archive: TheArchive, id: Id, t: Time) -> Response:
-    """A time in this video as people type it, in seconds, and not past its end."""
-    return Json({"seconds": min(parse_time(t), archive.video(id).duration)})
+    """A time or timecode in this video as people type it, in seconds, and not past its end."""
+    video = archive.video(id)
+    return Json({"seconds": min(video.seconds(t), video.duration)})
 
 
 @router.get("/videos/{id}/at", response_model=replies.Captions)
 def at(archive: TheArchive, id: Id, t: Time) -> Response:
     """What is on screen at a time, from the top down."""
-    return Json({"captions": [caption_reply(caption) for caption in archive.at(id, parse_time(t))]})
+    return Json({"captions": [caption_reply(caption) for caption in archive.at(id, t)]})
 
 
 @router.get("/videos/{id}/export", **gives(*_MEDIA_TYPES.values()))
 def export(
-    archive: TheArchive, id: Id, format: Annotated[Format, Query(description="Of the file")], filters: Filtered
+    archive: TheArchive,
+    id: Id,
+    format: Annotated[Format, Query(description="Of the file")],
+    filters: Filtered,
+    canvas: Annotated[str | None, Query(description="For iiif: the id of the video's canvas in your manifest")] = None,
 ) -> Response:
     """Its captions as the file that `capdex export` writes."""
-    return download(
-        "".join(archive.export(id, format, filters)), _MEDIA_TYPES[format], archive.video(id).path, format.suffix[1:]
-    )
+    name = PurePath(archive.video(id).path).stem + format.suffix
+    return download(archive.export(id, format, filters, canvas=canvas), _MEDIA_TYPES[format], name)
+
+
+@router.get("/videos/{id}/chapters", response_model=replies.Chapters)
+def chapters(archive: TheArchive, id: Id) -> Response:
+    """One for each showing of a slide, named by its title."""
+    return Json({"chapters": [chapter._asdict() for chapter in archive.chapters(id)]})
 
 
 @router.get("/captions/{id}/picture", **gives("image/jpeg"))

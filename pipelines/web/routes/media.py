@@ -10,7 +10,6 @@ from starlette.responses import FileResponse, Response
 from indexer.errors import MediaError
 from indexer.model import FileState, TimeRange
 from indexer.records import Video
-from indexer.times import parse_time
 from indexer.video import preview
 from indexer.video.playback import Mode, media_type_of, plan_playback
 from pipelines.web import replies
@@ -71,4 +70,5 @@ def piece(
 @router.get("/videos/{id}/frame", **gives("image/jpeg"))
 def frame(archive: TheArchive, id: Id, t: Time = "0") -> Response:
     """The frame that shows at a time, upright and at full size."""
-    return Response(preview.frame_as_jpeg(_path(archive.video(id)), parse_time(t)), media_type="image/jpeg")
+    video = archive.video(id)
+    return Response(preview.frame_as_jpeg(_path(video), video.seconds(t)), media_type="image/jpeg")

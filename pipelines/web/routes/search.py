@@ -7,12 +7,15 @@ from fastapi import APIRouter, Depends, Query
 from pydantic import Field
 from starlette.responses import Response
 
+from indexer.export import HitFormat
 from indexer.records import Filters, Grouping, Order, Stat
 from indexer.trends.tables import stats_as_csv
 from pipelines.web import replies
 from pipelines.web.names import names_in
 from pipelines.web.replies import Json, results_reply
 from pipelines.web.routes.inputs import LARGEST_ID, Asked, Filtered, Id, Limit, Offset, TheArchive, download, gives
+
+_MEDIA_TYPES = {HitFormat.CSV: "text/csv", HitFormat.EDL: "text/plain", HitFormat.OTIO: "application/octet-stream"}
 
 router = APIRouter(tags=["Searching"])
 
@@ -28,6 +31,7 @@ async def _within(
 
 
 Within = Annotated[Filters, Depends(_within)]
+Ordered = Annotated[Order, Query(description="Best first, by path and time, or the earliest aired first")]
 
 
 @router.get("/search", response_model=replies.Results)
@@ -35,7 +39,7 @@ def search(
     archive: TheArchive,
     asked: Asked,
     filters: Within,
-    order: Annotated[Order, Query(description="Best first, or by path and time")] = Order.RELEVANCE,
+    order: Ordered = Order.RELEVANCE,
     fold: Annotated[bool, Query(description="Make one hit of the repeats within a video")] = True,
     complete: Annotated[bool, Query(description="Complete an unfinished last word or phrase")] = False,
     limit: Limit = 20,
@@ -54,6 +58,22 @@ def search(
         complete=complete,
     )
     return Json(results_reply(results, names_in(archive.path)))
+
+
+@router.get("/search/export", **gives(*_MEDIA_TYPES.values()))
+def export_hits(
+    archive: TheArchive,
+    asked: Asked,
+    filters: Within,
+    format: Annotated[HitFormat, Query(description="For a spreadsheet or an edit suite")],
+    order: Ordered = Order.RELEVANCE,
+) -> Response:
+    """Every hit, unfolded, as the file that `capdex search --format` writes."""
+    with archive.stream(
+        asked.query, filters, together_with=asked.together_with, exact=asked.exact, order=order, fold=False
+    ) as stream:
+        pieces = archive.export_hits(stream.hits, format, title=asked.query)
+        return download(pieces, _MEDIA_TYPES[format], f"hits.{format}")
 
 
 @router.get("/suggestion", response_model=replies.Suggestion)
@@ -98,4 +118,4 @@ def stats(archive: TheArchive, rows: Counted, limit: Limit = 100, offset: Offset
 @router.get("/stats.csv", **gives("text/csv"))
 def stats_table(rows: Counted, by: By = Grouping.VIDEO) -> Response:
     """All the rows of the same, for a spreadsheet."""
-    return download("".join(stats_as_csv(rows, by)), "text/csv", "stats", "csv")
+    return download(stats_as_csv(rows, by), "text/csv", "stats.csv")

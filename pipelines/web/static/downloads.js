@@ -1,25 +1,32 @@
-// Links that save a video's captions.
+// Links that save a video's captions, or the hits of a search.
 
 import { request } from "./api.js";
 import { element, toast } from "./dom.js";
 
 const NO_CUES = "Nothing to save: subtitle files leave out logos, clocks, tickers and scene text. CSV and JSONL have them.";
+const WHY_EMPTY = { srt: NO_CUES, vtt: NO_CUES, chapters: "Nothing to save: this video has no slides." };
 
-/** A subtitle file is looked at before it is saved, since it may have no cue although the video has captions. */
-async function saveSubtitles(video, format, href) {
-  const text = await (await request(`videos/${video.id}/export`, { format })).text();
-  if (text.includes("-->")) element("a", { href, download: "" }).click();
-  else toast(NO_CUES);
+/** The file is asked for before it is saved, so that a refusal or a file without a cue can be explained. */
+async function save(route, parameters, whyEmpty) {
+  const response = await request(route, parameters);
+  if (!whyEmpty) response.body.cancel();
+  else if (!(await response.text()).includes("-->")) return toast(whyEmpty);
+  element("a", { href: response.url, download: "" }).click();
 }
 
-function link(video, format) {
-  const href = `api/videos/${video.id}/export?format=${format}`;
+function link(what, route, format, others = []) {
+  const parameters = new URLSearchParams([...others, ["format", format]]);
   const onclick = (event) => {
-    if (format !== "srt" && format !== "vtt") return;
     event.preventDefault();
-    saveSubtitles(video, format, href).catch((error) => toast(error.message));
+    save(route, parameters, WHY_EMPTY[format]).catch((error) => toast(error.message));
   };
-  return element("a", { href, onclick, download: "", title: `Download the captions as ${format}` }, format.toUpperCase());
+  const label = format === "chapters" ? "Chapters" : format.toUpperCase();
+  return element("a", { href: `api/${route}?${parameters}`, onclick, download: "", title: `Download ${what} as ${format}` }, label);
 }
 
-export const downloadLinks = (video) => (video.captions ? ["srt", "vtt", "csv", "jsonl"].map((format) => link(video, format)) : []);
+export const downloadLinks = (video) =>
+  (video.captions ? ["srt", "vtt", "csv", "jsonl", "iiif", "chapters"] : []).map((format) =>
+    link("the captions", `videos/${video.id}/export`, format),
+  );
+
+export const hitDownloadLinks = (search) => ["csv", "edl", "otio"].map((format) => link("all hits", "search/export", format, search));

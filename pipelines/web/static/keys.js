@@ -48,6 +48,7 @@ const IN_PLAYER = {
   ArrowRight: () => skip(SKIP_SECONDS),
   p: press("previous-hit"),
   n: press("next-hit"),
+  t: () => byId("go-to").focus(),
   m: press("mute"),
   f: press("fullscreen"),
   Escape: press("close"),
@@ -55,7 +56,7 @@ const IN_PLAYER = {
 
 function belongsToControl({ target, key }) {
   if (target === byId("query")) return key !== "ArrowDown";
-  if (["text", "date"].includes(target.type) || target.closest(".editor")) return true;
+  if (target.type === "text" || target.closest(".editor")) return true;
   if (target.contains(clicked)) return target.matches("select") && !(key in IN_PLAYER);
   return target.matches("input:not(#position), select") || (key === " " && target.matches("button"));
 }

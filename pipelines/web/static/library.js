@@ -4,6 +4,7 @@ import { linked, moment } from "./address.js";
 import { get } from "./api.js";
 import { badge, byId, clock, counted, element, fileName, length, span, splitPath } from "./dom.js";
 import { downloadLinks } from "./downloads.js";
+import { catalogueFacts } from "./facts.js";
 import { runList } from "./list.js";
 
 function remarks(video) {
@@ -18,7 +19,7 @@ function fileRow(video) {
   const link = element(
     "a",
     { className: "row" },
-    element("div", {}, fileName(name), element("div", { className: "muted" }, fileName(folder))),
+    element("div", {}, fileName(name), element("div", { className: "muted about" }, catalogueFacts(video), fileName(folder))),
     element("span", {}, badge(video.state)),
     span("muted time", video.duration && clock(video.duration)),
     span("muted time", counted(video.captions, "caption")),

@@ -2,9 +2,11 @@
 
 import { CLOSED, OF_ONE_VIDEO, current, follow, go, moment, only, record } from "./address.js";
 import { get, latestOnly } from "./api.js";
+import { followChapters, loadChapters } from "./chapters.js";
 import "./controls.js";
 import { byId, counted, fileName, refill, splitPath, toast } from "./dom.js";
 import { downloadLinks } from "./downloads.js";
+import { catalogueFacts } from "./facts.js";
 import { drawOverlay, isInItsBox } from "./overlay.js";
 import * as screen from "./screen.js";
 import { drawTimeline, showPosition } from "./timeline.js";
@@ -35,7 +37,8 @@ const complain = (error) => (byId("complaint").textContent = error.message);
 function refresh(jumped = false) {
   if (!video) return;
   const time = screen.time();
-  showPosition(time, video.duration);
+  showPosition(time, video);
+  followChapters(time);
   const showing = captions.filter(({ start, end }) => start <= time && time < end);
   const seen = String(showing.map((caption) => [caption.id, isInItsBox(caption, time)]));
   if (seen === drawn && !jumped) return;
@@ -83,6 +86,7 @@ const loadHits = latestOnly(async (signal) => {
 function clear() {
   [video, captions, hits, spansOf] = [null, [], [], new Map()];
   loadHits();
+  loadChapters(null);
   screen.close();
   byId("unreadable").hidden = true;
   for (const part of ["name", "details", "overlay", "captions", "downloads", "clock"]) byId(part).replaceChildren();
@@ -97,15 +101,16 @@ const load = latestOnly(async (signal, id, corrected = false) => {
   if (isKnown && !corrected) return;
   const { folder, name } = splitPath(opened.video);
   byId("name").replaceChildren(fileName(name));
-  byId("details").replaceChildren(fileName(folder));
+  byId("details").replaceChildren(...catalogueFacts(opened), fileName(folder));
   refill(byId("downloads"), downloadLinks(opened));
   captions = await captionsOf(opened, signal);
   video = opened;
   redraw();
+  loadChapters(video);
   await loadHits();
 }, complain);
 
-/** Times as people type them, such as 1:23, are read by the server. */
+/** Times as people type them, such as 1:23 or a timecode, are read by the server. */
 const seekTyped = latestOnly(async (signal, id, t) => {
   screen.seek(Number.isFinite(Number(t)) ? Number(t) : (await get(`${routeOf(id)}/time`, { t }, signal)).seconds);
   refresh(true);
@@ -210,6 +215,14 @@ element.addEventListener("pause", recordTime);
 byId("screen").addEventListener("modechange", () => refresh(true));
 byId("position").oninput = (event) => video && jump(event.target.valueAsNumber);
 byId("position").onchange = recordTime;
+byId("go-to").onfocus = ({ target }) => target.select();
+byId("go-to").onblur = () => refresh();
+byId("go-to").onkeydown = (event) => {
+  const typed = event.target.value.trim();
+  if (event.key !== "Enter" && event.key !== "Escape") return;
+  if (event.key === "Enter" && typed && video) go(moment(video.id, typed), { replace: true });
+  byId("player").focus();
+};
 byId("previous-hit").onclick = () => stepToHit(-1);
 byId("next-hit").onclick = () => stepToHit(1);
 byId("unreadable").onclick = () => go({ unreadable: current().has("unreadable") ? null : true }, { replace: true });

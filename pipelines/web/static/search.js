@@ -4,6 +4,8 @@ import { follow, go, linked, moment, only } from "./address.js";
 import { get } from "./api.js";
 import { showChart } from "./chart.js";
 import { badge, byId, clock, counted, element, fileName, highlighted, length, span, spaced } from "./dom.js";
+import { hitDownloadLinks } from "./downloads.js";
+import { catalogueFacts, timecodeFact } from "./facts.js";
 import { pencil } from "./inplace.js";
 import { runList } from "./list.js";
 import "./places.js";
@@ -29,7 +31,9 @@ function hitRow(hit) {
     "div",
     { className: "facts" },
     span("time", clock(hit.moment)),
+    timecodeFact(hit),
     fileName(hit.name, hit.video),
+    catalogueFacts(hit),
     badge(hit.kind),
     hit.near && Object.assign(badge("near"), { title: "Another spelling or form of what you asked" }),
     hit.missing && span("badge missing", "file missing"),
@@ -68,13 +72,16 @@ async function load(parameters, signal) {
     byId("holdings").textContent = files
       ? `${counted(captions, "caption")} in ${counted(files, "file")}, ${length(duration)} of video`
       : "This archive is empty. Fill it with: capdex index FOLDER";
+    byId("hit-downloads").replaceChildren();
     showChart(null);
     markHits(null);
     return { rows: [], total: 0, summary: [] };
   }
   const results = await get("search", [...parameters, ["complete", true]], signal);
-  for (const name of ["order", "limit", "offset"]) parameters.delete(name);
+  for (const name of ["limit", "offset"]) parameters.delete(name);
   parameters.set("q", results.query);
+  byId("hit-downloads").replaceChildren(...(results.total ? hitDownloadLinks(parameters) : []));
+  parameters.delete("order");
   const summary = results.total ? summaryOf(results, typed) : await adviceFor(parameters, signal);
   showChart(results.total ? parameters : null);
   markHits(parameters);

@@ -1,6 +1,7 @@
 // The bar under the player: where the text is, where the hits are, and where playback is.
 
 import { byId, clock } from "./dom.js";
+import { timecodeAt } from "./timecode.js";
 
 const WIDTH = 1000; // of the drawing's viewBox; its height is 10
 const NARROWEST = 3;
@@ -23,7 +24,12 @@ export function drawTimeline(video, captions, hits) {
   byId("position").max = video.duration;
 }
 
-export function showPosition(time, duration) {
+export function drawChapters(chapters, duration) {
+  draw("chapter-marks", chapters.filter(({ start }) => start > 0).map(({ start }) => [start, start]), duration, 0);
+}
+
+export function showPosition(time, { duration, timebase }) {
+  if (document.activeElement !== byId("go-to")) byId("go-to").value = timecodeAt(time, timebase);
   const text = `${clock(Math.min(time, duration))} / ${clock(duration)}`;
   if (byId("clock").textContent !== text) byId("clock").textContent = byId("position").ariaValueText = text;
   if (!byId("position").matches(":active")) byId("position").value = time;

@@ -21,7 +21,7 @@ function row(caption) {
   const link = element(
     "a",
     { className: BACKGROUND_KINDS.includes(caption.kind) ? "background" : "", title: spaced(caption.kind), tabIndex: -1 },
-    span("time muted", clock(caption.start)),
+    Object.assign(span("time muted", clock(caption.start)), { title: caption.timecode_in ?? "" }),
     caption.text
       ? highlighted(caption.text, spansOf.get(caption.id))
       : element("img", { src: caption.picture, alt: "Text that could not be read", loading: "lazy" }),
