@@ -50,6 +50,9 @@ class Box(NamedTuple):
     def scaled(self, factor: float) -> Self:
         return type(self)(*(round(edge * factor) for edge in self))
 
+    def transposed(self) -> Self:
+        return type(self)(self.top, self.left, self.bottom, self.right)
+
     def intersection(self, other: "Box") -> Self:
         """The common part; its `area` is 0 when there is none."""
         left, top, right, bottom = other

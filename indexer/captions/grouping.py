@@ -128,9 +128,9 @@ def _with_staying_lines_cut(lines: list[Line]) -> list[Line]:
 
 def _go_together(one: Line, other: Line) -> bool:
     slack = min(GROWTH_SECONDS, _TOGETHER * min(one.duration, other.duration))
-    if one.came is other.came is Change.AT_ONCE:  # lines that are cut in together come in the same frame
-        slack = min(slack, BRIEF_SECONDS)
-    if abs(one.start - other.start) > slack or abs(one.end - other.end) > slack:
+    apart = abs(one.start - other.start), abs(one.end - other.end)
+    is_cut = any(line.came is line.went is Change.AT_ONCE for line in (one, other))
+    if max(apart) > slack or (is_cut and min(apart) > 2 * HOLD_SECONDS):
         return False
     stand_alone = any(line.motion is Motion.CRAWL or line.running for line in (one, other))
     rolls = {line.motion is Motion.ROLL for line in (one, other)}
@@ -145,6 +145,7 @@ def _side_by_side(one: Line, other: Line) -> bool:
         return False
     label = min(one, other, key=lambda line: line.box.left)
     is_card = one.flat >= PAGE and len(label.text.split()) <= _LABEL_WORDS and -shared.width < one.frame.width / 2
+    is_card &= abs(one.start - other.start) < BRIEF_SECONDS and abs(a.center[1] - b.center[1]) < JITTER * size
     if one.motion is Motion.ROLL or (is_card and not is_clock(label.text)):
         return True
     return -shared.width < _WORD_GAP * size and not (is_clock(one.text) or is_clock(other.text))

@@ -201,21 +201,22 @@ def _without_misfits(lines: list[Line]) -> list[Line]:
             by_second[second].append(line)
 
     def is_misfit(line: Line) -> bool:
-        better = [
-            other.box
-            for other in by_second[int((line.start + line.end) / 2)]
-            if min(other.end, line.end) - max(other.start, line.start) > MOST * line.duration
-            and (_merit(other) > _merit(line) if other.route is None else _takes_its_place(other, line))
-            and not (line.came is line.went is Change.AT_ONCE and other.start < line.start - BRIEF_SECONDS)
-        ]
-        return line.motion is not Motion.CRAWL and 2 * sum(map(line.box.covered_by, better)) > 1
+        time = (line.start + line.end) / 2
+        better = [other for other in by_second[int(time)] if _outdoes(other, line)]
+        # A ticker's own box is its window.
+        boxes = (other.box if other.motion is Motion.CRAWL else other.box_at(time) for other in better)
+        return 2 * sum(map(line.box_at(time).covered_by, boxes)) > 1
 
-    return [line for line in lines if not is_misfit(line)]
+    return [line for line in lines if line.motion is Motion.CRAWL or not is_misfit(line)]
 
 
-def _takes_its_place(moving: Line, line: Line) -> bool:
-    """A ticker's letters are sometimes followed as if they stood still, until the ticker is found."""
-    return moving.motion is Motion.CRAWL and line.duration < HIDDEN_SECONDS
+def _outdoes(other: Line, line: Line) -> bool:
+    if min(other.end, line.end) - max(other.start, line.start) <= MOST * line.duration:
+        return False
+    if other.motion is Motion.CRAWL:  # its letters may be followed as if they stood still, until it is found
+        return line.duration < HIDDEN_SECONDS
+    lies_over_it = line.came is line.went is Change.AT_ONCE and other.start < line.start - BRIEF_SECONDS
+    return _merit(other) > _merit(line) and not lies_over_it
 
 
 def _merit(line: Line) -> float:

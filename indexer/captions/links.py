@@ -21,7 +21,7 @@ from indexer.track.tolerances import (
     is_same_row,
     overlap,
 )
-from indexer.writing import graphemes, is_right_to_left
+from indexer.writing import graphemes, is_right_to_left, letters_of
 
 SURE = 0.9  # the confidence of a word that is taken as read
 _CERTAIN = 0.97  # and that which a glimpse or a logo needs
@@ -38,6 +38,9 @@ class Link(Enum):
 class _Spelling(NamedTuple):
     marks: tuple[str, ...]  # graphemes, in one case and without spaces
     doubted: tuple[bool, ...]
+
+    def cut(self, start: int, end: int) -> "_Spelling":
+        return _Spelling(self.marks[start:end], self.doubted[start:end])
 
 
 def link(one: Piece, other: Piece) -> Link:
@@ -58,11 +61,9 @@ def link(one: Piece, other: Piece) -> Link:
         return Link.SAME if is_unbroken and mine.covered_by(theirs) > MOST < theirs.covered_by(mine) else Link.DIFFERENT
     if Motion.CRAWL not in (one.motion, other.motion) and _agree(first, second):
         return Link.SAME
-    return (
-        Link.PART
-        if _is_part(one, first, mine, second, theirs, is_sure=not (at_once or is_unclear(one) or _is_step(one, other)))
-        else Link.DIFFERENT
-    )
+    if at_once or _is_step(one, other):
+        return Link.PART if _is_glimpse_of(first, second) else Link.DIFFERENT
+    return Link.PART if _is_part(one, first, mine, second, theirs) else Link.DIFFERENT
 
 
 def _is_step(part: Piece, whole: Piece) -> bool:
@@ -131,26 +132,35 @@ def _agree(one: _Spelling, other: _Spelling) -> bool:
     )
 
 
-def _is_part(piece: Piece, part: _Spelling, inner: Box, whole: _Spelling, outer: Box, *, is_sure: bool) -> bool:
-    if not is_sure and len(part.marks) > 2:  # its last letter may be only half there
-        part = _Spelling(part.marks[:-1], part.doubted[:-1])
+def _around(part: _Spelling, whole: _Spelling) -> tuple[str, str] | None:
+    """What `whole` has before and after `part`; None if it does not hold it."""
     match = fuzz.partial_ratio_alignment(part.marks, whole.marks) if 0 < len(part.marks) < len(whole.marks) else None
-    if match is None:
-        return False
-    before, after = whole.marks[: match.dest_start], whole.marks[match.dest_end :]
-    if not _agree(part, _Spelling(*(values[match.dest_start : match.dest_end] for values in whole))):
-        return False
-    if not is_sure:
-        return True
-    # A sure line that lacks only a sign, a mark, a letter or the rest of a number says something else.
-    cuts_number = any((near and near[0].isdigit()) for near in (before[-1:], after[:1])) and any(
-        mark.isdigit() for mark in (part.marks[0], part.marks[-1])
+    if match is None or not _agree(part, whole.cut(match.dest_start, match.dest_end)):
+        return None
+    return "".join(whole.marks[: match.dest_start]), "".join(whole.marks[match.dest_end :])
+
+
+def _is_glimpse_of(part: _Spelling, whole: _Spelling) -> bool:
+    """The letter at one of its ends may be only half there."""
+    trimmed = (part.cut(0, -1), part.cut(1, len(part.marks))) if len(part.marks) > 2 else (part,)
+    return len(part.marks) < len(whole.marks) and any(_around(each, whole) for each in trimmed)
+
+
+def _is_part(piece: Piece, part: _Spelling, inner: Box, whole: _Spelling, outer: Box) -> bool:
+    """For a line that showed long enough to be read. If it lacks only a sign or some digits, it says something else."""
+    if (rest := _around(part, whole)) is None:
+        return is_faint(piece) and not any(map(str.isdigit, part.marks)) and _is_glimpse_of(part, whole)
+    before, after = rest
+    cuts_number = ((before[-1:] + part.marks[0]).isdigit() and before) or (
+        (part.marks[-1] + after[:1]).isdigit() and after
     )
-    if piece.came is piece.went is Change.AT_ONCE or cuts_number or sum(mark.isalpha() for mark in before + after) < 2:
+    if cuts_number or not letters_of(before + after):
+        return False
+    if is_unclear(piece):
+        return True
+    if piece.came is piece.went is Change.AT_ONCE or len(letters_of(before + after)) < 2:
         return False
     # A shorter caption that is centred on the same spot has its letters elsewhere.
-    if is_right_to_left(piece.text):
-        before, after = after, before
+    left, right = rest[::-1] if is_right_to_left(piece.text) else rest
     slack = 2 * SLACK * outer.thickness
-    keeps_left, keeps_right = inner.left - outer.left < slack, outer.right - inner.right < slack
-    return (bool(before) or keeps_left) and (bool(after) or keeps_right)
+    return bool((left or inner.left - outer.left < slack) and (right or outer.right - inner.right < slack))

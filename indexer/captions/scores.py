@@ -26,6 +26,7 @@ _OVERLAY = {
     "has an overlay's place": 1.5,
     "is near the top or the bottom": 0.7,
     "is centred": 1.0,
+    "is large": 1.0,
     "has many words": 1.5,
     "is one of a series": 2.0,
     "runs as a clock": 3.0,
@@ -38,9 +39,9 @@ _MANY_LETTERS = 16
 _CROWD = 8  # blocks at once, as the boards of a stadium are
 _EVEN_CONFIDENCE = 0.85  # at which a short word in the scene is as likely to be scenery
 _TEXT = {
-    "prior": -4.5,
+    "prior": -5.3,
     "doublings of its length": 2.2,  # scenery seldom spells more than a letter or two
-    "confidence": 12.0,
+    "confidence": 18.0,
     "is an overlay": 1.0,
     "cuts in or out": 1.25,
     "stands where captions do": 2.0,
@@ -90,6 +91,7 @@ def _overlay_score(line: Line, block: Block, zone: Zone, showing: int) -> float:
         "stands on a card": _is_on_card(line),
         "has an overlay's place": _is_placed(block),
         "is near the top or the bottom": is_at_edge(block.box, line.frame),
+        "is large": is_large(line.box, line.frame) and len(line.text) > 1,
         "is centred": is_centred(block.box, line.frame),
         "has many words": len(letters_of(block.text)) >= _MANY_LETTERS,
         "is one of a series": zone.is_series,

@@ -4,13 +4,15 @@ Detectors stop short of a thin first or last character, such as 一, I or ♪. T
 touches the line: a ticker that moves beside a logo, or a sign that a subtitle has partly covered.
 """
 
+import math
+
 import cv2
 import numpy as np
 
 from indexer.model import Box, Style
 from indexer.pixels import Image, runs
 from indexer.track.ink import inked_stretches, steady_ink, stroke_sides, style_of
-from indexer.track.tolerances import FAINT, JITTER, MOST, is_long
+from indexer.track.tolerances import CRISP, FAINT, JITTER, MOST, is_long
 from indexer.track.window import MARGIN_ACROSS, MARGIN_ALONG
 from indexer.video.frame import Frame
 
@@ -47,33 +49,51 @@ def without_moving_ends(line: Box, frame: Frame, since: Frame) -> Box:
     return part if is_moving and is_long(part) else line
 
 
-def without_older_ends(line: Box, frame: Frame, since: Frame, before: Frame) -> Box:
-    """The line, less the letters at its ends that have another ink and were there `before` it came."""
+def without_foreign_ends(line: Box, frame: Frame, since: Frame, before: Frame) -> Box:
+    """The line, less the letters at its ends that have another ink, and that move or were there `before` it came."""
     sides, old = _sides_and_unchanged(line, frame, before)
     if line.thickness != line.height or np.count_nonzero(sides & ~old) < (1 - MOST) * np.count_nonzero(sides):
         return line
     style = style_of(frame.color(line), frame.gray[line.slices], among=~old)
     left, right = _inked_columns(line, line, frame, since, style)
 
-    def is_older(first: int, last: int) -> bool:
-        return was_there(line._replace(left=first, right=last), frame, before, style.contrast)
+    def is_foreign(first: int, last: int) -> bool:
+        part = line._replace(left=first, right=last)
+        return last - first > JITTER * line.height and (
+            _unchanged_share(part, frame, before, style) > MOST or _unchanged_share(part, frame, since, style) < MOST
+        )
 
-    # A line is read with a margin, which must not reach those letters.
-    margin = round(MOST * MARGIN_ALONG * line.height) if right - left > 2 * line.height else 0
-    return line._replace(
-        left=left + margin if is_older(line.left, left) else line.left,
-        right=right - margin if is_older(right, line.right) else line.right,
-    )
+    ends = is_foreign(line.left, left), is_foreign(right, line.right)
+    own = line._replace(left=left if ends[0] else line.left, right=right if ends[1] else line.right)
+    if own == line or not is_long(own):
+        return line
+    # The other letters may have made it higher, too. And it is read with a margin, which must not reach them.
+    ink = np.count_nonzero(steady_ink(frame, since, own, style), axis=1)
+    rows = np.flatnonzero(ink >= (1 - MOST) * ink.max())
+    own = own._replace(top=own.top + int(rows[0]), bottom=own.top + int(rows[-1]) + 1)
+    own = own.grown(0, MARGIN_ALONG * own.height).intersection(line)
+    margin = round(JITTER * own.height)
+    return own._replace(left=own.left + margin * ends[0], right=own.right - margin * ends[1])
 
 
-def was_there(part: Box, frame: Frame, before: Frame, contrast: int) -> bool:
-    """Whether a part of a line has strokes, which were there `before` too. `contrast` is that of the whole line."""
+def was_there(part: Box, frame: Frame, before: Frame, style: Style) -> bool:
+    """Whether there are strokes beside a line of this style, which were there `before` too."""
+    return _unchanged_share(part, frame, before, style) > MOST
+
+
+def _unchanged_share(part: Box, frame: Frame, other: Frame, style: Style) -> float:
+    """Of the strokes in a part of a line. It is not a number if there are none, and so passes no comparison."""
     part = part.intersection(frame.bounds)
-    if min(part.width, part.height) < 2:
-        return False
-    sides, old = _sides_and_unchanged(part, frame, before)
-    has_strokes = stroke_sides(frame.gray[part.slices], part.height)[1] > (1 - MOST) * contrast
-    return has_strokes and np.count_nonzero(old & sides) > MOST * np.count_nonzero(sides)
+    if not part.area or stroke_sides(frame.gray[part.slices], part.height)[1] < (1 - MOST) * style.contrast:
+        return math.nan
+    sides, unchanged = _sides_and_unchanged(part, frame, other)
+    return np.count_nonzero(unchanged & sides) / np.count_nonzero(sides)
+
+
+def stands_out(line: Box, frame: Frame, style: Style) -> bool:
+    """Whether what stands in a box now is far stronger than text of this style, and so is other text, on top of it."""
+    line = line.intersection(frame.bounds)
+    return style.contrast < FAINT and line.area > 0 and stroke_sides(frame.gray[line.slices], line.thickness)[1] > CRISP
 
 
 def goes_on(line: Box, more: Box, frame: Frame, style: Style) -> bool:

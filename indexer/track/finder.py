@@ -78,7 +78,9 @@ class Finder:
                 if not any(lies_within(line, k) for k in known)
             ]
             for line in lines:
-                area = area.union(_room_needed(line, examined, scale).intersection(frame.bounds))
+                room = _room_needed(line, examined, scale).intersection(frame.bounds)
+                if room.covered_by(examined) < 1:  # a slice of large letters would have set too fine a scale
+                    area, scale = area.union(room), min(scale, 2 * _LETTER_PIXELS / MOST / line.thickness)
             if area == examined:
                 return examined, lines
 
@@ -111,7 +113,7 @@ def _room_needed(line: Box, strip: Box, scale: float) -> Box:
     size = line.thickness
     along, across = (
         (SLACK * size, max(_WIDENING * size, line.width, line.height)),
-        (max(JITTER * size, 2 / scale), size),
+        (max(JITTER * size, 2 / scale), 2 * size),
     )
     (near_x, far_x), (near_y, far_y) = (along, across) if size == line.height else (across, along)
     return Box(

@@ -4,14 +4,24 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from indexer.model import Box
-from indexer.track.extent import goes_on, was_there
-from indexer.track.tolerances import GROWTH_SECONDS, JITTER, MOST, is_long, is_same_row, lies_within, overlap
+from indexer.track.extent import goes_on, stands_out, was_there
+from indexer.track.tolerances import JITTER, MOST, is_long, is_same_row, lies_within, overlap
 from indexer.track.track import Track
+from indexer.track.window import MARGIN_ALONG
 from indexer.video.frame import Frame
 
 
 def with_parts_joined(lines: Iterable[Box]) -> list[Box]:
-    """Detectors part a line at a comma or a row of dots, into boxes that overlap. The longest come first."""
+    """Detectors part a row at a comma, and a column anywhere, into boxes that overlap. The longest come first."""
+    rows = _joined_along_rows(lines)
+    upright = [box for box in rows if MOST * box.width < box.height]
+    columns = map(Box.transposed, _joined_along_rows(map(Box.transposed, upright)))
+    return sorted(
+        [*(box for box in rows if box not in upright), *columns], key=lambda line: -max(line.width, line.height)
+    )
+
+
+def _joined_along_rows(lines: Iterable[Box]) -> list[Box]:
     joined: list[Box] = []
     for line in sorted(lines):
         index = next((index for index, other in enumerate(joined) if _runs_into(line, other)), None)
@@ -19,7 +29,7 @@ def with_parts_joined(lines: Iterable[Box]) -> list[Box]:
             joined.append(line)
         else:
             joined[index] = _lengthened(joined[index], line)
-    return sorted(joined, key=lambda line: -line.width)
+    return joined
 
 
 class Claim(NamedTuple):
@@ -33,21 +43,24 @@ def claim(line: Box, tracks: Iterable[Track], frame: Frame) -> Claim | None:
     outgrown, beneath = [], []
     for track in tracks:
         box = track.box
-        if lies_within(line, box):
+        if not line.intersection(box).area:
+            continue
+        if overlap(line, box) and stands_out(line, frame, track.style):
+            beneath.append(track)
+        elif lies_within(line, box):
             return None
-        if is_same_row(line, box) and line.intersection(box).width > JITTER * line.thickness:
+        elif is_same_row(line, box) and line.intersection(box).width > JITTER * line.thickness:
             whole = _lengthened(line, box)
-            sides = box._replace(left=whole.left, right=box.left), box._replace(left=box.right, right=whole.right)
+            read = box.grown(MARGIN_ALONG * box.height, 0)
+            sides = box._replace(left=whole.left, right=read.left), box._replace(left=read.right, right=whole.right)
             more = max(sides, key=lambda side: side.width)
-            if lies_within(more, box):
+            if lies_within(whole._replace(top=box.top, bottom=box.bottom), box):
                 return None
-            is_older = track.before is not None and was_there(more, frame, track.before, track.style.contrast)
-            is_settled = frame.time - track.start > GROWTH_SECONDS
-            if not (is_older or is_settled) or not is_long(box) or goes_on(box, more, frame, track.style):
+            if not is_long(box) or track.course.moving or goes_on(box, more, frame, track.style):
                 line = whole
                 outgrown.append(track)
-            elif is_settled and is_long(more):  # a neighbour, such as a headline beside a logo
-                line = whole._replace(left=more.left, right=more.right)
+            elif more.width > more.height and not (track.before and was_there(more, frame, track.before, track.style)):
+                line = whole._replace(left=more.left, right=more.right)  # a neighbour, such as a headline beside a logo
             else:
                 return None
         elif overlap(line, box) and 2 * min(line.thickness, box.thickness) > max(line.thickness, box.thickness):
@@ -57,7 +70,8 @@ def claim(line: Box, tracks: Iterable[Track], frame: Frame) -> Claim | None:
 
 def _runs_into(one: Box, other: Box) -> bool:
     shared, (lower, higher) = one.intersection(other), sorted((one.height, other.height))
-    return shared.width > 0 and shared.height > MOST * lower and 2 * lower > higher
+    are_columns = all(box.thickness != box.height for box in (one, other))
+    return shared.width > 0 and shared.height > MOST * lower and 2 * lower > higher and not are_columns
 
 
 def _lengthened(one: Box, other: Box) -> Box:

@@ -33,7 +33,7 @@ def lies_within(inner: Box, outer: Box) -> bool:
 def is_same_row(one: Box, other: Box) -> bool:
     """Whether two lines of about one size stand in one row, or in one column if they run down."""
     if one.thickness != one.height and other.thickness != other.height:
-        one, other = (Box(box.top, box.left, box.bottom, box.right) for box in (one, other))
+        one, other = one.transposed(), other.transposed()
     return one.shares_row(other) and 2 * min(one.thickness, other.thickness) > max(one.thickness, other.thickness)
 
 

@@ -8,7 +8,7 @@ from indexer.detect import Detector
 from indexer.model import Box, Change, Motion, Piece, TimeRange
 from indexer.track.course import Velocity
 from indexer.track.crawl import Crawl
-from indexer.track.extent import with_loose_ends, without_moving_ends, without_older_ends
+from indexer.track.extent import stands_out, with_loose_ends, without_foreign_ends, without_moving_ends
 from indexer.track.history import History, Probe
 from indexer.track.motion import is_pan
 from indexer.track.overlaps import claim, with_parts_joined
@@ -89,9 +89,13 @@ class Tracker:
     def _welcome(self, line: Box, since: Frame, frame: Frame) -> None:
         """New ink has come to a watched row."""
         self._follow([track for track in self._tracks if track.box.intersection(line).area], frame)
-        if not any(lies_within(line, box) or (overlap(line, box) and is_long(box)) for box in self._known()):
-            detected = with_parts_joined(self._search.around(frame, line))
-            for each in [box for box in detected if is_same_row(box, line) and overlap(box, line)] or [line]:
+        if not any(
+            lies_within(line, box) or (line.covered_by(box) > 1 - MOST and is_long(box)) for box in self._known()
+        ):
+            found = with_parts_joined(self._search.around(frame, line))
+            # Smaller boxes are only parts of its letters.
+            detected = [box for box in found if box.intersection(line).area and 2 * MOST * box.thickness > line.height]
+            for each in detected or [line]:
                 self._start(each, frame, since)
             self._watch.tried(line, frame)
 
@@ -104,11 +108,7 @@ class Tracker:
                 self._search.vacate(track.box)
                 if sighting.piece.went is Change.AT_ONCE:
                     self._watch.note(track.box, track.style, frame)
-                elif (
-                    sighting.piece.went is Change.IN_PART
-                    and not track.course.moving
-                    and track.style.contrast >= FAINT / 2
-                ):
+                elif sighting.piece.went is Change.IN_PART and _may_go_on(track, frame):
                     altered.append(track.box.intersection(frame.bounds))
         return altered
 
@@ -131,7 +131,8 @@ class Tracker:
         return [crawl.window for crawl in self._crawls if crawl.seen_within(2)]
 
     def _known(self) -> list[Box]:
-        return [track.box for track in self._tracks] + self._windows()
+        # A faint line must not hide a caption that appears over it.
+        return [track.box for track in self._tracks if track.style.contrast >= FAINT] + self._windows()
 
     def _start(self, line: Box, frame: Frame, since: Frame, velocity: Velocity = STILL) -> bool:
         """False if the line, or a part of it, has not stood `since` that frame."""
@@ -149,7 +150,10 @@ class Tracker:
         if velocity != STILL:
             return self._start_track(line, frame, since, velocity)
         steady = without_moving_ends(line, frame, since)
-        return self._start_track(with_loose_ends(steady, frame, since), frame, since, STILL) and steady == line
+        longer = with_loose_ends(steady, frame, since)
+        if any(longer.intersection(box).area and not steady.intersection(box).area for box in self._known()):
+            longer = steady
+        return self._start_track(longer, frame, since, STILL) and steady == line
 
     def _start_track(self, line: Box, frame: Frame, since: Frame, velocity: Velocity) -> bool:
         claimed = claim(line, self._tracks, frame)
@@ -159,7 +163,7 @@ class Tracker:
         # A line in the very place of one that has ended may have kept some of its words, in any colour.
         is_successor = any(lies_within(line, piece.box) and lies_within(piece.box, line) for piece in self._ended)
         if track and track.before and not (track.course.moving or is_successor):
-            own = without_older_ends(line, frame, since, track.before)
+            own = without_foreign_ends(line, frame, since, track.before)
             if own != line:
                 line, track, claimed = own, self._traced(own, frame, since, velocity), claim(own, self._tracks, frame)
         if track is None or claimed is None:
@@ -200,3 +204,8 @@ class Tracker:
         if not any(crawl.window.shares_row(other.window) for other in self._crawls):
             self._crawls.append(crawl)
         return True
+
+
+def _may_go_on(track: Track, frame: Frame) -> bool:
+    """Whether a line that has changed in part may still fill its box. It is not scenery, nor under other text."""
+    return not (track.course.moving or 2 * track.style.contrast < FAINT or stands_out(track.box, frame, track.style))

@@ -22,7 +22,7 @@ _MEDIAN_VIEWS = 5
 _SECONDS_A_VOTE = (
     4  # an unsure line is read again in two single views, and in one more for each such time that it shows
 )
-_HOPELESS = 0.6  # the confidence below which a reading is neither tried again nor kept
+_HOPELESS = 0.65  # the confidence below which a reading is neither tried again nor kept
 
 
 class Transcriber:
