@@ -18,6 +18,7 @@ from indexer.times import parse_time
 from indexer.trends.periods import span_of
 
 VideoName = int | str | os.PathLike[str]  # an id, a path, or the end of a path such as the bare file name
+FIELD_PREFIX = "fields."  # before the name of a field, tells it from something else of that name
 _BROWSER_SUFFIXES = (".mp4", ".m4v", ".webm", ".mp3", ".m4a", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".bmp")
 
 

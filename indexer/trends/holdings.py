@@ -16,8 +16,9 @@ from numpy.typing import NDArray
 
 from indexer.errors import InputError
 from indexer.naming import comparable
-from indexer.records import Fields
+from indexer.records import FIELD_PREFIX, Fields
 from indexer.store.queries import Listing
+from indexer.trends.periods import PERIODS
 
 Numbers = NDArray[Any]
 FILE = "file"  # the field that every video has: its file's name
@@ -53,10 +54,14 @@ class Holdings:
         """By place, a row of start and end for each stretch that could not be read."""
         return {n: np.array(json.loads(video.unread)) for n, video in enumerate(self.videos) if video.unread != "[]"}
 
+    @property
+    def has_dates(self) -> bool:
+        return any(self._aired)
+
     @cached_property
     def clocks(self) -> Numbers:
         """`clock_of` the moment at which each video aired; NaN if that is unknown."""
-        if self.videos and not any(self._aired):
+        if self.videos and not self.has_dates:
             raise InputError("no video has a date yet: give them the field `aired` with `capdex catalogue`")
         return np.array([clock_of(aired) if aired else np.nan for aired in self._aired])
 
@@ -72,13 +77,14 @@ class Holdings:
 
     def field_named(self, typed: str) -> str | None:
         """Case does not matter, nor whether words are joined by a space, a hyphen or an underscore."""
+        typed = typed.removeprefix(FIELD_PREFIX)
         alike = (name for name in self.names if _simplified(name) == _simplified(typed))
         return typed if typed in self.names else next(alike, None)
 
     def column(self, typed: str) -> Column:
         """A field. Values that differ only in case are one value, spelled as most videos have it."""
         if (name := self.field_named(typed)) is None:
-            if _simplified(typed) == "aired":
+            if _simplified(typed) in ("aired", *PERIODS):
                 raise InputError("choose dates with --since and --until, and group them by day, week, month or year")
             raise InputError(f"no video has a field {typed!r}; the fields are {', '.join(self.names)}")
         if name not in self._columns:

@@ -30,12 +30,12 @@ def _ends(typed: str) -> tuple[date, date]:
         from indexer.catalogue.dates import parse_date
 
         return (moment := parse_date(typed)), moment
-    year, week, month = (part and int(part) for part in period.groups())
+    year = int(period["year"])
     try:
-        if week is not None:
+        if period["week"]:
+            week = int(period["week"])
             return date.fromisocalendar(year, week, 1), date.fromisocalendar(year, week, 7)
-        if month is not None:
-            return date(year, month, 1), date(year, month, monthrange(year, month)[1])
-        return date(year, 1, 1), date(year, 12, 31)
+        first, last = (int(period["month"] or month) for month in (1, 12))
+        return date(year, first, 1), date(year, last, monthrange(year, last)[1])
     except ValueError as error:
         raise InputError(f"the calendar has no {typed}") from error

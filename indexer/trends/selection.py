@@ -42,13 +42,11 @@ def select(connection: Connection, holdings: Holdings, filters: Filters) -> Sele
 
 
 def _with_any(column: Column, typed: Collection[str]) -> Numbers:
-    """A star stands for any text, unless a video has the value as typed, as with M*A*S*H."""
+    """Commas part values and a star stands for any text, unless a video has the value as typed, as M*A*S*H."""
+    known = set(column.comparable)
     wanted = {comparable(value.strip()) for value in typed}
-    patterns = [
-        value.replace("[", "[[]").replace("?", "[?]")
-        for value in wanted
-        if "*" in value and value not in column.comparable
-    ]
+    wanted |= {part.strip() for value in wanted - known for part in value.split(",") if part.strip()}
+    patterns = [value.replace("[", "[[]").replace("?", "[?]") for value in wanted - known if "*" in value]
     fitting = [
         value in wanted or (value != "" and any(fnmatchcase(value, pattern) for pattern in patterns))
         for value in column.comparable

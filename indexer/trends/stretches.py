@@ -1,6 +1,6 @@
 """Stretches of video, and how much of each was read and shows a hit."""
 
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,8 +20,8 @@ class Showings(NamedTuple):
     near: Numbers
     kinds: Numbers  # each kind's number in `Kind`
 
-    def only(self, some: Numbers) -> Self:
-        return self._make(values[some] for values in self)
+    def only(self, some: Numbers) -> "Showings":
+        return Showings(*(values[some] for values in self))
 
 
 class Stretches:

@@ -5,9 +5,8 @@ from typing import Any
 
 from indexer.errors import InputError
 from indexer.export.tables import csv_lines
-from indexer.records import Grouping, Stat
+from indexer.records import FIELD_PREFIX, Grouping, Stat
 
-FIELD_PREFIX = "fields."  # names a catalogue's field whose own name means something else here, as `fields.year`
 _FIGURES = ("appearances", "seconds", "near_appearances", "near_seconds", "hours_indexed", "share", "query")
 
 

@@ -116,6 +116,8 @@ def no_hit(message: str = "No hit.") -> typer.Exit:
 
 def nothing_found(archive: Archive, query: str, filters: Filters, together_with: str | None, exact: bool) -> typer.Exit:
     """Says what would give a hit."""
+    if (filters.where or filters.since or filters.until) and not archive.paths(filters):
+        return no_hit("No hit: no video has those fields and dates.")
     if filters != NO_FILTERS or together_with is not None or exact:
         without = archive.search(query, limit=1)
         if without.total:

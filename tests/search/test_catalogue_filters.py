@@ -37,6 +37,8 @@ def names(captions):
         ({"where": {"channel": "cnn", "show_title": "*budget*"}, "end": 5}, ["CNN_late 1"]),
         ({"where": {"show title": "M*A*S*H"}, "end": 5}, ["bbc 1"]),
         ({"where": {"show title": "*"}, "end": 5}, ["CNN_late 1", "bbc 1", "cnn_old 1"]),
+        ({"where": {"fields.channel": "télé, bbc*,"}, "end": 5}, ["bbc 1", "télé 1"]),
+        ({"where": {"show-title": "Meals at Sea, Hot and Cold: a Myth"}, "end": 5}, ["cnn_old 1"]),
         ({"where": {"channel": ""}, "end": 5}, ["unlisted 1"]),
         ({"where": {"file": "cnn_*.ts"}, "end": 5}, ["CNN_late 1", "cnn_old 1"]),
         ({"where": {"channel": "BBC"}}, []),
@@ -133,6 +135,11 @@ def test_fields_lists_values_and_follows_changes(archive, db):
 def test_mistakes_are_named(archive, run, options, message):
     with pytest.raises(InputError, match=message):
         run("search", "strike", *options)
+
+
+def test_a_value_that_no_video_has_is_named_as_the_cause(archive, run):
+    outcome = run("clip", "strike", "--where", "channel=CNM")
+    assert (outcome.code, outcome.err) == (1, "No hit: no video has those fields and dates.\n")
 
 
 def test_an_archive_without_dates_says_so(db):

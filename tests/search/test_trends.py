@@ -64,6 +64,20 @@ def test_a_picture_has_hits_but_no_share(db):
     assert (stat.group, stat.appearances, stat.share) == ({"file": "a.png"}, 1, None)
 
 
+def test_without_dates_a_year_is_the_catalogues(db):
+    archive = store(db, {"/a.mp4": ["Flood"]})
+    with pytest.raises(InputError, match="no video has a date"):
+        archive.stats("flood", by="year")
+    set_fields(db, {1: {"year": "1953"}})
+    assert [stat.group for stat in archive.stats("flood", by="year")] == [{"year": "1953"}]
+
+
+def test_a_file_that_could_not_be_read_is_a_gap(archive):
+    for by in "day", "folder,day":
+        days = [stat.group["day"] for stat in archive.stats("flood", by=by)]
+        assert days == ["2024-03-10", "2024-03-11", "2024-03-13", None]
+
+
 def test_fields_named_like_other_columns(archive, db, run):
     set_fields(db, {1: {"year": "1999", "share": "=1+1"}})
     header, row = run("stats", "warning", "--by", "year,fields.year,share", "--csv").out.splitlines()[:2]

@@ -12,8 +12,6 @@ from pipelines.cli import searching as shared
 from pipelines.cli.options import DEFAULT_DB, Config, Db, Json
 from pipelines.cli.output import print_json, print_table, write_file_text
 
-_SUMMED = ("appearances", "seconds", "near_appearances", "near_seconds")
-
 
 @shared.with_filter_options
 def run(
@@ -58,8 +56,16 @@ def run(
 
 
 def _total(stats: list[Stat], indexed_seconds: float, query: str) -> Stat:
-    sums = {name: sum(getattr(stat, name) for stat in stats) for name in _SUMMED}
-    return Stat("", None, **sums, indexed_seconds=indexed_seconds, query=query)
+    return Stat(
+        path="",
+        video_id=None,
+        appearances=sum(stat.appearances for stat in stats),
+        seconds=sum(stat.seconds for stat in stats),
+        near_appearances=sum(stat.near_appearances for stat in stats),
+        near_seconds=sum(stat.near_seconds for stat in stats),
+        indexed_seconds=indexed_seconds,
+        query=query,
+    )
 
 
 def _print(stats: list[Stat], columns: list[str], *, with_query: bool) -> None:
