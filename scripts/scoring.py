@@ -48,13 +48,13 @@ def truth_of(video: Path) -> Record | None:
 def score(truth: Record, captions: Sequence[Record]) -> Tally:
     """A word is found, once, by a caption that holds it and that starts while it shows or just before."""
     shown = truth["captions"]
-    unfound, unused = ([_words(caption["text"]) for caption in each] for each in (shown, captions))
+    unfound, unused = ([words_of(caption["text"]) for caption in each] for each in (shown, captions))
     tally = Tally(*(sum(words.total() for words in each) for each in (unfound, unused)))
     pairs = sorted(
         (-(unfound[true] & unused[given]).total(), _timing_error(shown[true], caption), true, given)
         for true in range(len(shown))
         for given, caption in enumerate(captions)
-        if _leads_to(caption, shown[true])
+        if leads_to(caption, shown[true])
     )
     best: dict[int, Record] = {}
     for _, _, true, given in pairs:
@@ -75,12 +75,12 @@ def _timing_error(true: Record, caption: Record) -> float:
     return max(abs(true[edge] - caption[edge]) for edge in ("start", "end"))
 
 
-def _leads_to(caption: Record, true: Record) -> bool:
+def leads_to(caption: Record, true: Record) -> bool:
     early = EARLY_SECONDS_MOVING if true["edges"] == "moving" else EARLY_SECONDS
     return bool(true["start"] - early <= caption["start"] < true["end"] and caption["end"] > true["start"])
 
 
-def _words(text: str) -> Counter[str]:
+def words_of(text: str) -> Counter[str]:
     """A character of a script without spaces counts as a word."""
     spaced = "".join(f" {each} " if is_unspaced(each) else each for each in unicodedata.normalize("NFKC", text))
     return Counter(re.findall(r"[^\W_]+", spaced.casefold()))

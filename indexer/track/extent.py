@@ -59,7 +59,7 @@ def without_foreign_ends(line: Box, frame: Frame, since: Frame, before: Frame) -
 
     def is_foreign(first: int, last: int) -> bool:
         part = line._replace(left=first, right=last)
-        return last - first > JITTER * line.height and (
+        return last - first > JITTER * line.height and bool(
             _unchanged_share(part, frame, before, style) > MOST or _unchanged_share(part, frame, since, style) < MOST
         )
 
@@ -73,7 +73,8 @@ def without_foreign_ends(line: Box, frame: Frame, since: Frame, before: Frame) -
     own = own._replace(top=own.top + int(rows[0]), bottom=own.top + int(rows[-1]) + 1)
     own = own.grown(0, MARGIN_ALONG * own.height).intersection(line)
     margin = round(JITTER * own.height)
-    return own._replace(left=own.left + margin * ends[0], right=own.right - margin * ends[1])
+    own = own._replace(left=own.left + margin * ends[0], right=own.right - margin * ends[1])
+    return own if 2 * own.height > MOST * line.height else line
 
 
 def was_there(part: Box, frame: Frame, before: Frame, style: Style) -> bool:

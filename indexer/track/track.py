@@ -81,7 +81,7 @@ class Track:
         """Walk back to the first frame, but not past `earliest`. False if the line has not stood `since` that frame."""
         later = self._shown
         look = self._look(since, later.pose, search=earliest <= since.time)
-        if look.loss.share > _GONE or not self._settle(look):
+        if look.loss.share > (_GONE if self.course.moving else 1 - MOST) or not self._settle(look):
             return False
         older = [probe.frame for probe in reversed(self._history.probes) if probe.frame.time < since.time]
         while True:
