@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations, pairwise
+from itertools import pairwise, product
 
 from rapidfuzz import fuzz
 
@@ -35,8 +35,7 @@ class Line:
         )
 
     def shares_place(self, other: "Line") -> bool:
-        common = self.box.intersection(other.box)
-        return common.width > 0 and common.height > min(self.box.height, other.box.height) / 2
+        return share_place(self.box, other.box)
 
 
 @dataclass(frozen=True)
@@ -48,6 +47,11 @@ class Screen:
     @cached_property
     def letters(self) -> int:
         return letter_count(self.lines)
+
+
+def share_place(one: Box, other: Box) -> bool:
+    common = one.intersection(other)
+    return common.width > 0 and common.height > min(one.height, other.height) / 2
 
 
 def letter_count(lines: Iterable[Line]) -> int:
@@ -79,9 +83,7 @@ def screens_of(captions: Iterable[StoredCaption]) -> Iterator[Screen]:
 
 
 def _one_fades_into_another(lines: Sequence[Line], start: float, end: float) -> bool:
-    """Whether a line that has just come stands on one that is about to go. Lines are in the order they came."""
-    return any(
-        old.caption.start < new.caption.start == start and new.caption.end > old.caption.end == end
-        for old, new in combinations(lines, 2)
-        if old.shares_place(new)
-    )
+    """Whether a line that has just come stands on one that is about to go."""
+    going = [line for line in lines if line.caption.start < start and line.caption.end == end]
+    come = [line for line in lines if line.caption.start == start and line.caption.end > end]
+    return any(old.shares_place(new) for old, new in product(going, come))
