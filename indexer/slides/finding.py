@@ -4,15 +4,16 @@ Text that only comes is a build, or ink. Text that only goes is covered, by a sp
 """
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate, islice
 
 from rapidfuzz import fuzz
 
 from indexer.model import TimeRange
 from indexer.records import Chapter, StoredCaption
-from indexer.slides.screens import Line, Screen, letter_count, screens_of
+from indexer.slides.screens import Line, Screen, screens_of
 
 _REPLACED_SHARE = 0.2  # of a slide's letters; less is a page number, a clock or a misreading
 _REPLACED_LETTERS = 20  # a short line: so much is never one of those
@@ -22,6 +23,8 @@ _TITLE_LINES = 2  # a caption with more is a paragraph, whose first line stands 
 _SAME_TITLE = 85  # likeness out of 100
 _BANNER_SHARE = 0.8  # a line on so many of the slides is the deck's, not a slide's
 _FEWEST_FOR_A_BANNER = 3  # slides
+_MOST_RIVALS = 5  # earlier slides that a showing is compared with: those that have the most of its lines
+_MOST_LINES = 100  # the latest of a slide, that a misread line is compared with; a screencast adds lines for hours
 
 
 @dataclass(frozen=True)
@@ -51,28 +54,29 @@ class _Showing:
         """Whether the screen is this slide: as it was, built further, or partly covered."""
         if _is_retitled(self.whole, screen):
             return False
-        come = letter_count(_not_among(screen.lines, self.lines))
-        gone = letter_count(_not_among(self.whole.lines, {line.letters: line for line in screen.lines}))
-        return min(come, gone) < min(_REPLACED_SHARE * min(screen.letters, self.whole.letters), _REPLACED_LETTERS)
+        least = min(_REPLACED_SHARE * min(screen.letters, self.whole.letters), _REPLACED_LETTERS)
+        come = _not_among(screen.lines, self.lines)
+        gone = _not_among(self.whole.lines, {line.letters: line for line in screen.lines})
+        return not (_amount_to(gone, least) and _amount_to(come, least))
 
 
 def find_slides(captions: Iterable[StoredCaption]) -> list[Slide]:
     """Each slide once, in order of first showing, from one video's captions."""
     showings = _showings(screens_of(captions))
     slides: list[tuple[_Showing, list[TimeRange]]] = []
-    by_title: dict[str, list[tuple[_Showing, list[TimeRange]]]] = {}
+    having: defaultdict[str, list[int]] = defaultdict(list)  # the numbers of the slides with a line, by its letters
     for showing, span in zip(showings, _spans(showings), strict=True):
-        namesakes = by_title.setdefault(_title_line(showing.screens[0].lines).letters, [])
-        if earlier := next((slide for slide in reversed(namesakes) if _returns(slide[0], showing)), None):
+        sharing = Counter(number for letters in showing.lines for number in having[letters][: -_MOST_RIVALS - 1 : -1])
+        rivals = (slides[number] for number, _ in sharing.most_common(_MOST_RIVALS))
+        if earlier := next((slide for slide in rivals if _returns(slide[0], showing)), None):
             earlier[0].add(showing.whole)
             earlier[1].append(span)
         else:
+            for letters in showing.lines:
+                having[letters].append(len(slides))
             slides.append((showing, [span]))
-            namesakes.append(slides[-1])
-    counts = Counter(letters for showing, _ in slides for letters in showing.lines)
-    banners = {
-        text for text, count in counts.items() if count >= max(_BANNER_SHARE * len(slides), _FEWEST_FOR_A_BANNER)
-    }
+    fewest = max(_BANNER_SHARE * len(slides), _FEWEST_FOR_A_BANNER)
+    banners = {letters for letters, numbers in having.items() if len(numbers) >= fewest}
     return [
         Slide(_title(showing, banners), tuple(spans), TimeRange(showing.whole.start, showing.whole.end), _text(showing))
         for showing, spans in slides
@@ -104,7 +108,7 @@ def _take_first_steps(before: _Showing, screen: Screen) -> list[Screen]:
     lines, title = {line.letters: line for line in screen.lines}, _title_line(screen.lines)
     steps: list[Screen] = []
     while (last := before.screens[-1]) is not before.whole and title.is_among(last.lines):
-        if _not_among(last.lines, lines):
+        if any(_not_among(last.lines, lines)):
             break
         steps.insert(0, before.screens.pop())
     return steps
@@ -125,8 +129,13 @@ def _returns(slide: _Showing, later: _Showing) -> bool:
     return slide.has_room_for(later.whole) and 2 * later.most_letters >= slide.most_letters
 
 
-def _not_among(lines: Iterable[Line], others: dict[str, Line]) -> list[Line]:
-    return [line for line in lines if line.letters not in others and not line.is_among(others.values())]
+def _not_among(lines: Iterable[Line], others: dict[str, Line]) -> Iterator[Line]:
+    latest = list(islice(reversed(others.values()), _MOST_LINES))
+    return (line for line in lines if line.letters not in others and not line.is_among(latest))
+
+
+def _amount_to(lines: Iterable[Line], letters: float) -> bool:
+    return any(total >= letters for total in accumulate(len(line.letters) for line in lines))
 
 
 def _is_retitled(before: Screen, after: Screen) -> bool:

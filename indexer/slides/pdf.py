@@ -59,7 +59,7 @@ def write_pdf(
             scale = _PAGE_WIDTH / frame.width
             height = frame.height * scale + _FOOTER_HEIGHT
             pdf.setPageSize((_PAGE_WIDTH, height))
-            jpeg = cv2.imencode(".jpg", frame.color(), [cv2.IMWRITE_JPEG_QUALITY, _JPEG_QUALITY])[1]
+            jpeg = cv2.imencode(".jpg", frame.color(), [cv2.IMWRITE_JPEG_QUALITY, _JPEG_QUALITY])[1].tobytes()
             pdf.drawImage(ImageReader(io.BytesIO(jpeg)), 0, _FOOTER_HEIGHT, _PAGE_WIDTH, height - _FOOTER_HEIGHT)
             shown = (line for line in others if line.caption.start <= frame.time < line.caption.end)
             for line in chain(slide.lines, (line for line in shown if not any(map(line.shares_place, slide.lines)))):

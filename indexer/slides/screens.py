@@ -46,16 +46,12 @@ class Screen:
 
     @cached_property
     def letters(self) -> int:
-        return letter_count(self.lines)
+        return sum(len(line.letters) for line in self.lines)
 
 
 def share_place(one: Box, other: Box) -> bool:
     common = one.intersection(other)
     return common.width > 0 and common.height > min(one.height, other.height) / 2
-
-
-def letter_count(lines: Iterable[Line]) -> int:
-    return sum(len(line.letters) for line in lines)
 
 
 def lines_of(caption: StoredCaption) -> list[Line]:

@@ -76,6 +76,11 @@ def test_slides_with_one_title_or_one_text_are_still_two(db):
     assert found(db, captions) == [("Results", [0]), ("Results", [10]), ("Step 1", [20]), ("Step 2", [30])]
 
 
+def test_a_returning_slide_is_known_although_its_title_is_misread(db):
+    captions = [*slide(TIDES, 0, 10), *slide(NEAP, 10, 20), *slide(["Why the tides tum", *TIDES[1:]], 20, 30)]
+    assert found(db, captions) == [(TIDES[0], [0, 20]), (NEAP[0], [10])]
+
+
 def test_a_banner_is_no_title(db):
     banner = caption("Ocean Science 101", 0, 30, Kind.SLIDE, Box(20, 0, 200, 28))
     captions = [banner, *slide(TIDES, 0, 10), *slide(NEAP, 10, 20), *slide(["Questions from the floor"], 20, 30)]
