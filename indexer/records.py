@@ -41,6 +41,7 @@ class Video:
     fields: Mapping[str, str] = field(default_factory=dict, hash=False)  # from the catalogue, without `aired`
     aired: datetime | None = None  # with a zone only if the catalogue gave one
     timebase: Timebase | None = None  # its frame rate and start timecode
+    outdated: bool = False  # it was read by an older method
 
     @property
     def is_missing(self) -> bool:

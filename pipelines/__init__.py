@@ -4,14 +4,15 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from pipelines.batch.estimation import estimate
     from pipelines.batch.merging import Merged, merge
     from pipelines.batch.removal import remove
-    from pipelines.batch.report import FileResult, Progress, Summary
+    from pipelines.batch.report import Estimate, FileResult, Progress, Summary
     from pipelines.batch.run import index
 
-__all__ = ["FileResult", "Merged", "Progress", "Summary", "index", "merge", "remove"]
+__all__ = ["Estimate", "FileResult", "Merged", "Progress", "Summary", "estimate", "index", "merge", "remove"]
 
-_MODULES = {"index": "run", "remove": "removal", "merge": "merging", "Merged": "merging"}
+_MODULES = {"index": "run", "estimate": "estimation", "remove": "removal", "merge": "merging", "Merged": "merging"}
 
 
 def __getattr__(name: str) -> Any:

@@ -78,4 +78,4 @@ def _end(parts: tuple[str, ...], depth: int, whole: bool) -> tuple[str, ...]:
 
 
 def _slashed(path: str) -> str:
-    return comparable(unquote(path) if path.startswith("file:") else path).replace("\\", "/")
+    return comparable(unquote(path) if path.startswith("file:") else path).replace("\\", "/").replace("\xa0", " ")

@@ -19,6 +19,8 @@ class Sheet:
     """Errors start with the line, so that the caller can put the file's name before them."""
 
     def __init__(self, rows: list[Row], files: Files) -> None:
+        if len(rows) < 2:
+            raise InputError("it needs a header, and a row for each file")
         self._files = files
         self._column = _file_column(rows, files)
         self._header = _header(rows, self._column, files)

@@ -60,7 +60,7 @@ def _text_of(path: Path, encoding: str | None) -> tuple[str, str]:
     if not encoding:
         raise InputError(f"{path} is not a text file; save it as CSV")
     try:
-        return unicodedata.normalize("NFC", data.decode(encoding)), encoding
+        return unicodedata.normalize("NFC", data.decode(encoding)).replace("\0", "").replace("\xa0", " "), encoding
     except (UnicodeError, LookupError) as error:
         raise InputError(f"cannot read {path} as {encoding}: {error}") from error
 

@@ -21,7 +21,7 @@ _ERRORS_FROM_DAMAGE = (sqlite3.DatabaseError, ValueError, TypeError, LookupError
 # What an archive of format 1 looks like after its migrations, for a reader that may not run them.
 _FORMAT_1_AS_CURRENT = """
     CREATE TEMP VIEW videos AS SELECT *, NULL AS settings, NULL AS retry, NULL AS former_path,
-        NULL AS timebase, NULL AS from_name, NULL AS from_catalogue, '{}' AS fields, NULL AS aired
+        1 AS method, NULL AS timebase, NULL AS from_name, NULL AS from_catalogue, '{}' AS fields, NULL AS aired
         FROM main.videos;
     CREATE TEMP TABLE corrections (caption_id, video_id, new_text, new_kind, hidden, made_at, matched, digest,
         start, "end", confidence, text, kind, source, "left", top, "right", bottom, moment, jpeg);

@@ -46,7 +46,7 @@ _TESTS: dict[str, dict[str, Callable[[Any], object]]] = {
     "videos": {
         **dict.fromkeys(["id", "captions", "duration", "width", "height", "unreadable", "indexed_at"], _is_number),
         **dict.fromkeys(["token", "sampling", "version", "fingerprint", "digest", "sidecars"], _is(str)),
-        **dict.fromkeys(["size", "modified_ns"], _is(int)),
+        **dict.fromkeys(["size", "modified_ns", "method"], _is(int)),
         **dict.fromkeys(["reason", "sidecar_problem"], _optional(_is(bytes))),
         "path": _is_path,
         "former_path": _optional(_is_path),

@@ -8,7 +8,7 @@ from dataclasses import fields
 from typing import Any
 
 from indexer.model import Box, Caption, FileState, Kind, Source, TimeRange
-from indexer.store.records import VideoRecord
+from indexer.store.records import FolderRecord, VideoRecord
 
 _FIELDS = [field.name for field in fields(VideoRecord)]
 
@@ -17,6 +17,12 @@ def video_records(connection: sqlite3.Connection) -> dict[str, VideoRecord]:
     """Every file, by its path."""
     rows = connection.execute(f"SELECT {', '.join(_FIELDS)} FROM videos ORDER BY path")
     return {record.path: record for record in map(_record, rows)}
+
+
+def folder_records(connection: sqlite3.Connection) -> dict[str, FolderRecord]:
+    """The remembered folders, by their paths."""
+    rows = connection.execute("SELECT path, settings, excludes FROM folders ORDER BY path")
+    return {os.fsdecode(path): FolderRecord(json.loads(kept), tuple(json.loads(globs))) for path, kept, globs in rows}
 
 
 def captions_of(connection: sqlite3.Connection, path: str) -> Iterator[Caption]:

@@ -9,12 +9,13 @@ from typing import Any, NamedTuple
 
 from indexer.model import Box, FileState, Kind, Source, TimeRange
 from indexer.records import Filters, StoredCaption, Video
+from indexer.store.records import METHOD
 from indexer.timecode import Timebase
 
 _CAPTION = 'id, video_id, start, "end", text, kind, "left", top, "right", bottom, confidence, source, moment'
 _IN_ORDER = 'ORDER BY start, "end", top, "left", id'
 _VIDEO = """id, path, state, reason, sidecar_problem, duration, width, height, size, sampling, captions, unreadable,
-    unread, former_path, fields, aired, timebase"""
+    unread, former_path, method, fields, aired, timebase"""
 _KINDS = {kind.value: kind for kind in Kind}
 _SOURCES = {source.value: source for source in Source}
 _MAX_ID = 2**63 - 1
@@ -166,7 +167,7 @@ def _caption(path: str, facts: _Facts, row: Sequence[Any]) -> StoredCaption:
 
 
 def _video(video_id: int, path: bytes, state: str, reason: bytes | None, problem: bytes | None, *rest: Any) -> Video:
-    duration, width, height, size, sampling, captions, unreadable, unread, former_path, *facts = rest
+    duration, width, height, size, sampling, captions, unreadable, unread, former_path, method, *facts = rest
     if former_path:
         state, reason, problem = FileState.MISSING, b"an earlier reading: another file took its place", None
     return Video(
@@ -182,5 +183,6 @@ def _video(video_id: int, path: bytes, state: str, reason: bytes | None, problem
         captions=captions,
         unreadable=unreadable,
         unread=tuple(TimeRange(*span) for span in json.loads(unread)),
+        outdated=method < METHOD and bool(captions or state != FileState.FAILED),
         **_facts(*facts)._asdict(),
     )

@@ -1,8 +1,11 @@
 """What the archive knows of a file. Standard library only."""
 
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from indexer.model import FileState, TimeRange
+
+METHOD = 2  # raised by a release that reads so much better that files are worth reading again; 0.1.0 had 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +28,7 @@ class VideoRecord:
     sampling: str = "adaptive"
     recipe: str = "{}"  # the other settings that decide what is read, as JSON
     settings: str | None = None  # those that were given for it, as JSON; None from format 1, where `recipe` tells
+    method: int = METHOD
     version: str = ""  # of capdex
     indexed_at: float = 0  # Unix time
 
@@ -35,3 +39,10 @@ class VideoRecord:
     digest: str = ""  # SHA-256 of all of it; empty unless the captions come from this very content
     sidecars: str = ""  # digest of the sidecars' names, sizes and times
     sidecar_problem: str | None = None  # why some sidecar could not be read
+
+
+class FolderRecord(NamedTuple):
+    """A row of `folders`."""
+
+    settings: dict[str, Any]  # those that are not the defaults
+    excludes: tuple[str, ...]

@@ -65,6 +65,7 @@ videos = Table(
     Column("settings", Text),
     Column("retry", Boolean),
     Column("former_path", SystemText),
+    Column("method", Integer, nullable=False, server_default="1"),
     Column("timebase", Text),  # its frame rate and start timecode; empty if it has none, null until a run has looked
     Column("from_name", Text),  # the fields that a name pattern gave, as JSON
     Column("from_catalogue", Text),  # those that a catalogue gave, which count for more

@@ -1,5 +1,6 @@
 """Changes an archive. Every method is one transaction: it happens whole or not at all."""
 
+import json
 import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
@@ -19,8 +20,8 @@ from indexer.store.connection import APPLICATION_ID, FORMAT, connect, explaining
 from indexer.store.database import Database
 from indexer.store.fields import read_names
 from indexer.store.lock import locked
-from indexer.store.records import VideoRecord
-from indexer.store.schema import archive, captions, checkpoints, metadata, pictures, videos
+from indexer.store.records import FolderRecord, VideoRecord
+from indexer.store.schema import archive, captions, checkpoints, folders, metadata, pictures, videos
 
 _FIELDS = [field.name for field in fields(VideoRecord)]
 _ROWS_AT_A_TIME = 2000
@@ -98,9 +99,26 @@ class Writer:
         with self._change() as connection:
             additions.add(_plain(connection), path, added)
 
+    def set_timebases(self, timebases: dict[str, str]) -> None:
+        with self._change() as connection:
+            for path, timebase in timebases.items():
+                connection.execute(update(videos).where(videos.c.path == path).values(timebase=timebase))
+
+    def remember(self, records: dict[str, FolderRecord]) -> None:
+        with self._database.transaction(write=True) as connection:
+            for path, folder in records.items():
+                values = {
+                    "path": path,
+                    "settings": json.dumps(folder.settings),
+                    "excludes": json.dumps(folder.excludes),
+                }
+                connection.execute(insert(folders).prefix_with("OR REPLACE"), values)
+
     def remove(self, paths: Iterable[str]) -> None:
+        """Forget the files, or remembered folders, at exactly these paths."""
         with self._change() as connection:
             for path in paths:
+                connection.execute(delete(folders).where(folders.c.path == path))
                 connection.execute(delete(videos).where(videos.c.path == path))
                 connection.execute(delete(checkpoints).where(checkpoints.c.path == path))
 

@@ -10,6 +10,7 @@ from indexer.errors import InputError
 from indexer.store.records import VideoRecord
 from indexer.subtitles.sidecars import SIDECAR_SUFFIXES
 from pipelines.batch import names
+from pipelines.batch.folders import Folders
 from pipelines.batch.identity import Stamp, stamp_of
 from pipelines.batch.pairing import match_sidecars
 
@@ -31,6 +32,7 @@ class Found:
 class Discovery:
     files: dict[str, Found] = field(default_factory=dict)
     skipped: set[str] = field(default_factory=set)
+    excluded: set[str] = field(default_factory=set)
     unlisted: dict[str, str] = field(default_factory=dict)  # folders that cannot be listed, and why
 
 
@@ -58,12 +60,16 @@ def is_under(path: str, roots: Container[str]) -> bool:
     return True
 
 
-def discover(roots: Collection[str], known: Mapping[str, VideoRecord], archive: Path) -> Discovery:
+def discover(
+    roots: Collection[str], known: Mapping[str, VideoRecord], archive: Path, remembered: Folders | None = None
+) -> Discovery:
     """`roots` are canonical. `known` is what the archive has."""
-    walk = _Walk(known, os.path.realpath(archive))
+    walk = _Walk(known, os.path.realpath(archive), remembered)
     named: dict[str, set[str]] = defaultdict(set)
     for root in roots:
-        if os.path.isdir(root):  # noqa: PTH112 (never raises)
+        if remembered and remembered.leave_out(root, named=True):
+            walk.found.excluded.add(root)
+        elif os.path.isdir(root):  # noqa: PTH112 (never raises)
             walk.folders.append(root)
         else:
             named[str(Path(root).parent)].add(Path(root).name)
@@ -78,7 +84,8 @@ def discover(roots: Collection[str], known: Mapping[str, VideoRecord], archive: 
 
 
 class _Walk:
-    def __init__(self, known: Mapping[str, VideoRecord], archive: str) -> None:
+    def __init__(self, known: Mapping[str, VideoRecord], archive: str, remembered: Folders | None) -> None:
+        self._remembered = remembered
         self.found = Discovery()
         self.folders: list[str] = []
         self._known = known
@@ -130,6 +137,7 @@ class _Walk:
 
     def _sort_out(self, folder: str, entries: list[os.DirEntry[str]]) -> None:
         media, parent = set(), Path(folder).name
+        entries = [entry for entry in entries if not self._leave_out(entry.path)]
         for entry in entries:
             try:
                 is_folder, is_file = entry.is_dir(), entry.is_file()
@@ -137,6 +145,8 @@ class _Walk:
                 is_folder = is_file = False
             if is_folder and not names.is_skipped_folder(parent, entry.name):
                 self.folders.append(os.path.realpath(entry.path) if entry.is_symlink() else entry.path)
+                if self._remembered and entry.is_symlink():
+                    self._remembered.follow_link(entry.path, self.folders[-1])
             elif is_file and self._may_be_media(entry):
                 media.add(entry.name)
                 if entry.is_symlink():
@@ -151,6 +161,11 @@ class _Walk:
                 self._add(path, sidecars, doubtful=True)
             else:
                 self.found.skipped.add(path)
+
+    def _leave_out(self, path: str) -> bool:
+        if left_out := bool(self._remembered and self._remembered.leave_out(path)):
+            self.found.excluded.add(path)
+        return left_out
 
     def _add(self, path: str, sidecars: list[str], *, doubtful: bool, named: bool = False) -> None:
         if stamp := stamp_of(path):

@@ -38,14 +38,14 @@ def is_gone(path: str) -> bool:
     return False
 
 
-def fingerprint_of(path: str) -> str:
-    """A hash of a few parts, quick for a file of any size."""
+def fingerprint_of(path: str, size: int | None = None) -> str:
+    """A hash of a few parts, quick for a file of any size. With `size`, the one it had when it was that long."""
     with Path(path).open("rb", buffering=0) as file:
-        size = file.seek(0, os.SEEK_END)
+        size = file.seek(0, os.SEEK_END) if size is None else size
         parts = hashlib.sha256(str(size).encode())
         for offset in sorted({max(size - _SAMPLE_BYTES, 0) * n // (_SAMPLES - 1) for n in range(_SAMPLES)}):
             file.seek(offset)
-            parts.update(file.read(_SAMPLE_BYTES))
+            parts.update(file.read(min(_SAMPLE_BYTES, size)))
     return parts.hexdigest()[:32]
 
 

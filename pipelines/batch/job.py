@@ -12,8 +12,8 @@ from typing import Any
 
 from indexer.model import Caption, FileState, SegmentResult, Source, TimeRange
 from indexer.store.records import VideoRecord
-from indexer.video.records import Segment
-from pipelines.batch import checkpoints, tasks
+from indexer.video.records import Segment, VideoInfo
+from pipelines.batch import checkpoints, recording, tasks
 from pipelines.batch.gaps import Gaps
 from pipelines.batch.identity import fingerprint_of, sidecars_stamp, stamp_of
 from pipelines.batch.keeping import not_repeated, seen_in
@@ -26,6 +26,16 @@ from pipelines.batch.worker import Task
 _VERSION = version("capdex")
 _PIXELS_A_BYTE = 50  # a compressed byte takes about as long to decode as this many pixels
 _TEXT_PIXELS_A_SECOND = 10e6  # what reading text adds to a second of video, in the same unit
+
+
+def _cost(info: VideoInfo, size: int) -> float:
+    pixels_a_second = info.width * info.height * info.frame_rate + _TEXT_PIXELS_A_SECOND
+    return (info.duration or 0) * pixels_a_second + size * _PIXELS_A_BYTE
+
+
+def segment_cost(info: VideoInfo, size: int, segment: Segment) -> float:
+    """A guess, in pixels to decode."""
+    return _cost(info, size) * ((segment.end - segment.start) / info.duration if info.duration else 1)
 
 
 @dataclass(slots=True, eq=False)
@@ -94,7 +104,7 @@ class Job:
             sidecars=sidecars,
         )
         with suppress(OSError):  # the worker will name the cause
-            self._record = replace(self._record, fingerprint=fingerprint_of(path))
+            self._record = replace(self._record, fingerprint=fingerprint_of(path, self.file.stamp.size))
         if method.problem:
             self._fail(method.problem)
         else:
@@ -108,13 +118,11 @@ class Job:
             self._skip()
             return
         self.plan, self._digest, info, size = plan, plan.digest, plan.info, self.file.stamp.size
-        pixels_a_second = info.width * info.height * info.frame_rate + _TEXT_PIXELS_A_SECOND
-        cost = (info.duration or 0) * pixels_a_second + size * _PIXELS_A_BYTE
         if not plan.digest:
             self._add(partial(tasks.digest, self.file, self._settings), self._digest_read, self._fail, size)
         if info.subtitles or info.closed_captions:
             task = partial(tasks.read_tracks, self.file, info, self._settings)
-            self._add(task, self._tracks_read, self._tracks_failed, cost if info.closed_captions else size)
+            self._add(task, self._tracks_read, self._tracks_failed, _cost(info, size) if info.closed_captions else size)
         self._read_sidecars()
         stored = self._ledger.checkpoints(self.file.path)
         for segment in plan.segments:
@@ -125,7 +133,7 @@ class Job:
                     partial(tasks.read_segment, self.file, info, segment, self._settings),
                     partial(self._segment_read, segment),
                     partial(self._segment_failed, segment),
-                    cost * (segment.end - segment.start) / info.duration if info.duration else cost,
+                    segment_cost(info, size, segment),
                     segment,
                 )
 
@@ -182,8 +190,8 @@ class Job:
             self._vanish()
             return
         problems, digest = self._gaps.reasons + self._tracks.problems, self._digest
-        if stamp != self.file.stamp:
-            problems, digest = ["it changed while it was read; the next run reads it again"], ""
+        if growing := stamp != self.file.stamp or (bool(problems) and self._is_being_written()):
+            problems, digest = [recording.REASON], ""
         unreadable = sum(not caption.text for caption in chain(screen, self._tracks.captions))
         count = len(screen) + len(self._tracks.captions) + len(self._sidecars.captions) - unreadable
         record = replace(
@@ -198,15 +206,24 @@ class Job:
             retry=self._gaps.may_pass or not self._tracks.whole,
             indexed_at=time.time(),
             digest=digest,
+            timebase=self.plan.timebase,
         )
         if digest and path in ledger.known and ledger.known[path].digest == digest:
             seen_before = seen_in(record.unread, ledger.captions(path), screen) if record.unread else ()
             tracks = self._with_earlier(self._tracks, Source.TRACK, Source.CLOSED_CAPTION)
             sidecars = self._with_earlier(self._sidecars, Source.SIDECAR)
             ledger.writer.store(record, chain(screen, seen_before, tracks, sidecars))
+        elif self._sidecars.whole and not record.retry and self._has_grown():
+            ledger.writer.store(record, chain(screen, self._tracks.captions, self._sidecars.captions))
         else:
             ledger.store_new(record, screen, self._tracks.captions, self._sidecars.captions)
-        self._end(result_of(record, count))
+        self._end(replace(result_of(record, count), recording=growing))
+
+    def _has_grown(self) -> bool:
+        return recording.has_grown(self.file.path, self.file.stamp, self._ledger.known.get(self.file.path))
+
+    def _is_being_written(self) -> bool:
+        return recording.is_being_written(self.file.path, self.file.stamp, self._ledger.known.get(self.file.path))
 
     def _store_sidecars(self) -> None:
         state = self._ledger.writer.store_sidecars(self._record, self._with_earlier(self._sidecars, Source.SIDECAR))
@@ -224,6 +241,11 @@ class Job:
         path, earlier = self.file.path, self._order.earlier
         if stamp_of(path) is None:
             self._vanish()
+            return
+        if self._is_being_written():
+            if not self._ledger.has_captions(path):
+                self._ledger.writer.store(replace(self._record, state=FileState.PARTIAL, reason=recording.REASON), [])
+            self._end(FileResult(path, FileState.PARTIAL, recording.REASON, recording=True))
             return
         if earlier and self._ledger.has_captions(path):
             reason += "; what was read before is kept"

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 from indexer.model import Caption
 from indexer.store.additions import Additions, additions_of
 from indexer.store.connection import is_blank, reading
-from indexer.store.inventory import captions_of, checkpoints_of, unfinished_paths, video_records
-from indexer.store.records import VideoRecord
+from indexer.store.inventory import captions_of, checkpoints_of, folder_records, unfinished_paths, video_records
+from indexer.store.records import FolderRecord, VideoRecord
 from pipelines.batch.keeping import as_earlier_reading, holds_nearly_all
 
 if TYPE_CHECKING:
@@ -26,10 +26,12 @@ class Ledger:
         self._archive = archive
         self.known: dict[str, VideoRecord] = {}
         self.unfinished: set[str] = set()
+        self.folders: dict[str, FolderRecord] = {}
         self.replaced: list[str] = []  # paths whose earlier reading this run has set aside
         if not is_blank(archive):
             with reading(archive, upgrade=False) as connection:
                 self.known, self.unfinished = video_records(connection), unfinished_paths(connection)
+                self.folders = folder_records(connection)
         self._earlier_readings: dict[str | None, list[str]] = defaultdict(list)
         for record in self.known.values():
             self._earlier_readings[record.former_path].append(record.path)

@@ -107,6 +107,7 @@ def _quality(record: VideoRecord) -> tuple[bool | float, ...]:
         bool(record.digest),
         record.sampling != "keyframes",
         record.state not in (FileState.PARTIAL, FileState.FAILED),
+        record.method,
         -record.unreadable,
         record.indexed_at,
     )

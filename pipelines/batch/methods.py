@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -12,7 +13,7 @@ from indexer.ocr.languages import check_engine, choose_engine, language_codes
 from indexer.settings import DEFAULT_DETECTOR, Settings
 from indexer.store.records import VideoRecord
 
-_KEPT = ("detector", "detector_model", "ocr", "lang")
+KEPT = ("detector", "detector_model", "ocr", "lang")
 
 
 class Method(NamedTuple):
@@ -28,29 +29,41 @@ class Methods:
     def __init__(self, given: Settings) -> None:
         self.any_given = bool(_chosen(given))
         self._given = given
-        self._for_new_files = _method(given)
+        _method(given)  # refuses what cannot work
         self._continued = cache(self._continue)
 
-    def of(self, record: VideoRecord | None) -> Method:
-        return self._continued(record.settings, record.recipe) if record else self._for_new_files
+    def of(self, record: VideoRecord | None, folder: Mapping[str, Any] | None = None) -> Method:
+        """`folder` has the settings of the file's folder. Of those that a file keeps, its own count for more."""
+        return self._continued(record and (record.settings, record.recipe), tuple((folder or {}).items()))
 
-    def _continue(self, kept: str | None, recipe: str) -> Method:
-        given, earlier = self._given, _from_recipe(recipe) if kept is None else json.loads(kept)
-        if given.detector:
-            earlier.pop("detector_model", None)  # a detector that is named alone has the parameters that ship
-        if earlier.get("ocr") == "ppocr":
-            del earlier["ocr"]  # the default, which must not stand in the way of another language
-        if given.ocr == "ppocr":
-            earlier.pop("lang", None)  # it needs none, and may not know this one
-        chosen = earlier | _chosen(given)
+    def _continue(self, own: tuple[str | None, str] | None, folder: tuple[tuple[str, Any], ...]) -> Method:
+        given = replace(self._given, **{name: value for name, value in folder if name not in KEPT})
+        if own is None:
+            earlier = {name: value for name, value in folder if name in KEPT}
+        else:
+            earlier = _from_recipe(own[1]) if own[0] is None else json.loads(own[0])
+        chosen = combined(earlier, given)
         model = chosen.get("detector_model")
-        settings = replace(given, **chosen | {"detector_model": Path(model) if model else None})
+        values: dict[str, Any] = chosen | {"detector_model": Path(model) if model else None}
+        settings = replace(given, **values)
         try:
             if model == "":
                 raise InputError("the archive does not say where its detector model is; name it with --detector-model")
             return _method(settings)
         except CapdexError as error:
             return Method(settings, json.dumps(chosen), "", f"it keeps its earlier settings, but {error}")
+
+
+def combined(earlier: Mapping[str, Any], given: Settings) -> dict[str, Any]:
+    """The earlier settings, with the given ones that are kept in their place."""
+    earlier = dict(earlier)
+    if given.detector:
+        earlier.pop("detector_model", None)  # a detector that is named alone has the parameters that ship
+    if earlier.get("ocr") == "ppocr" and given.lang:
+        del earlier["ocr"]  # the default, which must not stand in the way of another language
+    if given.ocr == "ppocr":
+        earlier.pop("lang", None)  # it needs none, and may not know this one
+    return earlier | _chosen(given)
 
 
 def recipe_of(settings: Settings) -> str:
@@ -73,7 +86,7 @@ def _method(settings: Settings) -> Method:
 
 
 def _chosen(settings: Settings) -> dict[str, Any]:
-    return {name: str(value) for name in _KEPT if (value := getattr(settings, name))}
+    return {name: str(value) for name in KEPT if (value := getattr(settings, name))}
 
 
 def _from_recipe(recipe: str) -> dict[str, Any]:

@@ -2,14 +2,19 @@
 
 import os
 import queue
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
+from indexer.errors import MediaError
 from indexer.settings import Settings
 from pipelines.batch.worker import OnProgress, Task, Worker
+
+Key = TypeVar("Key")
+Result = TypeVar("Result")
 
 
 class Future(Protocol):
@@ -40,6 +45,30 @@ def open_pool(settings: Settings, workers_wanted: int) -> Pool:
 
         return ClusterPool(settings)
     return LocalPool(settings, workers_wanted)
+
+
+def completed(pool: Pool, tasks: Iterable[tuple[Key, Task[Result]]]) -> Iterator[tuple[Key, Result | None]]:
+    """Each task's result as it comes, or None if its file is at fault. A task is taken only when a worker is free."""
+    waiting, flying = iter(tasks), 0
+    landed: queue.SimpleQueue[tuple[Key, Future]] = queue.SimpleQueue()
+
+    def send(key: Key, task: Task[Result]) -> None:
+        future = pool.submit(task, lambda _: None)
+        future.add_done_callback(lambda _: landed.put((key, future)))
+
+    while True:
+        for key, task in islice(waiting, max(max(pool.workers, 1) - flying, 0)):
+            send(key, task)
+            flying += 1
+        if not flying:
+            return
+        key, future = landed.get()
+        flying -= 1
+        try:
+            result = future.result()
+        except MediaError:
+            result = None
+        yield key, result
 
 
 class LocalPool:

@@ -8,7 +8,7 @@ from typing import NoReturn
 from indexer.archive import Archive, NotFoundError
 from indexer.errors import InputError
 from indexer.store.connection import reading
-from indexer.store.inventory import unfinished_paths, video_records
+from indexer.store.inventory import folder_records, unfinished_paths, video_records
 from indexer.store.writer import Writer
 from pipelines.batch.discover import PathName, canonical, is_under, path_list
 from pipelines.batch.identity import is_gone
@@ -18,7 +18,7 @@ from pipelines.batch.refresh import refresh_search
 def remove(
     paths: PathName | Iterable[PathName] = (), db: PathName = "capdex.db", *, missing: bool = False
 ) -> list[str]:
-    """Forget videos, or all those in folders, and return their paths.
+    """Forget videos, or all those in folders, and return their paths. A remembered folder is forgotten too.
 
     With `missing`, only those that are known to be gone; of the whole archive when no path is given.
     """
@@ -27,7 +27,8 @@ def remove(
         raise InputError("name the videos or folders to remove, or use --missing")
     with Archive(archive) as searchable, Writer(archive) as writer:  # in this order, no archive is made
         with reading(archive) as connection:
-            known = video_records(connection).keys() | unfinished_paths(connection)
+            files = video_records(connection).keys() | unfinished_paths(connection)
+            known = files | folder_records(connection).keys()
         chosen = set() if names else known
         for name in names:
             chosen |= _at(name, known) or _refuse(name, searchable)
@@ -35,7 +36,7 @@ def remove(
         if removed:
             writer.remove(removed)
     refresh_search(archive)
-    return removed
+    return [path for path in removed if path in files]
 
 
 def _at(name: PathName, known: Collection[str]) -> set[str]:

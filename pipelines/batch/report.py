@@ -13,6 +13,7 @@ class FileResult:
     reason: str | None = None  # why it is partial, failed or missing
     captions: int = 0  # stored by this run
     unreadable: int = 0  # lines in a script that the engine cannot read
+    recording: bool = False  # it is partial only because it is still being written
 
 
 def result_of(record: VideoRecord, captions: int = 0) -> FileResult:
@@ -43,8 +44,26 @@ class Summary:
     video_seconds: float
     seconds: float
     replaced: tuple[str, ...] = ()  # another file is at these paths now; the earlier readings are among `missing`
+    excluded: tuple[str, ...] = ()  # files and folders
 
     @property
     def problems(self) -> list[FileResult]:
-        """The files that failed or were read only in part, now or before."""
-        return [file for file in self.read + self.unchanged if file.state in (FileState.FAILED, FileState.PARTIAL)]
+        """The files that failed or were read only in part, now or before; but not those still being written."""
+        files = (file for file in self.read + self.unchanged if not file.recording)
+        return [file for file in files if file.state in (FileState.FAILED, FileState.PARTIAL)]
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    """What a run would do."""
+
+    files: int = 0  # to read
+    unreadable: int = 0  # files that would fail or be skipped
+    unchanged: int = 0
+    video_seconds: float = 0
+    seconds: float = 0  # with `workers`, on this machine as busy as it is now
+    cpu_seconds: float = 0  # of all workers
+    disk_bytes: int = 0  # in the archive
+    workers: int = 0
+    sampled_seconds: float = 0  # of video, read to find this out
+    margin: float = 0  # two standard errors of the time or the disk, whichever is less sure, as a share

@@ -5,8 +5,9 @@ from collections.abc import Container
 from dataclasses import dataclass, field, replace
 
 from indexer.model import FileState
-from indexer.store.records import VideoRecord
+from indexer.store.records import METHOD, VideoRecord
 from pipelines.batch.discover import Found
+from pipelines.batch.folders import Folders
 from pipelines.batch.identity import Content, sidecars_stamp, stamp_of
 from pipelines.batch.methods import Method, Methods
 
@@ -28,8 +29,16 @@ class Survey:
     updates: dict[str, VideoRecord] = field(default_factory=dict)  # by the old path: files with a new name or date
 
 
-def survey(files: dict[str, Found], known: dict[str, VideoRecord], methods: Methods, forced: Container[str]) -> Survey:
-    """`forced` holds the paths to read even if nothing has changed."""
+def survey(
+    files: dict[str, Found],
+    known: dict[str, VideoRecord],
+    methods: Methods,
+    forced: Container[str],
+    folders: Folders | None = None,
+    *,
+    outdated: bool = False,
+) -> Survey:
+    """`forced` holds the paths to read even if nothing has changed; `outdated` adds those of an older method."""
     result = Survey()
     earlier = _earlier_records(files, known)
     for path, file in files.items():
@@ -38,8 +47,9 @@ def survey(files: dict[str, Found], known: dict[str, VideoRecord], methods: Meth
             here = replace(record, path=path, modified_ns=file.stamp.modified_ns, former_path=None)
             result.updates[record.path] = here
             record = here
-        method = methods.of(record or known.get(path))
-        if record is None or _needs_reading(record, method, methods.any_given, path in forced):
+        method = methods.of(record or known.get(path), folders.settings_for(path) if folders else None)
+        force = path in forced or bool(outdated and record and record.method < METHOD)
+        if record is None or _needs_reading(record, method, methods.any_given, force):
             result.orders.append(Order(file, method, record))
         elif record.sidecar_problem or record.sidecars != sidecars_stamp(file.sidecars):
             result.orders.append(Order(file, method, record, sidecars_only=True))

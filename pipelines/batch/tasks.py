@@ -1,5 +1,6 @@
 """What workers do. Each task imports its libraries itself, because the parent only names tasks and never runs one."""
 
+import os
 import platform
 from collections.abc import Sequence
 from functools import cache
@@ -31,6 +32,7 @@ class Plan(NamedTuple):
     info: VideoInfo
     segments: list[Segment]
     digest: str  # empty for a file that is large enough to be worth a task of its own
+    timebase: str
 
 
 def plan(file: Found, settings: Settings, on_progress: OnProgress) -> Plan | None:
@@ -50,7 +52,17 @@ def plan(file: Found, settings: Settings, on_progress: OnProgress) -> Plan | Non
     # A short video is halved, so that no core waits long for the last one. This depends on the file alone, never
     # on the cores or the other files, so that its captions do not either.
     seconds = min(settings.segment_seconds, max((info.duration or 0) / 2, _SHORTEST_HALF_SECONDS))
-    return Plan(info, plan_segments(path, info, seconds), quick_digest)
+    return Plan(info, plan_segments(path, info, seconds), quick_digest, timebase(file, settings, on_progress))
+
+
+def timebase(file: Found, settings: Settings, on_progress: OnProgress) -> str:
+    """As the archive stores it."""
+    from indexer.video.timecodes import read_timebase
+
+    path = _reach(file, settings)
+    if not os.access(path, os.R_OK):  # so that a later run looks again
+        raise MediaError("cannot read the file")
+    return str(read_timebase(path, settings) or "")
 
 
 def read_segment(

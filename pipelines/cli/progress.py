@@ -41,7 +41,7 @@ class ProgressDisplay:
 
 
 def note_problem(file: FileResult) -> None:
-    note(f"{file.state}: {file.path}: {file.reason}")
+    note(f"{'recording' if file.recording else file.state}: {file.path}: {file.reason}")
 
 
 def note_unreadable(lines_by_path: dict[str, int]) -> None:

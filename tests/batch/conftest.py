@@ -41,6 +41,7 @@ def db(tmp_path):
 def indexed(videos, db, undisturbed, originals):
     """`db`, as if `videos` had been indexed into it."""
     pipelines.merge(undisturbed, db, folders={str(originals): videos})
+    pipelines.index(videos, db)  # only remembers the folder
     return db
 
 

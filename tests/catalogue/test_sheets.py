@@ -74,7 +74,7 @@ def test_a_second_catalogue_adds_and_an_empty_cell_takes_away(archive_of, load):
         ("gone.ts,One\na.ts,Two", "no header"),
         ("file\na.ts", "no column beside"),
         ("file,title\nz.ts,One", "no row names a file"),
-        ("", "no row names a file"),
+        ("", "needs a header"),
         ("PK\x03\x04", "workbook"),
     ],
 )

@@ -1,22 +1,26 @@
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+import pipelines
 from pipelines.batch.names import VIDEO, suffix_of
 from pipelines.cli.options import DEFAULT_DB, SOME_FILES_FAILED, Config, Db, expanded
-from pipelines.cli.output import counted, note
+from pipelines.cli.output import counted, note, print_table
 
 if TYPE_CHECKING:
-    from pipelines.batch.report import Summary
+    from pipelines.batch.report import Estimate, Summary
 
 _KINDS_OF_SKIPPED = 8
 
 
 def run(
-    paths: Annotated[list[str], typer.Argument(metavar="PATH", help="Videos, pictures and folders of them.")],
+    paths: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="PATH", help="Videos, pictures and folders; else the folders given before."),
+    ] = None,
     db: Db = DEFAULT_DB,
     config: Config = None,
     jobs: Annotated[
@@ -33,10 +37,16 @@ def run(
     ] = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Read on this Dask cluster.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Read unchanged files again too.")] = False,
+    outdated: Annotated[bool, typer.Option("--outdated", help="Read again what an older method read.")] = False,
+    exclude: Annotated[
+        list[str] | None, typer.Option(metavar="GLOB", help="Leave out these paths; may be repeated.")
+    ] = None,
+    estimate: Annotated[
+        bool, typer.Option("--estimate", help="Only predict the time and disk, from a sample.")
+    ] = False,
 ) -> None:
     """Read the text in videos into the archive. Run it again at any time: it goes on where it stopped."""
     from indexer.settings import load_settings
-    from pipelines.batch.run import index
     from pipelines.cli.progress import ProgressDisplay
 
     settings = load_settings(
@@ -49,15 +59,44 @@ def run(
         sampling=sampling,
         scheduler=scheduler,
     )
+    if sampling and not paths:
+        raise typer.BadParameter("each folder has its own; name the folders to change", param_hint="--sampling")
+    roots = expanded(paths) if paths else None
+    options: dict[str, Any] = {"settings": settings, "force": force, "outdated": outdated, "exclude": exclude or ()}
+    if estimate:
+        note("Reading a sample; nothing is stored ...")
+        _print_estimate(pipelines.estimate(roots, db, **options))
+        return
     try:
         with ProgressDisplay() as display:
-            summary = index(expanded(paths), db, settings=settings, force=force, on_progress=display)
+            summary = pipelines.index(roots, db, **options, on_progress=display)
     except KeyboardInterrupt:
         note("Stopped. What was finished is kept; the same command goes on from here.")
         raise
     _print_summary(summary, display.named)
     if summary.problems:
         raise typer.Exit(SOME_FILES_FAILED)
+
+
+def _print_estimate(estimate: "Estimate") -> None:
+    from indexer.times import format_time
+
+    others = {"unchanged": estimate.unchanged, "unreadable or not media": estimate.unreadable}
+    listed = ", ".join(f"{count:,} {what}" for what, count in others.items() if count)
+    rows = [("Files to read", f"{estimate.files:,}" + f" (besides {listed})" * bool(listed))]
+    if estimate.files:
+        video, run, sampled = (
+            format_time(round(seconds), 0)
+            for seconds in (estimate.video_seconds, estimate.seconds, estimate.sampled_seconds)
+        )
+        megabytes = estimate.disk_bytes / 1e6
+        rows += [
+            ("Video", f"{estimate.video_seconds / 3600:,.2f} hours ({video})"),
+            ("Run time", f"{run} with {counted(estimate.workers, 'worker')}"),
+            ("Disk", f"{megabytes:,.2f} MB" if megabytes < 1000 else f"{megabytes / 1000:,.1f} GB"),
+            ("Sample", f"{sampled} of video" + f"; likely within {estimate.margin:.0%}" * (estimate.margin >= 0.05)),
+        ]
+    print_table(rows)
 
 
 def _print_summary(summary: "Summary", named: set[str]) -> None:
@@ -83,6 +122,8 @@ def _print_summary(summary: "Summary", named: set[str]) -> None:
         note(f"Other content in {which}: what was read before stays searchable, as missing")
     if summary.missing:
         note(f"{counted(len(summary.missing), 'file')} missing, with captions kept: see `capdex status`")
+    if summary.excluded:
+        note(f"{counted(len(summary.excluded), 'path')} excluded")
     if summary.skipped:
         kinds = Counter(_kind_of(Path(path)) for path in summary.skipped)
         listed = [f"{n:,} {kind}" for kind, n in kinds.most_common(_KINDS_OF_SKIPPED)]

@@ -6,6 +6,7 @@ import typer
 
 from indexer.model import FileState
 from indexer.records import Video
+from indexer.store.records import FolderRecord
 from indexer.times import format_time
 from pipelines.cli.options import DEFAULT_DB, Config, Db, Json
 from pipelines.cli.output import counted, note, print_json, print_table
@@ -22,7 +23,7 @@ def run(
     """List each file of the archive, with its state and the reason for it."""
     from indexer.archive import Archive
     from indexer.store.connection import reading
-    from indexer.store.inventory import unfinished_paths
+    from indexer.store.inventory import folder_records, unfinished_paths
     from pipelines.cli.progress import note_unreadable
 
     with Archive(db) as archive:
@@ -37,11 +38,21 @@ def run(
     totals = f" ({states}), {format_time(round(length), 0)} of video, {counted(captions, 'caption')}" if videos else ""
     note(counted(len(videos), "file") + totals)
     if quick := sum(map(_had_only_keyframes, videos)):
-        note(f"{counted(quick, 'file')} had only the keyframes pass: a normal `capdex index` upgrades them")
+        note(f"{counted(quick, 'file')} had only the keyframes pass: `capdex index FOLDER` upgrades them")
+    if old := sum(video.outdated for video in videos):
+        note(f"{counted(old, 'file')} read by an older method: `capdex index --outdated FOLDER` reads such files again")
     with reading(db) as connection:
         if begun := list(filter(os.path.exists, unfinished_paths(connection))):
             note(f"{counted(len(begun), 'file')} begun and not finished: `capdex index` goes on with them")
+        for path, folder in folder_records(connection).items():
+            note(_folder(path, folder))
     note_unreadable({video.path: video.unreadable for video in videos})
+
+
+def _folder(path: str, folder: FolderRecord) -> str:
+    remarks = [f"{name} {value}" for name, value in folder.settings.items()]
+    remarks += [f"without {glob}" for glob in folder.excludes] + ["not there now"] * (not os.path.isdir(path))  # noqa: PTH112
+    return f"`capdex index` reads {path}" + f" ({', '.join(remarks)})" * bool(remarks)
 
 
 def _had_only_keyframes(video: Video) -> bool:
@@ -52,6 +63,7 @@ def _remarks(video: Video) -> str | None:
     remarks = [
         video.reason,
         _had_only_keyframes(video) and "keyframes only",
+        video.outdated and "read by an older method",
         video.unreadable and f"{counted(video.unreadable, 'line')} could not be read: for another script, use --lang",
     ]
     return "; ".join(str(remark) for remark in remarks if remark) or None
@@ -73,4 +85,7 @@ def _object(video: Video) -> dict[str, object]:
         "unread": [[round(edge, 3) for edge in span] for span in video.unread],
         "unreadable": video.unreadable,
         "sampling": video.sampling,
+        "outdated": video.outdated,
+        "aired": video.aired and video.aired.isoformat(),
+        "fields": video.fields,
     }

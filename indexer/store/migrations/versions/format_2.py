@@ -11,6 +11,7 @@ def upgrade() -> None:
     op.add_column("videos", Column("settings", Text))
     op.add_column("videos", Column("retry", Boolean))
     op.add_column("videos", Column("former_path", LargeBinary))
+    op.add_column("videos", Column("method", Integer, nullable=False, server_default="1"))
     for name in ("timebase", "from_name", "from_catalogue"):
         op.add_column("videos", Column(name, Text))
     op.add_column("videos", Column("fields", Text, nullable=False, server_default="{}"))
