@@ -213,10 +213,9 @@ class Job:
             tracks = self._with_earlier(self._tracks, Source.TRACK, Source.CLOSED_CAPTION)
             sidecars = self._with_earlier(self._sidecars, Source.SIDECAR)
             ledger.writer.store(record, chain(screen, seen_before, tracks, sidecars))
-        elif self._sidecars.whole and not record.retry and self._has_grown():
-            ledger.writer.store(record, chain(screen, self._tracks.captions, self._sidecars.captions))
         else:
-            ledger.store_new(record, screen, self._tracks.captions, self._sidecars.captions)
+            grown = self._sidecars.whole and not record.retry and self._has_grown()
+            ledger.store_new(record, screen, self._tracks.captions, self._sidecars.captions, grown=grown)
         self._end(replace(result_of(record, count), recording=growing))
 
     def _has_grown(self) -> bool:

@@ -73,10 +73,14 @@ class Ledger:
                 overwritten |= self._unless_held(record.path, self.captions(old))
         self._update(records | overwritten)
 
-    def store_new(self, record: VideoRecord, *parts: Iterable[Caption]) -> None:
-        """Store a file that is not the one read before at its path. Each part of its captions is gone through often."""
+    def store_new(self, record: VideoRecord, *parts: Iterable[Caption], grown: bool = False) -> None:
+        """Store a file that is not the one read before at its path. Each part of its captions is gone through often.
+
+        A file that has only `grown` holds all that the earlier one did, so that reading is not set aside.
+        """
         added = self._additions(record.path)
-        self._update(self._unless_held(record.path, chain(*parts)))
+        if not grown:
+            self._update(self._unless_held(record.path, chain(*parts)))
         # A catalogue speaks of a path, so its fields go to the new file too. Corrections stay with their captions.
         self.writer.store(record, chain(*parts), added and added._replace(corrections=[]))
         for earlier in self._earlier_readings.get(record.path, ()):
