@@ -26,6 +26,7 @@ from indexer.writing import graphemes, is_right_to_left, letters_of
 SURE = 0.9  # the confidence of a word that is taken as read
 _CERTAIN = 0.97  # and that which a glimpse or a logo needs
 _MISREAD = 0.3  # the share of a line that may differ between two doubtful readings of it
+_SHARED_AREA = 0.3  # of the smaller box; the boxes of two neighbouring rows share less
 _SHARED_CHARACTERS = 12  # two views of a ticker that share this many in a row show one item
 
 
@@ -106,7 +107,9 @@ def _in_one_place(one: Piece, other: Piece, mine: Box, theirs: Box) -> bool:
         return overlap(mine.grown(mine.width, mine.height), theirs)
     if Motion.CRAWL in (one.motion, other.motion):
         return is_same_row(mine, theirs) and mine.grown(mine.height, 0).intersection(theirs).area > 0
-    return overlap(mine.grown(0, mine.height * (Motion.ROLL in (one.motion, other.motion))), theirs)
+    if Motion.ROLL in (one.motion, other.motion):
+        return overlap(mine.grown(0, mine.height), theirs)
+    return max(mine.covered_by(theirs), theirs.covered_by(mine)) > _SHARED_AREA
 
 
 @lru_cache(maxsize=4096)

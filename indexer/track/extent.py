@@ -45,7 +45,7 @@ def without_moving_ends(line: Box, frame: Frame, since: Frame) -> Box:
     ]
     part = max(parts, key=lambda box: box.width, default=line)
     rest = np.r_[: part.left - line.left, part.right - line.left : line.width]
-    is_moving = len(rest) > 2 * line.height and 2 * kept[rest].sum() < total[rest].sum()
+    is_moving = len(rest) > MOST * line.height and 2 * kept[rest].sum() < total[rest].sum()
     return part if is_moving and is_long(part) else line
 
 
@@ -65,7 +65,7 @@ def without_foreign_ends(line: Box, frame: Frame, since: Frame, before: Frame) -
 
     ends = is_foreign(line.left, left), is_foreign(right, line.right)
     own = line._replace(left=left if ends[0] else line.left, right=right if ends[1] else line.right)
-    if own == line or not is_long(own):
+    if own == line or own.width < 2 * own.height:
         return line
     # The other letters may have made it higher, too. And it is read with a margin, which must not reach them.
     ink = np.count_nonzero(steady_ink(frame, since, own, style), axis=1)
