@@ -1,8 +1,10 @@
-"""Draws the demo: a short news item with subtitles, a lower third, a logo and a ticker."""
+"""Draws the demo: a short news item with subtitles, a lower third, a logo and a ticker, and bulletins for a trend."""
 
 import filecmp
 import itertools
 import math
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -19,6 +21,15 @@ _WIDTH, _HEIGHT, _FPS, _SECONDS = 960, 540, 25, 14
 _HORIZON, _TICKER_TOP = 310, 496
 _NAVY, _RED, _WHITE = (62, 32, 14), (48, 40, 196), (250, 250, 250)
 _SUBPIXEL_BITS = 4
+_PLAYABLE = {"movflags": "faststart"}
+_BULLETIN_SIZE, _BULLETIN_FPS, _BULLETIN_SECONDS = (480, 270), 5, 6
+_BULLETINS = [  # the channel, the day in March, a caption and its seconds
+    ("Coast", 12, "Who will pay for the lighthouse?", 1.2),
+    ("Coast", 13, "The lighthouse gets its new lamp.", 3.0),
+    ("Metro", 12, "The new tram line opens today.", 3.0),
+    ("Metro", 13, "Rain is on its way.", 2.0),
+    ("Metro", 14, "A lighthouse shines again.", 2.0),
+]
 
 
 def _texts() -> list[Text]:
@@ -41,22 +52,39 @@ def _texts() -> list[Text]:
 
 
 def draw_demo(folder: Path) -> Path:
-    """Write the video into `folder` and return its path. A different file of its name is left alone."""
+    """Write the video into `folder` and return its path."""
     texts, scenery = _texts(), _scenery()
     times = (number / _FPS for number in range(_SECONDS * _FPS))
     frames = (draw_texts(_animated(scenery, time), texts, time) for time in times)
+    return _put(folder / "harbour.mp4", partial(write_video, frames=frames, fps=_FPS, container_options=_PLAYABLE))
+
+
+def draw_bulletins(folder: Path, demo: Path) -> tuple[list[Path], Path]:
+    """Short videos of the days before the demo, in which its story grows, and a catalogue of them and the demo."""
+    backdrop = cv2.resize(_scenery(), _BULLETIN_SIZE, interpolation=cv2.INTER_AREA)
+    videos, rows = [], ["file,channel,aired", f"{demo.name},Coast,2024-03-14 18:00"]
+    for channel, day, words, seconds in _BULLETINS:
+        texts = [Text(words, 0.4, 0.4 + seconds, size=22)]
+        times = (number / _BULLETIN_FPS for number in range(_BULLETIN_SECONDS * _BULLETIN_FPS))
+        frames = [draw_texts(backdrop.copy(), texts, time) for time in times]
+        write = partial(write_video, frames=frames, fps=_BULLETIN_FPS, container_options=_PLAYABLE)
+        videos.append(_put(folder / f"{channel.lower()}-{day}.mp4", write))
+        rows.append(f"{videos[-1].name},{channel},2024-03-{day} 18:00")
+    return videos, _put(folder / "catalogue.csv", lambda path: path.write_text("\n".join([*rows, ""])))
+
+
+def _put(wanted: Path, write: Callable[[Path], object]) -> Path:
+    """Where the file came to be. A different file of its name is left alone."""
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=folder, prefix=".drawing-") as scratch:
-            drawn = write_video(
-                Path(scratch, "demo.mp4"), frames, fps=_FPS, container_options={"movflags": "faststart"}
-            )
-            names = (folder / f"harbour{f'-{n}' if n > 1 else ''}.mp4" for n in itertools.count(1))
+        wanted.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=wanted.parent, prefix=".drawing-") as scratch:
+            write(drawn := Path(scratch, wanted.name))
+            names = (wanted.with_stem(f"{wanted.stem}-{n}") if n > 1 else wanted for n in itertools.count(1))
             path = next(name for name in names if not name.exists() or filecmp.cmp(name, drawn, shallow=False))
             return path if path.exists() else drawn.rename(path)
     except OSError as error:
         raise InputError(
-            f"cannot write the demo into {folder}: {error.strerror}; name another with --folder"
+            f"cannot write the demo into {wanted.parent}: {error.strerror}; name another with --folder"
         ) from error
 
 

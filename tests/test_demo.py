@@ -2,7 +2,7 @@ import os
 import subprocess
 import sys
 
-from indexer import Archive
+from indexer import Archive, Filters
 
 
 def test_the_demo_finds_its_word_and_touches_nothing_of_the_users(tmp_path):
@@ -18,8 +18,12 @@ def test_the_demo_finds_its_word_and_touches_nothing_of_the_users(tmp_path):
     )
     assert demo.returncode == 0, demo.stderr
     assert "LIGHTHOUSE RELIT AFTER 12 YEARS" in demo.stdout
+    assert "2024-03-13" in demo.stdout
     assert "capdex serve --db" in demo.stderr
     assert mine.read_bytes() == b"my own file"
     assert [path.name for path in tmp_path.iterdir()] == ["capdex-demo"]
     with Archive(mine.with_name("capdex.db")) as archive:
-        assert {hit.caption.kind for hit in archive.search("lighthouse").hits} == {"subtitle", "lower_third", "ticker"}
+        trend = [stat.seconds for stat in archive.stats("lighthouse", by="channel,day")]
+        assert trend[0] < trend[1] < trend[2] and trend[3] == trend[4] == 0 < trend[5]
+        hits = archive.search("lighthouse", Filters(videos=["harbour-2.mp4"])).hits
+        assert {hit.caption.kind for hit in hits} == {"subtitle", "lower_third", "ticker"}

@@ -40,7 +40,7 @@ def read_rows(path: Path, encoding: str | None) -> tuple[list[Row], str]:
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"{path}, line {line}: a quotation mark is misplaced or not closed ({error})") from error
-    return rows, encoding
+    return rows, "ascii" if text.isascii() else encoding
 
 
 def _text_of(path: Path, encoding: str | None) -> tuple[str, str]:

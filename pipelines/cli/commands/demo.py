@@ -18,27 +18,38 @@ def run(
     ] = None,
     config: Config = None,
 ) -> None:
-    """Draw a short captioned video, index it and search it."""
-    from pipelines.cli.commands import index, search
-    from pipelines.demo import QUERY, draw_demo
+    """Draw a short captioned video, index it and search it; then follow its story over three days."""
+    from pipelines.cli.commands import catalogue, index, search, stats
+    from pipelines.demo import QUERY, draw_bulletins, draw_demo
 
     db = db or folder / DEFAULT_DB  # never the user's own archive, unless it is named
-    note(f"Drawing a short news item into {folder} ...")
+    note(f"Drawing a short news item and five bulletins into {folder} ...")
     video = draw_demo(folder)
+    bulletins, sheet = draw_bulletins(folder, video)
     option = f"--db {shlex.quote(str(db))}"
-    note("")
-    note(f"$ capdex index {shlex.quote(str(video))} {option}")
-    index.run([str(video)], db=db, config=config)
-    note("")
-    note(f"$ capdex search {QUERY} {option}")
+    videos = [str(path) for path in (video, *bulletins)]
+    _show(f"index {shlex.join(videos)} {option}")
+    index.run(videos, db=db, config=config)
+    _show(f"search {QUERY} {option}")
     search.run(query=[QUERY], db=db, config=config)
+    _show(f"catalogue {shlex.quote(str(sheet))} {option}")
+    catalogue.run(sheet, db=db)
+    _show(f"stats {QUERY} --by channel,day {option}")
+    stats.run(query=[QUERY], by=["channel,day"], db=db, config=config)
     sys.stdout.flush()
     for line in (
         "",
         "Try next:",
         f"  capdex serve {option}",
+        f"  capdex search {QUERY} --order aired {option}",
         f"  capdex at {shlex.quote(str(video))} 0:05 {option}",
-        f"  capdex export --format srt {option}",
+        f"  capdex export {shlex.quote(str(video))} --format srt {option}",
         "  capdex index YOUR_FOLDER",
     ):
         note(line)
+
+
+def _show(command: str) -> None:
+    sys.stdout.flush()
+    note("")
+    note(f"$ capdex {command}")
