@@ -17,7 +17,7 @@ from indexer.errors import CapdexError, MediaError
 from pipelines.web import pages
 from pipelines.web.guard import Access, Guard
 from pipelines.web.replies import Json, Problem
-from pipelines.web.routes import corrections, library, media, search
+from pipelines.web.routes import corrections, library, media, search, trends
 
 # Windows' registry may give these other types, and a browser then refuses to use the files.
 _STATIC_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
@@ -29,7 +29,7 @@ def create_app(archive: Archive, access: Access) -> ASGIApp:
     # FastAPI's own documentation pages load their scripts from another site; `pages` has one that does not.
     app = FastAPI(title="capdex", version=version("capdex"), docs_url=None, redoc_url=None)
     app.state.archive, app.state.edit = archive, access.edit
-    for routes in (search, library, media, corrections):
+    for routes in (search, trends, library, media, corrections):
         app.include_router(routes.router, prefix="/api", responses={"4XX": {"model": Problem}})
     app.include_router(pages.router)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))

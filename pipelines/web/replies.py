@@ -141,6 +141,7 @@ class Stat(_Reply):
     seconds: Annotated[float, Field(description="Their time on screen; overlaps count once")]
     near_appearances: int
     near_seconds: Annotated[float, Field(description="What near hits add to that time")]
+    share: Annotated[float | None, Field(description="`seconds` as a part of `indexed_seconds`, from 0 to 1")]
     indexed_seconds: Annotated[
         float, Field(description="The length of the video, or of all videos in and below the folder")
     ]
@@ -151,6 +152,52 @@ class Stat(_Reply):
 class Stats(_Reply):
     total: Annotated[int, Field(description="Rows on all pages")]
     rows: list[Stat]
+
+
+class Point(_Reply):
+    appearances: int
+    seconds: float
+    near_appearances: int
+    near_seconds: float
+    indexed_seconds: float
+
+
+class Line(_Reply):
+    query: str
+    value: Annotated[str | None, Field(description="Of the field `split`; null for the videos without one")]
+    points: Annotated[list[Point | None], Field(description="One for each period; null where nothing was indexed")]
+
+
+class Period(_Reply):
+    name: Annotated[str, Field(description="2024-03-12, 2024-W11, 2024-03 or 2024")]
+    since: Annotated[str, Field(description="With `until`, the filter that lists its hits")]
+    until: str
+
+
+class Trend(_Reply):
+    period: str
+    by: Annotated[str, Field(description="With this, /api/stats.csv gives the chart's data")]
+    periods: Annotated[list[Period], Field(description="All from the first to the last that was indexed")]
+    lines: Annotated[list[Line], Field(description="At most eight")]
+    values_left_out: Annotated[int, Field(description="Those with the least time on screen, which have no line")]
+    undated_appearances: Annotated[int, Field(description="In videos without a date, which are in no point")]
+
+
+class FieldValue(_Reply):
+    value: str
+    videos: Annotated[int, Field(description="How many have it")]
+
+
+class CatalogueField(_Reply):
+    name: str
+    total: Annotated[int, Field(description="How many values it has, listed or not")]
+    values: list[FieldValue]
+
+
+class Fields(_Reply):
+    fields: list[CatalogueField]
+    first_aired: Annotated[str | None, Field(description="A date; null if no video has one")]
+    last_aired: str | None
 
 
 class Clock(_Reply):

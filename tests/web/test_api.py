@@ -36,6 +36,7 @@ def texts(client, **parameters):
         ("activity", replies.Activity),
         ("places?name=e", replies.Places),
         ("videos/1/chapters", replies.Chapters),
+        ("fields", replies.Fields),
         ("review", replies.Review),
         ("videos/999", replies.Problem),
     ],

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from tempfile import SpooledTemporaryFile
 from typing import Annotated, Any
 from urllib.parse import quote
 
 from fastapi import Depends, Path, Query, Request
+from pydantic import Field
 from starlette.background import BackgroundTask
 from starlette.responses import Response, StreamingResponse
 
@@ -16,7 +17,7 @@ from indexer import Archive
 from indexer.errors import InputError, NotFoundError
 from indexer.export.text import plain
 from indexer.model import Kind, Source
-from indexer.records import Filters
+from indexer.records import Filters, where_from
 
 MOST_ROWS = 1000  # on a page
 LARGEST_ID = 2**63 - 1  # SQLite's
@@ -36,11 +37,37 @@ async def _filters(
     start: Annotated[str | None, Query(alias="from", description="On screen at or after this time or timecode")] = None,
     end: Annotated[str | None, Query(alias="to", description="On screen at or before this time or timecode")] = None,
     min_confidence: Annotated[float, Query(ge=0, le=1, description="Only readings this sure")] = 0,
+    where: Annotated[list[str] | None, Query(description="Only videos with this field, as channel=CNN")] = None,
+    since: Annotated[str, Query(description="Aired in or after this year, month, week, day or time")] = "",
+    until: Annotated[str, Query(description="Aired in or before it")] = "",
 ) -> Filters:
     kinds = set(kind or Kind) - set(not_kind or ())
     if not kinds:
         raise InputError("not_kind leaves no kind to look for")
-    return Filters((), kinds if kind or not_kind else (), source or (), start or None, end or None, min_confidence)
+    return Filters(
+        (),
+        kinds if kind or not_kind else (),
+        source or (),
+        start or None,
+        end or None,
+        min_confidence,
+        where=where_from(where or ()),
+        since=since.strip() or None,
+        until=until.strip() or None,
+    )
+
+
+Filtered = Annotated[Filters, Depends(_filters)]
+
+
+async def _within(
+    filters: Filtered,
+    video: Annotated[list[str] | None, Query(description="Only these videos or folders, by path or name")] = None,
+    video_id: Annotated[
+        list[Annotated[int, Field(ge=0, le=LARGEST_ID)]] | None, Query(description="Only these videos, by id")
+    ] = None,
+) -> Filters:
+    return replace(filters, videos=[*filter(None, video or ()), *(video_id or ())])
 
 
 @dataclass(frozen=True)
@@ -59,7 +86,7 @@ async def _question(
 
 
 TheArchive = Annotated[Archive, Depends(_archive)]
-Filtered = Annotated[Filters, Depends(_filters)]
+Within = Annotated[Filters, Depends(_within)]
 Asked = Annotated[Question, Depends(_question)]
 Id = Annotated[int, Path(ge=0, le=LARGEST_ID)]
 Time = Annotated[str, Query(description="A time: 83.5, 1:23.5 or 1h2m3s; or a timecode: 10:00:01:05")]

@@ -1,36 +1,23 @@
-"""Routes that take a query."""
+"""Routes that list the hits of a query."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Query
-from pydantic import Field
+from fastapi import APIRouter, Query
 from starlette.responses import Response
 
 from indexer.export import HitFormat
-from indexer.records import Filters, Grouping, Order, Stat
-from indexer.trends.tables import stats_as_csv
+from indexer.records import Order
 from pipelines.web import replies
 from pipelines.web.names import names_in
 from pipelines.web.replies import Json, results_reply
-from pipelines.web.routes.inputs import LARGEST_ID, Asked, Filtered, Id, Limit, Offset, TheArchive, download, gives
+from pipelines.web.routes.inputs import Asked, Filtered, Id, Limit, Offset, TheArchive, Within, download, gives
 
 _MEDIA_TYPES = {HitFormat.CSV: "text/csv", HitFormat.EDL: "text/plain", HitFormat.OTIO: "application/octet-stream"}
 
 router = APIRouter(tags=["Searching"])
 
 
-async def _within(
-    filters: Filtered,
-    video: Annotated[list[str] | None, Query(description="Only these videos or folders, by path or name")] = None,
-    video_id: Annotated[
-        list[Annotated[int, Field(ge=0, le=LARGEST_ID)]] | None, Query(description="Only these videos, by id")
-    ] = None,
-) -> Filters:
-    return replace(filters, videos=[*filter(None, video or ()), *(video_id or ())])
-
-
-Within = Annotated[Filters, Depends(_within)]
 Ordered = Annotated[Order, Query(description="Best first, by path and time, or the earliest aired first")]
 
 
@@ -95,27 +82,3 @@ def hits_in_video(archive: TheArchive, id: Id, asked: Asked, filters: Filtered) 
         limit=0,
     )
     return Json(results_reply(results, names_in(archive.path)))
-
-
-By = Annotated[Grouping, Query(description="What a row stands for")]
-
-
-def _counted(archive: TheArchive, asked: Asked, filters: Within, by: By = Grouping.VIDEO) -> list[Stat]:
-    return archive.stats(asked.query, filters, together_with=asked.together_with, exact=asked.exact, by=by)
-
-
-Counted = Annotated[list[Stat], Depends(_counted)]
-
-
-@router.get("/stats", response_model=replies.Stats)
-def stats(archive: TheArchive, rows: Counted, limit: Limit = 100, offset: Offset = 0) -> Response:
-    """Time on screen and appearances by video or folder, most seconds first, as `capdex stats` counts them."""
-    names = names_in(archive.path)
-    page = [asdict(row) | {"name": names.of(row.path)} for row in rows[offset : offset + limit]]
-    return Json({"total": len(rows), "rows": page})
-
-
-@router.get("/stats.csv", **gives("text/csv"))
-def stats_table(rows: Counted, by: By = Grouping.VIDEO) -> Response:
-    """All the rows of the same, for a spreadsheet."""
-    return download(stats_as_csv(rows, by), "text/csv", "stats.csv")

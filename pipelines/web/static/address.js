@@ -25,7 +25,7 @@ function changed(changes) {
 /** Those parameters, in the order of `names`, so that equal views give equal text. */
 export const only = (names) => new URLSearchParams(names.flatMap((name) => current().getAll(name).map((value) => [name, value])));
 
-export const FIRST_PAGE = { page: null, after: null };
+export const FIRST_PAGE = { page: null, after: null, point: null };
 export const CLOSED = { watch: null, t: null, caption: null };
 
 /** Without a time, the player opens at the caption; without either, at the video's first hit. */

@@ -5,7 +5,7 @@ import { get, latestOnly } from "./api.js";
 import { byId, counted, element, fileName, length, refill, span } from "./dom.js";
 
 const BARS = 12;
-const SETTLED_MS = 350; // counting every hit costs more than finding a page of them, so it waits for typing to end
+export const SETTLED_MS = 350; // counting every hit costs more than finding a page of them, so it waits for typing to end
 
 let search = null;
 let grouping = null;

@@ -13,6 +13,9 @@ export const spaced = (name) => name.replaceAll("_", " ");
 export const badge = (name) => span(`badge ${name}`, spaced(name));
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
+/** A choice that a click takes back. */
+export const chip = (label, onclick) => element("button", { type: "button", title: "Remove", onclick }, label, span("muted", "✕"));
+
 /** `spans` count code points, as the server does. */
 export function highlighted(text, spans = []) {
   const letters = Array.from(text);

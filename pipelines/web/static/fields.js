@@ -19,8 +19,8 @@ function readFields() {
   return values;
 }
 
-function writeFields() {
-  for (const field of fields) {
+export function writeFields(some = fields) {
+  for (const field of some) {
     const values = current().getAll(field.name);
     if (isChoice(field)) field.checked = (values.length ? values : [""]).includes(field.value);
     else if (field.value !== (values[0] ?? "")) field.value = values[0] ?? "";

@@ -1,15 +1,15 @@
 // The filter by video or folder. Typing only suggests; a choice is added to those in the address.
 
-import { current, follow, go } from "./address.js";
+import { FIRST_PAGE, current, follow, go } from "./address.js";
 import { get, latestOnly } from "./api.js";
-import { byId, element, fileName, refill, span } from "./dom.js";
+import { byId, chip, element, fileName, refill, span } from "./dom.js";
 
 const field = byId("place");
 const chosen = () => current().getAll("video");
 
 function choose(paths) {
   field.focus();
-  go({ video: [...new Set(paths)], page: null });
+  go({ video: [...new Set(paths)], ...FIRST_PAGE });
 }
 
 function suggestion({ path, name, folder }) {
@@ -35,11 +35,8 @@ const suggest = latestOnly(
   (error) => say(error.message),
 );
 
-function chip(path) {
-  const onclick = () => choose(chosen().filter((other) => other !== path));
-  return element("button", { type: "button", title: "Remove this filter", onclick }, fileName(path), span("muted", "✕"));
-}
+const chosenPlace = (path) => chip(fileName(path), () => choose(chosen().filter((other) => other !== path)));
 
 field.oninput = () => suggest();
 field.onkeydown = ({ key, isComposing }) => void (key === "Enter" && !isComposing && suggest(true));
-follow(() => refill(byId("chosen-places"), chosen().map(chip)));
+follow(() => refill(byId("chosen-places"), chosen().map(chosenPlace)));

@@ -1,18 +1,23 @@
 // The search page.
 
-import { follow, go, linked, moment, only } from "./address.js";
+import { FIRST_PAGE, current, follow, go, linked, moment, only } from "./address.js";
 import { get } from "./api.js";
+import { loadCatalogue } from "./catalogue.js";
 import { showChart } from "./chart.js";
-import { badge, byId, clock, counted, element, fileName, highlighted, length, span, spaced } from "./dom.js";
+import { badge, byId, chip, clock, counted, element, fileName, highlighted, length, refill, span, spaced } from "./dom.js";
 import { hitDownloadLinks } from "./downloads.js";
 import { catalogueFacts, timecodeFact } from "./facts.js";
 import { pencil } from "./inplace.js";
 import { runList } from "./list.js";
 import "./places.js";
 import { markHits } from "./player.js";
+import { behindPoint, showTrend } from "./trend.js";
 
-const FILTERS = ["kind", "source", "video", "with", "from", "to", "min_confidence", "exact"];
+const FILTERS = ["kind", "source", "video", "where", "since", "until", "with", "from", "to", "min_confidence", "exact"];
 const REPEATS_SHOWN = 8; // the timeline has them all
+
+let isDated = false; // some video has a date
+let whole = null; // the search that the trend is of, before a point of it narrows the list
 
 function captionLink(properties, hit, id, time, ...children) {
   const link = linked(element("a", properties, ...children), moment(hit.video_id, time, id));
@@ -60,32 +65,51 @@ function summaryOf({ query, total, total_appearances: appearances }, typed) {
 async function adviceFor(parameters, signal) {
   const { query } = await get("suggestion", parameters, signal);
   const none = only(FILTERS).size ? "No hits with these filters." : "No hits.";
-  return query ? [`${none} Try `, linked(element("a", { dir: "auto" }, query), { q: query, page: null })] : [none];
+  return query ? [`${none} Try `, linked(element("a", { dir: "auto" }, query), { q: query, ...FIRST_PAGE })] : [none];
 }
+
+function showWelcome({ files, captions, duration }) {
+  byId("holdings").textContent = files
+    ? `${counted(captions, "caption")} in ${counted(files, "file")}, ${length(duration)} of video`
+    : "This archive is empty. Fill it with: capdex index FOLDER";
+  for (const part of ["hit-downloads", "narrowed"]) byId(part).replaceChildren();
+  for (const show of [showChart, markHits, drawTrend]) show(null);
+}
+
+function drawTrend(search, again = false) {
+  whole = search;
+  showTrend(isDated ? search : null, again);
+}
+
+const without = (parameters, names) => new URLSearchParams([...parameters].filter(([name]) => !names.includes(name)));
 
 async function load(parameters, signal) {
   const typed = parameters.get("q")?.trim();
   document.title = `${typed || "Search"} · capdex`;
   byId("welcome").hidden = Boolean(typed);
   if (!typed) {
-    const { files, captions, duration } = await get("archive", {}, signal);
-    byId("holdings").textContent = files
-      ? `${counted(captions, "caption")} in ${counted(files, "file")}, ${length(duration)} of video`
-      : "This archive is empty. Fill it with: capdex index FOLDER";
-    byId("hit-downloads").replaceChildren();
-    showChart(null);
-    markHits(null);
+    showWelcome(await get("archive", {}, signal));
     return { rows: [], total: 0, summary: [] };
   }
-  const results = await get("search", [...parameters, ["complete", true]], signal);
-  for (const name of ["limit", "offset"]) parameters.delete(name);
-  parameters.set("q", results.query);
-  byId("hit-downloads").replaceChildren(...(results.total ? hitDownloadLinks(parameters) : []));
-  parameters.delete("order");
-  const summary = results.total ? summaryOf(results, typed) : await adviceFor(parameters, signal);
-  showChart(results.total ? parameters : null);
-  markHits(parameters);
+  parameters.delete("point");
+  const find = (asked, complete) => get("search", [...asked, ["complete", complete]], signal);
+  const point = behindPoint(parameters);
+  const [all, ofPoint] = await Promise.all([find(parameters, true), point && find(point.narrowed, false)]);
+  parameters.set("q", all.query);
+  const [results, listed] = point ? [ofPoint, point.narrowed] : [all, parameters];
+  const [search, paging] = [without(listed, ["order", "limit", "offset"]), ["limit", "offset"]];
+  const summary = results.total || point ? summaryOf(results, typed) : await adviceFor(search, signal);
+  refill(byId("narrowed"), point ? [chip(element("bdi", {}, `Only ${point.name}`), () => go(FIRST_PAGE))] : []);
+  byId("hit-downloads").replaceChildren(...(results.total ? hitDownloadLinks(without(listed, paging)) : []));
+  showChart(results.total ? search : null);
+  markHits(search);
+  drawTrend(all.total || current().has("vs") ? without(parameters, ["order", ...paging]) : null);
   return { rows: results.hits.map(hitRow), total: results.total, summary };
+}
+
+async function onNews() {
+  isDated = await loadCatalogue().catch(() => isDated); // the list says what is wrong with the server
+  drawTrend(whole, true);
 }
 
 function showFilters(open) {
@@ -94,6 +118,6 @@ function showFilters(open) {
 }
 
 byId("show-filters").onclick = () => showFilters(byId("filters").hidden);
-byId("clear-filters").onclick = () => go(Object.fromEntries([...FILTERS, "page"].map((name) => [name, null])));
+byId("clear-filters").onclick = () => go({ ...Object.fromEntries(FILTERS.map((name) => [name, null])), ...FIRST_PAGE });
 follow(() => (byId("filter-count").textContent = only(FILTERS).size || ""));
-runList({ names: ["q", "order", ...FILTERS], pageSize: 20, load });
+runList({ names: ["q", "order", "point", ...FILTERS], pageSize: 20, load, onNews });
