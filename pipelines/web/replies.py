@@ -224,6 +224,7 @@ class Video(_Reply):
     fields: Annotated[dict[str, str], Field(description="From the catalogue")]
     aired: Annotated[str | None, Field(description="When it starts, in ISO 8601")]
     timebase: Annotated[Clock | None, Field(description="How it counts its frames")]
+    outdated: Annotated[bool, Field(description="It was read by an older method")]
 
 
 class Videos(_Reply):

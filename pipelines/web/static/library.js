@@ -11,6 +11,7 @@ function remarks(video) {
   return [
     video.reason,
     video.sampling === "keyframes" && "only its keyframes were read",
+    video.outdated && "read by an older method",
   ].filter(Boolean);
 }
 
