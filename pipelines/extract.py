@@ -1,5 +1,6 @@
 """One segment of one video -> its pieces of text. Knows no database."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import groupby
@@ -42,7 +43,7 @@ def extract_segment(
                 transcriber.add(finished)
                 report(stream.end)
             crowded += tracker.crowded
-    limit = stream.end if segment.last else segment.end
+    limit = math.inf if segment.last else segment.end
     unread = [TimeRange(first, min(end, limit)) for first, end in stream.unread if first < limit]
     too_many = f"a frame has more than {settings.max_lines_per_frame} lines of text (max_lines_per_frame)"
     span = TimeRange(segment.start if start is None else start, min(stream.end, limit))

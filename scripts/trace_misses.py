@@ -25,8 +25,7 @@ from indexer.model import Box, Caption, Kind, Piece, SegmentResult
 from indexer.settings import Settings
 from indexer.track.finder import Finder
 from indexer.track.sightings import Sighting
-from indexer.track.tolerances import overlap
-from indexer.track.window import MARGIN_ACROSS, MARGIN_ALONG
+from indexer.track.tolerances import MARGIN_ACROSS, MARGIN_ALONG, overlap
 from indexer.transcribe.transcriber import Transcriber
 from indexer.video.decode import frame_at
 from indexer.video.frame import Frame
@@ -77,7 +76,9 @@ def located(video: Path, text: str, time: float) -> Box | None:
     """Where the networks find this text when they are given the whole frame."""
     frame = frame_at(video, time)
     boxes = load_detector(SETTINGS).detect(frame.color())
-    cuts = [box.grown(MARGIN_ALONG * box.height, MARGIN_ACROSS * box.height).intersection(frame.bounds) for box in boxes]
+    cuts = [
+        box.grown(MARGIN_ALONG * box.height, MARGIN_ACROSS * box.height).intersection(frame.bounds) for box in boxes
+    ]
     readings = load_reader(SETTINGS).read([frame.gray[cut.slices].copy() for cut in cuts])
     likeness = [fuzz.ratio(text.casefold(), reading.text.casefold()) for reading in readings]
     return boxes[likeness.index(max(likeness))] if max(likeness, default=0) >= SIMILAR else None
@@ -87,7 +88,9 @@ def losing_stage(video: Path, trace: Trace, text: str, start: float, end: float)
     pieces = [each for result in trace.results for each in result.pieces if each.start < end and start < each.end]
     if not words_of(text) - sum((words_of(piece.text) for piece in pieces), Counter()):
         return "assembly"
-    if any(fuzz.partial_ratio(text.casefold(), piece.text.casefold()) >= SIMILAR for piece in pieces if len(piece.text) > 2):
+    if any(
+        fuzz.partial_ratio(text.casefold(), piece.text.casefold()) >= SIMILAR for piece in pieces if len(piece.text) > 2
+    ):
         return "reader"
     box = located(video, text, (start + end) / 2)
     if box is None:

@@ -166,13 +166,9 @@ def _stacked(one: Line, other: Line) -> bool:
 
 def _is_ruby(line: Line, base: Line) -> bool:
     """Small kana beside Japanese text only say how to pronounce it."""
-    is_small = _pitch(line) < MOST * _pitch(base)
+    is_small = line.pitch < MOST * base.pitch
     is_beside = line.box.left > base.box.left if _is_column(base.box) else line.box.top < base.box.top
     return is_small and is_beside and bool(_KANA.fullmatch(line.text) and _HAN.search(base.text))
-
-
-def _pitch(line: Line) -> float:
-    return max(line.box.width, line.box.height) / max(len(line.text), 1)
 
 
 def _is_column(box: Box) -> bool:

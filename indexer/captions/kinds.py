@@ -7,10 +7,10 @@ from statistics import median
 import regex
 
 from indexer.captions.grouping import SUBTITLE_SECONDS, Block
-from indexer.captions.places import in_corner, is_at_edge, is_centred, is_large, is_low, is_small
 from indexer.captions.zones import Zone, same_style
 from indexer.model import Change, Kind, Motion
 from indexer.track.ink import same_ink
+from indexer.track.places import in_corner, is_at_edge, is_centred, is_large, is_low, is_small
 from indexer.track.tolerances import MOST, PAGE, STIRRED
 from indexer.transcribe.clocks import is_clock
 from indexer.writing import is_unspaced, letters_of
@@ -47,7 +47,7 @@ class Programme:
             return Kind.TICKER
         if line.motion is Motion.ROLL:
             return Kind.CREDITS
-        if line.running or (is_clock(block.text) and zone not in self._speech):
+        if (line.running and not _is_wordy(block.text)) or (is_clock(block.text) and zone not in self._speech):
             return Kind.CLOCK
         if self._is_logo(block):
             return Kind.LOGO
@@ -119,6 +119,10 @@ class Programme:
             return []
         time = block.start + MOST * block.duration
         return [each for each in self._showing[int(time)] if each.start <= time <= each.end]
+
+
+def _is_wordy(text: str) -> bool:
+    return sum(map(str.isalpha, text)) >= sum(map(str.isdigit, text))
 
 
 def _pace(block: Block) -> float:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, fields, replace
 from functools import reduce
 
 from indexer.captions.links import SURE, Link, is_faint, is_unclear, link, spliced
-from indexer.captions.places import in_corner
 from indexer.model import Change, Motion, Piece
+from indexer.track.places import in_corner
 from indexer.track.tolerances import (
     BRIEF_SECONDS,
     GROWTH_SECONDS,
@@ -17,7 +17,7 @@ from indexer.track.tolerances import (
     is_same_row,
     overlap,
 )
-from indexer.transcribe.clocks import ClockWatch
+from indexer.transcribe.clocks import ClockWatch, says_more
 from indexer.transcribe.votes import weight
 
 _WATERMARK_SECONDS = 30.0  # a half-transparent logo is invisible for whole shots
@@ -29,6 +29,11 @@ class Line(Piece):
     """One line of text from its first frame to its last."""
 
     running: bool = False  # it is a clock or a counter, and stands for all its values by its first
+
+    @property
+    def pitch(self) -> float:
+        """The pixels that a character takes along the line."""
+        return max(self.box.width, self.box.height) / max(len(self.text), 1)
 
 
 def join_pieces(pieces: Iterable[Piece]) -> list[Line]:
@@ -79,7 +84,7 @@ class _Chain:
 
     def link(self, line: Line) -> Link:
         if self.last.running and line.running and overlap(self.last.box, line.box):
-            return Link.SAME
+            return Link.DIFFERENT if says_more(self.last, line) else Link.SAME
         known = {id(each): each for each in (self.last, self.best) if each is self.last or each.route is None}.values()
         links = {link(line, each) for each in known}
         if Link.SAME not in links:
@@ -120,6 +125,7 @@ def _replaces(line: Line, earlier: Line) -> bool:
     """Whether other text has taken the place of `earlier`, so that its return would be a new appearance."""
     in_place = is_same_row(line.box, earlier.box) and overlap(line.box, earlier.box)
     is_certain = line.reading.confidence >= SURE and line.motion is earlier.motion is Motion.STILL
+    is_certain &= line.duration > BRIEF_SECONDS or Change.AT_ONCE in (line.came, line.went)
     return in_place and is_certain and earlier.end < line.end and not (is_faint(line) or is_faint(earlier))
 
 
@@ -179,7 +185,8 @@ def _with_parts_taken_in(lines: list[Line]) -> list[Line]:
             kept.append(line)
         elif (whole := kept[host]).route is None:
             first, last = min(whole, line, key=lambda each: each.start), max(whole, line, key=lambda each: each.end)
-            kept[host] = replace(whole, start=first.start, came=first.came, end=last.end, went=last.went)
+            came = first.came if first is whole or first.came in _CLEAN else Change.IN_PART  # it was typed or wiped in
+            kept[host] = replace(whole, start=first.start, came=came, end=last.end, went=last.went)
         for second in seconds:
             by_second[second].add(host)
     return kept

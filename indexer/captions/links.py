@@ -9,10 +9,11 @@ from typing import NamedTuple
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
-from indexer.captions.places import in_corner
 from indexer.model import Box, Change, Motion, Piece, Reading, Word
+from indexer.track.places import in_corner
 from indexer.track.tolerances import (
     BRIEF_SECONDS,
+    CRISP,
     FAINT,
     HOLD_SECONDS,
     LEGIBLE_PIXELS,
@@ -56,6 +57,9 @@ def link(one: Piece, other: Piece) -> Link:
         return Link.SAME if is_shared or one.reading.foreign or other.reading.foreign else Link.DIFFERENT
     # Two lines cannot stand in one place at one time, so any difference between them then is a misreading.
     at_once = earlier.end - later.start > min(one.duration, other.duration, BRIEF_SECONDS) / 2
+    contrasts = sorted(each.style.contrast for each in (one, other))
+    if at_once and contrasts[0] < FAINT and contrasts[1] > CRISP:  # but a caption may lie over a sign
+        return Link.DIFFERENT
     first, second = (_spelling(each.reading, at_once or is_unclear(each)) for each in (one, other))
     if one.reading.foreign and other.reading.foreign:
         is_unbroken = at_once or Change.AT_ONCE not in (earlier.went, later.came)

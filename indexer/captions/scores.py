@@ -6,11 +6,13 @@ Each is a sum of log-odds, so above 0 means more likely than not.
 import math
 from bisect import bisect_right
 
+import numpy as np
+
 from indexer.captions.grouping import Block
 from indexer.captions.lines import Line
-from indexer.captions.places import in_corner, is_at_edge, is_centred, is_large
 from indexer.captions.zones import Zone
 from indexer.model import Change, Motion
+from indexer.track.places import in_corner, is_at_edge, is_centred, is_large
 from indexer.track.tolerances import BRIEF_SECONDS, CRISP, FAINT, MOST, PAGE, STIRRED
 from indexer.writing import letters_of
 
@@ -20,7 +22,7 @@ _OVERLAY = {
     "prior": -1.0,
     "is crisp": 1.5,
     "comes or goes by itself": 1.5,
-    "comes or goes with the shot": -0.4,
+    "comes or goes with the shot": -0.7,
     "stays while the picture changes": 3.5,
     "stands on a card": 2.5,
     "has an overlay's place": 1.5,
@@ -32,6 +34,7 @@ _OVERLAY = {
     "runs as a clock": 3.0,
     "is one of a crowd": -1.5,
     "wanders": -4.0,
+    "looks like text that wanders": -2.5,
     "slants": -3.0,
 }
 _BY_ITSELF = {Change.AT_ONCE: 1, Change.FADE: 1 / 2, Change.IN_PART: 1 / 2}
@@ -47,17 +50,21 @@ _TEXT = {
     "stands where captions do": 2.0,
     "goes with a longer line": 2.0,
     "is one large shape": -2.0,
-    "is a glimpse": -2.5,
+    "is a glimpse": -4.0,
 }
 
 
 def overlay_scores(blocks: list[Block], zones: list[Zone]) -> list[float]:
     """For each block, that of its most telling line, since the others came and went with it."""
     starts, ends = sorted(block.start for block in blocks), sorted(block.end for block in blocks)
+    signs = (block.main for block in blocks if block.main.motion is Motion.WANDER and len(block.text) > 2)
+    wandering = np.array(sorted(set(map(_colours, signs))))
     scores = []
     for block, zone in zip(blocks, zones, strict=True):
         showing = bisect_right(starts, block.moment) - bisect_right(ends, block.moment)
-        scores.append(max(_overlay_score(line, block, zone, showing) for line in block.lines))
+        like_scenery = len(wandering) > 0 and np.abs(wandering - _colours(block.main)).max(axis=1).min() <= STIRRED
+        like_scenery &= block.main.motion is Motion.STILL and block.main.flat < PAGE
+        scores.append(max(_overlay_score(line, block, zone, showing, like_scenery) for line in block.lines))
     return scores
 
 
@@ -74,12 +81,12 @@ def text_score(line: Line, block: Block, zone: Zone, overlay: float) -> float:
         "stands where captions do": is_expected,
         "goes with a longer line": len(letters_of(block.main.text)) > max(letters, 2),
         "is one large shape": letters <= 1 and is_large(line.box, line.frame),
-        "is a glimpse": line.duration < BRIEF_SECONDS and not (cut_in or is_expected),
+        "is a glimpse": line.duration < BRIEF_SECONDS and not cut_in,
     }
     return sum(_TEXT[name] * amount for name, amount in evidence.items())
 
 
-def _overlay_score(line: Line, block: Block, zone: Zone, showing: int) -> float:
+def _overlay_score(line: Line, block: Block, zone: Zone, showing: int, like_scenery: bool) -> float:
     style, is_still, ends = line.style, line.motion is Motion.STILL, (line.came, line.went)
     evidence = {
         "prior": 1,
@@ -98,9 +105,14 @@ def _overlay_score(line: Line, block: Block, zone: Zone, showing: int) -> float:
         "runs as a clock": line.running,
         "is one of a crowd": showing >= _CROWD and line.flat < PAGE and line.motion is not Motion.ROLL,
         "wanders": line.motion is Motion.WANDER,
+        "looks like text that wanders": like_scenery,
         "slants": 2 * abs(style.slope) * line.box.width > line.box.height and len(line.text) > 2,
     }
     return sum(_OVERLAY[name] * amount for name, amount in evidence.items())
+
+
+def _colours(line: Line) -> tuple[int, ...]:
+    return line.style.ink + line.style.ground
 
 
 def _is_on_card(line: Line) -> bool:

@@ -73,11 +73,15 @@ def find_zones(blocks: list[Block]) -> list[Zone]:
 
 def same_style(one: Block, other: Block) -> bool:
     """Of one size and contrast. Colour does not count, since subtitles may have one for each speaker."""
-    sizes, contrasts = (
-        sorted(pair)
-        for pair in zip(*((b.main.box.thickness, b.main.style.contrast) for b in (one, other)), strict=True)
+    a, b = one.main, other.main
+    of_one_size = _alike(a.box.thickness, b.box.thickness) or (
+        len(a.text) > 2 < len(b.text) and _alike(a.pitch, b.pitch)
     )
-    return sizes[1] < _ALIKE * sizes[0] and contrasts[1] < _ALIKE * contrasts[0]
+    return of_one_size and _alike(a.style.contrast, b.style.contrast)
+
+
+def _alike(one: float, other: float) -> bool:
+    return max(one, other) < _ALIKE * min(one, other)
 
 
 def _returns(block: Block, earlier: Block) -> bool:

@@ -10,8 +10,7 @@ from indexer.model import Box
 from indexer.pixels import Image, subpixel_peak, without_comb
 from indexer.track.history import History, Probe
 from indexer.track.sightings import Ribbon
-from indexer.track.tolerances import GROWTH_SECONDS, HIDDEN_SECONDS, MOST, SAME_TONE
-from indexer.track.window import MARGIN_ACROSS
+from indexer.track.tolerances import GROWTH_SECONDS, HIDDEN_SECONDS, MARGIN_ACROSS, MOST, SAME_TONE
 from indexer.video.frame import Frame
 
 _MAX_SECONDS = 120  # a ribbon is handed on after this, and the ticker is found again

@@ -12,8 +12,7 @@ import numpy as np
 from indexer.model import Box, Style
 from indexer.pixels import Image, runs
 from indexer.track.ink import inked_stretches, steady_ink, stroke_sides, style_of
-from indexer.track.tolerances import CRISP, FAINT, JITTER, MOST, is_long
-from indexer.track.window import MARGIN_ACROSS, MARGIN_ALONG
+from indexer.track.tolerances import CRISP, FAINT, JITTER, MARGIN_ACROSS, MARGIN_ALONG, MOST, SLACK, is_long
 from indexer.video.frame import Frame
 
 _REACH = 1.4  # line heights beyond each end
@@ -33,8 +32,11 @@ def with_loose_ends(line: Box, frame: Frame, since: Frame) -> Box:
     )
 
 
-def without_moving_ends(line: Box, frame: Frame, since: Frame) -> Box:
-    """The longest part of the line that has stood `since` a frame, if a long part has not."""
+def without_moving_ends(line: Box, frame: Frame, since: Frame, *, beside_ticker: bool) -> Box:
+    """The longest part of the line that has stood `since` a frame, if a long part has not.
+
+    Beside a ticker, a single letter that moves is enough.
+    """
     sides, steady = _sides_and_unchanged(line, frame, since)
     window = (max(line.height, 1), 1)
     total, kept = (
@@ -45,7 +47,7 @@ def without_moving_ends(line: Box, frame: Frame, since: Frame) -> Box:
     ]
     part = max(parts, key=lambda box: box.width, default=line)
     rest = np.r_[: part.left - line.left, part.right - line.left : line.width]
-    is_moving = len(rest) > MOST * line.height and 2 * kept[rest].sum() < total[rest].sum()
+    is_moving = len(rest) > (SLACK if beside_ticker else 2) * line.height and 2 * kept[rest].sum() < total[rest].sum()
     return part if is_moving and is_long(part) else line
 
 
@@ -57,10 +59,13 @@ def without_foreign_ends(line: Box, frame: Frame, since: Frame, before: Frame) -
     style = style_of(frame.color(line), frame.gray[line.slices], among=~old)
     left, right = _inked_columns(line, line, frame, since, style)
 
+    is_steady = _unchanged_share(line._replace(left=left, right=right), frame, since, style) > MOST
+
     def is_foreign(first: int, last: int) -> bool:
         part = line._replace(left=first, right=last)
         return last - first > JITTER * line.height and bool(
-            _unchanged_share(part, frame, before, style) > MOST or _unchanged_share(part, frame, since, style) < MOST
+            _unchanged_share(part, frame, before, style) > MOST
+            or (is_steady and _unchanged_share(part, frame, since, style) < MOST)
         )
 
     ends = is_foreign(line.left, left), is_foreign(right, line.right)
@@ -97,10 +102,12 @@ def stands_out(line: Box, frame: Frame, style: Style) -> bool:
     return style.contrast < FAINT and line.area > 0 and stroke_sides(frame.gray[line.slices], line.thickness)[1] > CRISP
 
 
-def goes_on(line: Box, more: Box, frame: Frame, style: Style) -> bool:
-    """Whether a line's ink goes on into the box beside it, with no wider gap than between two words."""
-    left, right = _inked_columns(line, line.union(more).intersection(frame.bounds), frame, frame, style)
-    return more.intersection(line._replace(left=left, right=right)).width > min(line.height, more.width / 2)
+def goes_on(line: Box, whole: Box, frame: Frame, style: Style) -> bool:
+    """Whether a line's ink goes on into a longer box, with no wider gap than between two words."""
+    area = line._replace(left=whole.left, right=whole.right).intersection(frame.bounds)
+    left, right = _inked_columns(line, area, frame, frame, style)
+    further = max(line.left - left, right - line.right)
+    return further > min(line.height, max(line.left - whole.left, whole.right - line.right) / 2)
 
 
 def _inked_columns(line: Box, area: Box, frame: Frame, since: Frame, style: Style) -> tuple[int, int]:

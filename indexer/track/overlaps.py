@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from indexer.model import Box
 from indexer.track.extent import goes_on, stands_out, was_there
-from indexer.track.tolerances import JITTER, MOST, is_long, is_same_row, lies_within, overlap
+from indexer.track.tolerances import JITTER, MARGIN_ALONG, MOST, is_long, is_same_row, lies_within, overlap
 from indexer.track.track import Track
-from indexer.track.window import MARGIN_ALONG
 from indexer.video.frame import Frame
 
 
@@ -56,7 +55,7 @@ def claim(line: Box, tracks: Iterable[Track], frame: Frame) -> Claim | None:
             more = max(sides, key=lambda side: side.width)
             if lies_within(whole._replace(top=box.top, bottom=box.bottom), box):
                 return None
-            if not is_long(box) or track.course.moving or goes_on(box, more, frame, track.style):
+            if not is_long(box) or track.course.moving or goes_on(box, whole, frame, track.style):
                 line = whole
                 outgrown.append(track)
             elif more.width > more.height and not (track.before and was_there(more, frame, track.before, track.style)):

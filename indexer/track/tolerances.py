@@ -15,6 +15,8 @@ HOLD_SECONDS = 0.06  # two frames this far apart fall within the briefest captio
 BRIEF_SECONDS = 0.45  # text that shows for less is seldom meant to be read by itself
 GROWTH_SECONDS = 1.2  # a line that lengthens within this is being typed or wiped in
 HIDDEN_SECONDS = 2.0  # for which a line may be covered or lost, and still be the same appearance
+MARGIN_ALONG, MARGIN_ACROSS = 0.3, 0.12  # line heights around a box that are read with it, so that no letter is clipped
+_SLICE = 0.25  # of a line's height: a thinner box within it is other text, and no slice of it
 _LONG = 2.5  # line heights
 
 
@@ -25,9 +27,11 @@ def is_long(box: Box) -> bool:
 
 def lies_within(inner: Box, outer: Box) -> bool:
     """Whether `inner` is `outer`, or a part of it. A caption over something that only looked like a huge letter is not."""
-    slack = SLACK * min(inner.thickness, outer.thickness)
-    is_over = 2 * inner.thickness < outer.thickness and not is_long(outer)
-    return inner.covered_by(outer.grown(slack, slack)) == 1 and not is_over
+    size = min(inner.thickness, outer.thickness)
+    along, across = MARGIN_ALONG * size, SLACK * size
+    is_over = inner.thickness < outer.thickness * (_SLICE if is_long(outer) else 1 / 2)
+    room = outer.grown(along, across) if outer.thickness == outer.height else outer.grown(across, along)
+    return inner.covered_by(room) == 1 and not is_over
 
 
 def is_same_row(one: Box, other: Box) -> bool:

@@ -128,9 +128,7 @@ class Track:
             self._learn(look)
         elif self._views.is_due(frame.time):
             self._views.add(frame.time, opacity, self._window.view(frame, look.pose))
-            if look.pose.distance(self._clearest) < JITTER * self._window.size / 2:
-                around = surroundings.neighbourhood(frame, self._window.line(self._clearest))
-                self._stir = max(self._stir, surroundings.stir(self._around, around))
+            self._note_surroundings(look)
         return None
 
     def finish(self, end: End) -> Sighting:
@@ -170,8 +168,17 @@ class Track:
         self.style = style_of(cv2.resize(self._picture, patch.shape[::-1]), patch)
         self._clearest, self._moment = pose, frame.time
         self._flat = surroundings.flat_share(frame)
-        self._around = surroundings.neighbourhood(frame, self._window.line(pose))
+        self._around = pose, surroundings.neighbourhood(frame, self._window.line(pose))
         self._views = Views(frame.time, 1, self._window.view(frame, pose))
+
+    def _note_surroundings(self, look: _Look) -> None:
+        """How much they change counts only while the line stands in one place."""
+        pose, earlier = self._around
+        around = surroundings.neighbourhood(look.frame, self._window.line(look.pose))
+        if 2 * look.pose.distance(pose) < JITTER * self._window.size:
+            self._stir = max(self._stir, surroundings.stir(earlier, around))
+        else:
+            self._around = look.pose, around
 
     def _settle(self, look: _Look) -> bool:
         """Keep the keys that an earlier look found too, if that leaves enough."""

@@ -12,6 +12,7 @@ from indexer.track.extent import stands_out, with_loose_ends, without_foreign_en
 from indexer.track.history import History, Probe
 from indexer.track.motion import is_pan
 from indexer.track.overlaps import claim, with_parts_joined
+from indexer.track.places import is_large
 from indexer.track.search import STILL, Search
 from indexer.track.sightings import Ribbon, Sighting
 from indexer.track.tolerances import BRIEF_SECONDS, FAINT, MOST, is_long, is_same_row, lies_within, overlap
@@ -142,16 +143,17 @@ class Tracker:
             return True
         if not line.area or (line.area > _LARGEST * frame.bounds.area and not is_long(line)):
             return True  # so large a shape is scenery, and would hide the captions over it
-        for window in self._windows():
-            if is_same_row(line, window) and line.intersection(window).area:
+        windows = [window for window in self._windows() if is_same_row(line, window)]
+        for window in windows:
+            if line.intersection(window).area:
                 line = max(
                     line._replace(right=window.left), line._replace(left=window.right), key=lambda box: box.width
                 )
         if velocity != STILL:
             return self._start_track(line, frame, since, velocity)
-        steady = without_moving_ends(line, frame, since)
+        steady = without_moving_ends(line, frame, since, beside_ticker=bool(windows))
         longer = with_loose_ends(steady, frame, since)
-        if any(longer.intersection(box).area and not steady.intersection(box).area for box in self._known()):
+        if windows or any(longer.intersection(box).area and not steady.intersection(box).area for box in self._known()):
             longer = steady
         return self._start_track(longer, frame, since, STILL) and steady == line
 
@@ -176,6 +178,9 @@ class Tracker:
             return True  # it is not whole yet
         if track.course.crawling and self._start_crawl(line, track.course.velocity):
             return True
+        for covered in claimed.beneath:
+            if covered.style.contrast < FAINT:
+                self._retire(covered, covered.finish(End(track.start, Change.IN_PART)))
         for older in claimed.outgrown:
             if older.start < track.start and track.came is not Change.UNSEEN:
                 self._retire(older, older.finish(End(track.start, Change.IN_PART)))
@@ -183,7 +188,8 @@ class Tracker:
                 self._tracks.remove(older)
                 track.start = min(track.start, older.start)
         self._tracks.append(track)
-        self._search.occupy(line)
+        if not is_large(line, frame.bounds):  # it may be scenery, with a caption over it
+            self._search.occupy(line)
         if track.came is Change.AT_ONCE:
             self._watch.note(line, track.style, frame)
         return True
@@ -208,4 +214,6 @@ class Tracker:
 
 def _may_go_on(track: Track, frame: Frame) -> bool:
     """Whether a line that has changed in part may still fill its box. It is not scenery, nor under other text."""
-    return not (track.course.moving or 2 * track.style.contrast < FAINT or stands_out(track.box, frame, track.style))
+    is_shape = is_large(track.box, frame.bounds) and not is_long(track.box)
+    is_scenery = track.course.moving or 2 * track.style.contrast < FAINT or is_shape
+    return not (is_scenery or stands_out(track.box, frame, track.style))

@@ -8,9 +8,9 @@ from indexer.model import Box
 from indexer.pixels import Image, without_comb
 from indexer.track.course import Pose
 from indexer.track.ink import stroke_sides
+from indexer.track.tolerances import MARGIN_ACROSS, MARGIN_ALONG
 from indexer.video.frame import Frame
 
-MARGIN_ALONG, MARGIN_ACROSS = 0.3, 0.12  # line heights around a detected box, so that no letter is clipped
 _PATCH_HEIGHT = 44  # pixels; taller lines are compared at a smaller size
 _VIEW_HEIGHT = 72  # pixels; and read at a smaller size
 

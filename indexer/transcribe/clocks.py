@@ -11,6 +11,7 @@ _TIME = re.compile(r"\d+(?: ?[:;] ?\d\d)+(?:\.\d+)?")
 _NUMBER = re.compile(r"\d+")
 _CLOCK = re.compile(r"(?:\d{1,3}(?:[:;.]\d{1,3}){1,3}|\d{1,2}h\d\d)(?:\s?[^\W\d]{1,5})?", re.IGNORECASE)
 _TICK_SECONDS = 1.3  # a clock with seconds changes at least this often
+_UNREAD_SECONDS = 5.0  # a running clock is read this often, in case more than its time has changed
 
 
 def is_clock(text: str) -> bool:
@@ -35,17 +36,27 @@ def is_tick(before: Piece, after: Piece) -> bool:
     )
 
 
+def says_more(clock: Piece, later: Piece) -> bool:
+    """Whether a number beside the time has surely changed, as a score does."""
+    beside = [_NUMBER.findall(_TIME.sub("", each.text)) for each in (clock, later) if _TIME.search(each.text)]
+    is_sure = not (clock.reading.doubts or later.reading.doubts)
+    return is_sure and len(beside) > 1 and beside[0] != beside[1] and len(beside[0]) == len(beside[1])
+
+
 class Run:
     """Brief numbers that take each other's place. They are a clock once three in a row have advanced with time."""
 
     def __init__(self, first: Piece) -> None:
         self.pieces = [first]
         self.clock: Piece | None = None  # the first of those three
+        self.read_at = first.start
         self._values = [first]
 
     def goes_on_with(self, piece: Piece) -> bool:
         last = self.pieces[-1]
         in_place = is_same_row(last.box, piece.box) and overlap(last.box, piece.box)
+        if self.clock and says_more(self.clock, piece):
+            return False
         return in_place and piece.duration <= _TICK_SECONDS and not self.is_over(piece.start)
 
     def is_over(self, time: float) -> bool:
@@ -72,6 +83,7 @@ class ClockWatch:
         self._runs = [run for run in self._runs if not run.is_over(piece.start)]
         if run := next((run for run in self._runs if run.goes_on_with(piece)), None):
             run.add(piece)
+            run.read_at = piece.start
         else:
             self._runs.append(run := Run(piece))
         return run
@@ -79,7 +91,8 @@ class ClockWatch:
     def reading_for(self, unread: Piece) -> Reading | None:
         """That of a running clock, if this piece is that clock with some digits changed."""
         for run in self._runs:
-            if run.clock and unread.came is Change.IN_PART and run.goes_on_with(unread):
+            is_due = unread.start - run.read_at > _UNREAD_SECONDS
+            if run.clock and unread.came is Change.IN_PART and not is_due and run.goes_on_with(unread):
                 run.add(unread)
                 return run.clock.reading
         return None

@@ -14,8 +14,7 @@ from indexer.ocr import Reader
 from indexer.pixels import Image
 from indexer.track.ink import style_of
 from indexer.track.sightings import Ribbon
-from indexer.track.tolerances import JITTER, SLACK
-from indexer.track.window import MARGIN_ACROSS, MARGIN_ALONG
+from indexer.track.tolerances import JITTER, MARGIN_ACROSS, MARGIN_ALONG, SLACK
 from indexer.transcribe.thumbnails import thumbnail
 from indexer.writing import is_right_to_left, is_unspaced, letters_of
 

@@ -9,7 +9,17 @@ from indexer.ocr import Reader
 from indexer.ocr.columns import as_row
 from indexer.pixels import Image, median_picture
 from indexer.track.sightings import Ribbon, Sighting
-from indexer.track.tolerances import BRIEF_SECONDS, CRISP, FAINT, LEGIBLE_PIXELS, MOST, PAGE, STIRRED, is_long
+from indexer.track.tolerances import (
+    BRIEF_SECONDS,
+    CRISP,
+    FAINT,
+    HIDDEN_SECONDS,
+    LEGIBLE_PIXELS,
+    MOST,
+    PAGE,
+    STIRRED,
+    is_long,
+)
 from indexer.transcribe.clocks import ClockWatch
 from indexer.transcribe.rows import two_rows
 from indexer.transcribe.thumbnails import thumbnail
@@ -102,7 +112,7 @@ def _is_speck(piece: Piece) -> bool:
         return False
     is_faint = piece.style.contrast < FAINT
     if is_long(piece.box):
-        return is_faint and piece.box.thickness < LEGIBLE_PIXELS
+        return is_faint and piece.box.thickness < LEGIBLE_PIXELS and piece.duration < HIDDEN_SECONDS
     return is_faint or piece.duration < BRIEF_SECONDS
 
 

@@ -106,3 +106,9 @@ def test_a_clock_has_three_values_that_keep_pace_with_time(values, is_clock):
     pieces = [piece(value, n, n + 1, left=100, **IN_PART) for n, value in enumerate(values)]
     expected = [(values[0], 0, len(values))] if is_clock else [(value, n, n + 1) for n, value in enumerate(values)]
     assert timeline(pieces) == expected
+
+
+def test_a_score_that_changes_beside_a_running_clock_is_another_caption():
+    values = [f"56:{second} HOME {int(second > 13)}-0 AWAY" for second in range(10, 18)]
+    pieces = [piece(value, n, n + 1, left=40, top=30, **IN_PART) for n, value in enumerate(values)]
+    assert timeline(pieces) == [(values[0], 0, 4), (values[4], 4, 8)]

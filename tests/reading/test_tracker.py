@@ -90,4 +90,4 @@ def test_a_running_clock_is_not_read_at_every_tick():
     for sighting in sightings:
         transcriber.add(sighting)
     assert transcriber.finish()[-1].end == pytest.approx(8)
-    assert reader.calls == 3
+    assert reader.calls == 3 < len(sightings)
