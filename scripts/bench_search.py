@@ -152,10 +152,10 @@ def time_the_catalogue(archive: Archive, kinds: dict[str, list[str]], measure: C
 
     def correct_and_find(caption_id: int) -> None:
         archive.correct(caption_id, text=f"corrected{caption_id}")
-        if not archive.search(f"corrected{caption_id}", exact=True).total:
+        if not archive.search(f"corrected{caption_id}").total:
             sys.exit("a correction was not found")
 
-    ids = [next(archive.captions(video.id)).id for video in archive.videos(limit=20)]
+    ids = [next(archive.captions(video.id)).id for video in archive.videos(limit=40)]
     measure("correct a caption, and find it", 1000, (partial(correct_and_find, caption_id) for caption_id in ids))
     for caption_id in ids:
         archive.undo(caption_id)

@@ -29,6 +29,8 @@ from indexer.store import queries
 from indexer.store.queries import Listing
 
 COMMIT_CAPTIONS = 1_000_000  # the most work that a kill can cost
+_QUICK_CAPTIONS = 2000  # are indexed in a third of a second, so a correction shows at once
+_MANY_SEGMENTS = 10  # each slows a search, and holds files open
 _LAYOUT = f"2 {unicodedata.unidata_version}"  # a change in `document`, `words` or `Kind` needs a new number
 _CLOCK_STEP_SECONDS = 2  # of the file systems with the coarsest times
 
@@ -70,8 +72,7 @@ class SearchIndex:
                     self._writer().commit(lambda _, segments: list(filter(self._is_sound, segments)))
             if not (view := self._opened(revision, videos)):
                 view = View(revision, videos, self._folder, self._created().reader())
-            self._on_update(sum(video.captions for video in view.lacking))
-            self._update(connection, view.stale, view.lacking)
+            self._update(connection, view)
             return View(revision, videos, self._folder, open_dir(self._folder, schema=SCHEMA).reader())
 
     def _opened(self, revision: str, videos: Sequence[Listing]) -> View | None:
@@ -82,7 +83,12 @@ class SearchIndex:
                 return view if view.segments == segments else None
         return None
 
-    def _update(self, connection: Connection, stale: list[int], lacking: list[Listing]) -> None:
+    def _update(self, connection: Connection, view: View) -> None:
+        """Segments are merged by adding their videos again, which is several times quicker than Whoosh's merging."""
+        held, stale = view.held_videos(), list(view.stale)
+        dropped = _to_merge(held, _captions_in(view.lacking))
+        lacking = view.lacking + [video for segment in dropped for video in held[segment]]
+        self._on_update(_captions_in(lacking))
         totals = accumulate(video.captions for video in lacking)
         batches = [list(batch) for _, batch in groupby(lacking, lambda _: (next(totals) - 1) // COMMIT_CAPTIONS)]
         for batch in batches or [[]] * bool(stale):
@@ -95,16 +101,16 @@ class SearchIndex:
             except BaseException:
                 writer.cancel()
                 raise
-            self._commit(writer)
+            self._commit(writer, dropped)
 
     def _writer(self) -> Any:
         # Whoosh reads a compound file whole. It takes about twice `limitmb` of memory, and sorts the rest on disk.
         codec = W3Codec(blocklimit=1024, compression=0)
         return open_dir(self._folder, schema=SCHEMA).writer(codec=codec, compound=False, limitmb=256, _lk=False)
 
-    def _commit(self, writer: Any) -> None:
+    def _commit(self, writer: Any, dropped: list[Any]) -> None:
         """A new segment gets its vocabulary, then its seal. Whoosh deletes both with the segment."""
-        writer.commit(_merge)
+        writer.commit(lambda _, segments: [segment for segment in segments if segment not in dropped])
         with open_dir(self._folder, schema=SCHEMA).reader() as reader:
             for leaf, _ in reader.leaf_readers():
                 if (name := writer.newsegment.segment_id()) == (leaf.segment() and leaf.segment().segment_id()):
@@ -142,13 +148,23 @@ class SearchIndex:
         return create_in(self._folder, SCHEMA)
 
 
-def _merge(writer: Any, segments: list[Any]) -> list[Any]:
-    """Whoosh's usual policy, which also merges away the segments that are at least half deleted."""
-    from whoosh.writing import MERGE_SMALL, OPTIMIZE
+def _to_merge(held: dict[Any, list[Listing]], new_captions: int) -> list[Any]:
+    """The segments that are at least half deleted, and the small ones that are not much larger than what is new."""
+    worn = [segment for segment, videos in held.items() if 2 * len(videos) <= segment.doc_count_all()]
+    sizes = {segment: _captions_in(videos) for segment, videos in held.items() if segment not in worn}
+    small = sorted((segment for segment in sizes if 2 * sizes[segment] < COMMIT_CAPTIONS), key=sizes.__getitem__)
+    limit = _QUICK_CAPTIONS if len(small) < _MANY_SEGMENTS else COMMIT_CAPTIONS
+    merged, total = [], new_captions
+    for segment in small:
+        if sizes[segment] > 2 * total or total + sizes[segment] > limit:
+            break
+        merged.append(segment)
+        total += sizes[segment]
+    return worn + merged
 
-    worn = [segment for segment in segments if segment.doc_count() <= segment.deleted_count()]
-    OPTIMIZE(writer, [segment for segment in worn if segment.doc_count()])
-    return MERGE_SMALL(writer, [segment for segment in segments if segment not in worn])
+
+def _captions_in(videos: list[Listing]) -> int:
+    return sum(video.captions for video in videos)
 
 
 def _make_private(folder: Path) -> None:

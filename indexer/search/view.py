@@ -86,6 +86,12 @@ class View:
     def document_of(self) -> Numbers:
         return self.for_captions(np.arange(len(self.places), dtype=np.int32))
 
+    def held_videos(self) -> dict[Any, list[Listing]]:
+        """For each segment, the videos that it has as the archive has them now."""
+        places = (self.places[offset : offset + leaf.doc_count_all()].tolist() for leaf, offset in self._leaves)
+        videos = ([self.holdings.videos[place] for place in some if place >= 0] for some in places)
+        return dict(zip(self.segments, videos, strict=True))
+
     def for_captions(self, for_documents: Numbers) -> Numbers:
         return np.repeat(for_documents, self._captions)
 

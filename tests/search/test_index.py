@@ -57,9 +57,22 @@ def test_adding_videos_leaves_the_large_segment_alone_and_makes_few_more(db, cac
     for number in range(16):
         store(db, {f"/{number}.mp4": ["fresh words"]})
         assert Archive(db, on_update=taken_in.append).search("fresh").total == number + 1
-    assert taken_in == [1] * 16
+    assert sum(taken_in) <= 16 * 4  # each is added again log2(16) times at most
     assert before < segments(cache)
     assert len(segments(cache)) <= 6
+
+
+def test_a_correction_waits_for_no_long_merge_until_segments_are_many(db, cache, monkeypatch):
+    monkeypatch.setattr("indexer.search.index._QUICK_CAPTIONS", 4)
+    monkeypatch.setattr("indexer.search.index._MANY_SEGMENTS", 4)
+    taken_in = []
+    archive = Archive(store(db, {f"/{n}.mp4": ["old", "words"] for n in range(40)}).path, on_update=taken_in.append)
+    archive.refresh()
+    for number in range(1, 9):
+        archive.correct(next(archive.captions(number)).id, text="new")
+        assert (archive.search("new").total, archive.search("words").total) == (number, 40)
+        assert len(segments(cache)) <= 4
+    assert taken_in == [80, 2, 4, 2, 4, 2, 12, 2, 4]
 
 
 def test_an_update_that_merges_segments_loses_nothing(db, cache):
@@ -124,7 +137,7 @@ import os, indexer
 indexer.Archive().refresh()"""
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == -9
     assert texts(archive.search("hello")) == ["hello one", "hello two"]
-    assert len(segments(cache)) == 2
+    assert len(segments(cache)) == 1
 
 
 def test_several_processes_build_it_at_once(db):
