@@ -27,20 +27,22 @@ def meant(text: str, matcher: Matcher) -> Query:
     return parsed(quoted)
 
 
-def has_exact(text: str, matcher: Matcher) -> bool:
+def has_exact(text: str, matcher: Matcher) -> bool | None:
+    """None if the text is no query."""
     with suppress(InputError):
         return matcher.has_exact(meant(text, matcher))
-    return False
+    return None
 
 
 def completed(text: str, matcher: Matcher) -> str:
-    """With a star, if its last word has no exact hit, alone or with the rest, but starts words that have."""
-    last = re.split(r"[\s(]", text)[-1]
+    """With an open phrase closed, and with a star if its last word has no exact hit but starts words that have."""
+    close = '"' if has_exact(text, matcher) is None and has_exact(f'{text}"', matcher) is not None else ""
+    last = re.split(r'[\s("]', text)[-1]
     if last not in OPERATORS and not last.startswith("-") and tokens(last[-1:]):
-        for typed in last, text:
-            if not has_exact(typed, matcher) and has_exact(f"{typed}*", matcher):
-                return f"{text}*"
-    return text
+        for typed, end in (last, ""), (text, close):
+            if not has_exact(typed + end, matcher) and has_exact(f"{typed}*{end}", matcher):
+                return f"{text}*{close}"
+    return text + close
 
 
 def rewordings(text: str, view: View) -> Iterator[str]:
