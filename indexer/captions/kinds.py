@@ -53,25 +53,26 @@ class Programme:
             return Kind.LOGO
         if zone in self._speech and block.duration < 2 * SUBTITLE_SECONDS:
             return Kind.SUBTITLE
-        if page := self._page(block):
-            lines = [line for each in page for line in each.lines]
-            if (
-                all(is_centred(each.box, frame) for each in page)
-                and _is_dark(block)
-                and (len(lines) >= _CARD_LINES or any(_ROLE.search(each.text) for each in page))
-            ):
-                return Kind.CREDITS
-            if (
-                not is_large(block.main.box, block.main.frame)
-                and not (is_low(box, frame) and len(page) == 1)
-                and (len(lines) >= _PAGE_LINES or not is_centred(box, frame))
-            ):
-                return Kind.SLIDE
+        if kind := self._kind_on_page(block):
+            return kind
         if self._is_lone_subtitle(block):
             return Kind.SUBTITLE
         if _ROLE.match(block.text) and len(block.lines) > 1:
             return Kind.CREDITS
         return Kind.LOWER_THIRD if is_low(box, frame) and not is_large(block.main.box, block.main.frame) else Kind.TITLE
+
+    def _kind_on_page(self, block: Block) -> Kind | None:
+        """Centred names on a dark card are credits. A slide has several lines, or sets them to one side."""
+        page, frame = self._page(block), block.main.frame
+        lines = [line for each in page for line in each.lines]
+        is_card = all(is_centred(each.box, frame) for each in page)
+        names_roles = any(_ROLE.search(each.text) for each in page)
+        if page and is_card and _is_dark(block) and (len(lines) >= _CARD_LINES or names_roles):
+            return Kind.CREDITS
+        is_titles = 2 * sum(is_large(line.box, frame) for line in lines) >= len(lines)
+        if is_titles or (len(page) == 1 and is_low(block.box, frame)):
+            return None
+        return Kind.SLIDE if len(lines) >= _PAGE_LINES or not is_centred(block.box, frame) else None
 
     def _is_speech(self, zone: Zone) -> bool:
         """A series of sentences at the pace of speech. Headlines stay longer, on a coloured plate, or on a slide."""

@@ -10,10 +10,10 @@ import numpy as np
 
 from indexer.captions.grouping import Block
 from indexer.captions.lines import Line
-from indexer.captions.zones import Zone
+from indexer.captions.zones import MEMORY_SECONDS, Zone
 from indexer.model import Change, Motion
 from indexer.track.places import in_corner, is_at_edge, is_centred, is_large
-from indexer.track.tolerances import BRIEF_SECONDS, CRISP, FAINT, MOST, PAGE, STIRRED
+from indexer.track.tolerances import BRIEF_SECONDS, CRISP, FAINT, MOST, PAGE, SAME_TONE, STIRRED
 from indexer.writing import letters_of
 
 # An overlay comes or goes within a shot, outlasts a change of picture, or stands on a card.
@@ -23,7 +23,7 @@ _OVERLAY = {
     "is crisp": 1.5,
     "comes or goes by itself": 1.5,
     "comes or goes with the shot": -0.7,
-    "stays while the picture changes": 3.5,
+    "stays while the picture changes": 4.0,
     "stands on a card": 2.5,
     "has an overlay's place": 1.5,
     "is near the top or the bottom": 0.7,
@@ -57,12 +57,13 @@ _TEXT = {
 def overlay_scores(blocks: list[Block], zones: list[Zone]) -> list[float]:
     """For each block, that of its most telling line, since the others came and went with it."""
     starts, ends = sorted(block.start for block in blocks), sorted(block.end for block in blocks)
-    signs = (block.main for block in blocks if block.main.motion is Motion.WANDER and len(block.text) > 2)
-    wandering = np.array(sorted(set(map(_colours, signs))))
+    signs = [block.main for block in blocks if block.main.motion is Motion.WANDER and len(block.text) > 2]
+    times, colours = np.array([sign.start for sign in signs]), np.array([_colours(sign) for sign in signs])
     scores = []
     for block, zone in zip(blocks, zones, strict=True):
         showing = bisect_right(starts, block.moment) - bisect_right(ends, block.moment)
-        like_scenery = len(wandering) > 0 and np.abs(wandering - _colours(block.main)).max(axis=1).min() <= STIRRED
+        nearby = colours[np.abs(times - block.start) < MEMORY_SECONDS]
+        like_scenery = len(nearby) > 0 and np.abs(nearby - _colours(block.main)).max(axis=1).min() <= SAME_TONE
         like_scenery &= block.main.motion is Motion.STILL and block.main.flat < PAGE
         scores.append(max(_overlay_score(line, block, zone, showing, like_scenery) for line in block.lines))
     return scores
@@ -104,7 +105,7 @@ def _overlay_score(line: Line, block: Block, zone: Zone, showing: int, like_scen
         "is one of a series": zone.is_series,
         "runs as a clock": line.running,
         "is one of a crowd": showing >= _CROWD and line.flat < PAGE and line.motion is not Motion.ROLL,
-        "wanders": line.motion is Motion.WANDER,
+        "wanders": line.motion is Motion.WANDER or (line.motion is Motion.CRAWL and is_large(line.box, line.frame)),
         "looks like text that wanders": like_scenery,
         "slants": 2 * abs(style.slope) * line.box.width > line.box.height and len(line.text) > 2,
     }

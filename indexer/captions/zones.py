@@ -14,7 +14,7 @@ from indexer.model import Motion
 from indexer.track.tolerances import HIDDEN_SECONDS, MOST, is_aligned
 from indexer.writing import letters_of, script_of
 
-_MEMORY_SECONDS = 60.0  # a zone without a caption for this long is over
+MEMORY_SECONDS = 60.0  # a zone without a caption for this long is over
 _ALIKE = 1.55  # times as high or as strong, at the most: boxes vary with ascenders and descenders
 
 
@@ -61,7 +61,7 @@ def find_zones(blocks: list[Block]) -> list[Zone]:
     zones: list[Zone] = []
     open_zones: list[Zone] = []
     for block in blocks:
-        open_zones = [zone for zone in open_zones if block.start - zone.blocks[-1].end < _MEMORY_SECONDS]
+        open_zones = [zone for zone in open_zones if block.start - zone.blocks[-1].end < MEMORY_SECONDS]
         fitting = (zone for zone in open_zones if any(_returns(block, earlier) for earlier in zone.blocks[-2:]))
         if zone := max(fitting, key=lambda zone: len(zone.blocks), default=None):
             zone.blocks.append(block)

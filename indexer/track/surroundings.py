@@ -17,14 +17,15 @@ def is_cut(before: Frame, after: Frame) -> bool:
     return bool(np.mean(cv2.absdiff(_sampled(before.gray), _sampled(after.gray)) > SAME_TONE) > _CUT_SHARE)
 
 
-def neighbourhood(frame: Frame, line: Box) -> Image:
-    around = line.grown(_NEIGHBOURHOOD * line.thickness, _NEIGHBOURHOOD * line.thickness).intersection(frame.bounds)
-    return _sampled(frame.gray[around.slices] if around.area else frame.gray)
+def neighbourhood(frame: Frame, line: Box) -> tuple[Image, Image]:
+    """Coarse pictures of what is near a line, and of the whole frame."""
+    near = line.grown(_NEIGHBOURHOOD * line.thickness, _NEIGHBOURHOOD * line.thickness).intersection(frame.bounds)
+    return _sampled(frame.gray[near.slices] if near.area else frame.gray), _sampled(frame.gray)
 
 
-def stir(before: Image, after: Image) -> int:
+def stir(before: tuple[Image, Image], after: tuple[Image, Image]) -> int:
     """The grey levels by which a neighbourhood has changed, over as large a part of it as a cut would change."""
-    return percentile(cv2.absdiff(before, after), 1 - _CUT_SHARE)
+    return max(percentile(cv2.absdiff(*pair), 1 - _CUT_SHARE) for pair in zip(before, after, strict=True))
 
 
 def flat_share(frame: Frame) -> float:

@@ -47,7 +47,7 @@ class _Look(NamedTuple):
 
 class _Doubt(NamedTuple):
     end: End
-    keys: int  # lost at the time
+    loss: Loss
     flipped: Image | None = None  # a mask of the strokes that came or went in one frame
 
 
@@ -56,8 +56,9 @@ def _alike(one: Image, other: Image, mask: Image) -> float:
     return float(np.mean(cv2.absdiff(one, other)[mask] < STIRRED))
 
 
-def _is_confirmed(first: Loss, second: Loss) -> bool:
-    return first.changed and second.changed and second.keys <= 2 * first.keys
+def _is_steady(first: Loss, second: Loss) -> bool:
+    """Whether a change is still there, and has not spread as a wipe or a fade would."""
+    return second.changed and second.keys <= 2 * first.keys
 
 
 class Track:
@@ -87,9 +88,8 @@ class Track:
         while True:
             earlier = self._look(older.pop(0), look.pose) if older and look.loss.share <= self._gone else None
             # As on the way forward, a small loss counts only if the next look finds about the same.
-            if look.loss.share > self._gone or (
-                earlier and _is_confirmed(look.loss, earlier.loss) and not self.course.moving
-            ):
+            is_confirmed = look.loss.changed and (earlier is None or _is_steady(look.loss, earlier.loss))
+            if look.loss.share > self._gone or (is_confirmed and not self.course.moving):
                 later, gone, self.came = self._boundary(later, look)
                 self._reach_back_to(later)
                 self.start, self.before = self.start - self._crossing_seconds(look), gone.frame
@@ -205,7 +205,7 @@ class Track:
     def _weigh_small_change(self, look: _Look) -> End | None:
         """A small change ends the track one look later, if what has taken its place has held still."""
         earlier, self._doubt, loss = self._doubt, None, look.loss
-        if earlier and loss.changed and loss.keys <= 2 * earlier.keys:  # if it spreads, a wipe or a fade has begun
+        if earlier and _is_steady(earlier.loss, loss):
             return earlier.end
         flipped = None if earlier is None or loss.changed else earlier.flipped
         if earlier and flipped is not None and _alike(self._shown.patch, look.patch, flipped) > MOST:
@@ -220,7 +220,7 @@ class Track:
             return None
         if look.loss.share < _ASTRAY and self._boundary(self._shown, look)[1].loss.keys < MOST * look.loss.keys:
             return None
-        return _Doubt(self._find_end(look), look.loss.keys)
+        return _Doubt(self._find_end(look), look.loss)
 
     def _flip(self, look: _Look) -> _Doubt | None:
         """A changed letter comes all in one frame. A background that moves behind the letters does not."""
@@ -232,7 +232,7 @@ class Track:
             alike = _alike(self._window.patch(frame, look.pose), look.patch, flipped)
             if alike > MOST:
                 end = End(frame.time, Change.IN_PART)
-                return _Doubt(end, look.loss.keys, flipped) if 2 * before < alike else None
+                return _Doubt(end, look.loss, flipped) if 2 * before < alike else None
             before = alike
         return None
 
