@@ -24,6 +24,8 @@ def main() -> None:
             ["bench_index", real, "--only", "speed,clips,stages"],
             ["bench_codecs", subtitles],
             ["bench_archive"],
+            ["bench_catalogue"],
+            ["bench_estimate", real],
             ["bench_search", "--keep", kept],
             ["bench_web", "--keep", kept],
             ["bench_detectors", "--pictures", pictures, "--videos", subtitles, news],
