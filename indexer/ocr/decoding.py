@@ -28,6 +28,7 @@ _ODD = [
         (r"\p{Ll}\p{Lu}|\p{Lu}{2}\p{Ll}", 0.1),  # a change of case inside a word
         (r"\d[OОΟoоοЗб]|[OОΟoоοЗб]\d", 0.03),
         (r"[0-9][^\D0-9]|[^\D0-9][0-9]", 0.01),  # two kinds of digits in one number
+        (r"(?:^|\D)[٠-٩]", 0.3),  # Arabic captions mostly have Western digits
         (r"[.,],|,\.|['’\"“”]{2}", 0.05),  # one mark, read as two
         (r"(?:^| )[\u0300-\u0328\u0e30-\u0e39\u0e47-\u0e4d]", 0.01),  # a mark without its letter
         (r"\p{HST=L}\P{HST=V}|(?:^|\P{HST=L})\p{HST=V}|(?:^|\P{HST=V})\p{HST=T}", 0.01),  # half a Korean syllable

@@ -7,16 +7,13 @@ and I with l, and drops spaces. Only such differences are taken over, and only w
 import unicodedata
 from bisect import bisect
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cache
 from itertools import pairwise
-from math import sqrt
-from statistics import median_low
 
 import regex
 
-from indexer.model import Word
 from indexer.ocr.alphabets import ANY_HAN
+from indexer.ocr.bars import with_dashes_measured
 from indexer.ocr.features import LinePicture
 from indexer.ocr.signs import Sign, differences
 from indexer.ocr.spaces import Letter
@@ -24,8 +21,7 @@ from indexer.ocr.spelling import typed
 from indexer.writing import graphemes, is_unspaced
 
 _LIKELY, _SURE, _CERTAIN = 0.65, 0.87, 0.97
-_EM_IN_PITCHES, _EM_IN_HEIGHTS = 2, 0.7  # the size of the type, by two rough measures
-_DASH_LENGTHS = 0.42, 0.66  # ems: between a hyphen and an en dash, and between that and an em dash
+_CLEAR_BAR = 0.78  # an I is never surer than about 0.9, since it might be an l
 _SOME_SPACE = 0.004  # PP-OCR's chance of a space that is enough when the other network saw it too
 # What PP-OCR read, what the other network saw there, and how sure of it that network must be.
 _MISTAKES = [
@@ -44,19 +40,11 @@ _MISTAKES = [
         ("", "'", _SURE),
         ("", "[–—]", _CERTAIN),
         (r"[oa。]{2,3}|\.{0,2}", r"\.{3}", _SURE),
-        ("[l1|]{1,3}", "I{1,3}", _LIKELY),
+        ("[l1|]", "I", _LIKELY),
         ("[li]{1,2}", "I'", _LIKELY),
-        ("[oc]e|œe", "œ", _LIKELY),
+        ("[oc]e", "œ", _LIKELY),
         ("[OC]?E", "Œ", _SURE),
     ]
-]
-_BARS = [
-    (regex.compile(r"(?<=\b[lI]'[Il]?)I(?=[Il]?\b)"), "l"),  # I'll
-    (regex.compile(r"(?<=\b[lI]')l\b"), "ll"),
-    (regex.compile(r"\bl(?=[nmt]\p{Ll}{3})"), "I"),  # no long word begins so
-    (regex.compile(r"(?<=^|[^\d=] |^[-–—\"“])l(?=[,!?]|\.\.|[ ]\p{L}|'(?:m|ll|ve|d)\b)"), "I"),  # the English word
-    (regex.compile(r"\bI(?='[aeiouhàâéèêîôœAEIOUHÉ])"), "l"),  # the French and Italian article
-    (regex.compile(r"(?<=\p{Lu}\p{L}+ I[Il]?)l(?=l?\b(?! \p{Lu}))"), "I"),  # the number of a king or a sequel
 ]
 _APOSTROPHES = str.maketrans("’‘", "''")
 
@@ -69,47 +57,44 @@ def agrees(letters: list[Letter], signs: list[Sign]) -> bool:
 
 def mended(letters: list[Letter], signs: list[Sign], line: LinePicture) -> list[Letter]:
     seen, spaces = _letters_and_spaces(signs, line.width)
-    if is_han := any(is_unspaced(letter.text) and letter.text.isalpha() for letter in letters):
-        letters = _with_phrases_apart(letters, spaces)
-    else:  # PP-OCR sometimes gives the wide marks of Chinese
-        letters = [letter._replace(text=_narrow(letter.text)) for letter in letters]
-    # It may also give the second half of œ again.
-    letters = [b for a, b in pairwise([letters[0], *letters]) if (a.text + b.text).lower() != "œe"]
+    if any(_shape(letter.text) == ANY_HAN for letter in letters):
+        return _with_phrases_apart(_with_notes(letters, seen), spaces)
+    letters = _with_ligatures([letter._replace(text=_narrow(letter.text)) for letter in letters])
     result: list[Letter] = []
     for is_same, read, other in _parts(letters, seen):
         if is_same:
             pairs = enumerate(zip(letters[read], seen[other], strict=True))
-            result += letters[read] if is_han else [_pooled(*pair, follows=place > 0) for place, pair in pairs]
-        elif _is_mistake(letters[read], seen[other]):
+            result += [_pooled(*pair, follows=place > 0) for place, pair in pairs]
+        elif _is_mistake(letters[read], seen[other]) or _is_lost_bar(read, letters, seen[other]):
             result += seen[other]
-            if seen[other] and read.stop < len(letters) and other.stop < len(seen):
-                letters[read.stop] = letters[read.stop]._replace(apart=seen[other.stop].space_before >= 0.5)
+            if read.stop < len(letters) and other.stop < len(seen):
+                letters[read.stop] = letters[read.stop]._replace(apart=seen[other.stop].apart)
         else:
             result += letters[read]
-    return result if is_han else _with_dashes_measured(result, line)
+    return with_dashes_measured(result, line)
 
 
-def _with_dashes_measured(letters: list[Letter], line: LinePicture) -> list[Letter]:
-    """Both networks see a line stretched, so they are poor judges of a long dash's length."""
-    if len(letters) < 5 or not any(letter.text in "–—" for letter in letters):
+def _with_notes(letters: list[Letter], seen: list[Letter]) -> list[Letter]:
+    """Chinese and Japanese need only the ♪ at either end, and to lose a weak 。 that is a last dot of …"""
+    if not seen:
         return letters
-    pitch = median_low(after.center - before.center for before, after in pairwise(letters))
-    em = sqrt(_EM_IN_PITCHES * pitch * _EM_IN_HEIGHTS * len(line.picture))
-    result = []
-    for letter in letters:
-        if letter.text in "–—" and (length := line.ink.dash_length(letter.center) / em):
-            fitting = ["-–—"[bisect(_DASH_LENGTHS, length * error)] for error in (1, 0.87, 1.15)]
-            letter = letter if letter.text in fitting else letter._replace(text=fitting[0])
-        result.append(letter)
-    return result
+    if len(letters) > 1 and letters[-1].text == "。" and letters[-1].confidence < _SURE and seen[-1].text == "…":
+        letters = letters[:-1]
+    if seen[0].text == "♪" != letters[0].text and seen[0].confidence > _SURE:
+        letters = [seen[0], *letters]
+    if len(seen) > 1 and seen[-1].text == "♪" != letters[-1].text and seen[-1].confidence > _SURE:
+        letters = [*letters, seen[-1]]
+    return [letters[0], *(b._replace(apart=True) if "♪" in a.text + b.text else b for a, b in pairwise(letters))]
 
 
-def with_bars_told_apart(words: tuple[Word, ...]) -> tuple[Word, ...]:
-    """Many fonts draw I and l alike. Here are the cases where the words around them leave no doubt."""
-    text = " ".join(word.text for word in words)
-    for pattern, letter in _BARS:
-        text = pattern.sub(letter, text)
-    return tuple(replace(word, text=new) for word, new in zip(words, text.split(" "), strict=False))
+def _with_ligatures(letters: list[Letter]) -> list[Letter]:
+    """PP-OCR reads œ as œe, or as an oe that it is unsure of."""
+    letters = list(letters)
+    for match in reversed(list(regex.finditer("œe|oe(?=u)", "".join(letter.text[0] for letter in letters)))):
+        first, second = letters[match.start() : match.end()]
+        if first.text == "œ" or min(first.confidence, second.confidence) < _SURE:
+            letters[match.start() : match.end()] = [first._replace(text="œ", confidence=second.confidence)]
+    return letters
 
 
 def _letters_and_spaces(signs: list[Sign], width: int) -> tuple[list[Letter], list[float]]:
@@ -146,6 +131,12 @@ def _is_mistake(read: list[Letter], seen: list[Letter]) -> bool:
     return any((is_open or confidence >= least) and mistake.fullmatch(change) for mistake, least in _MISTAKES)
 
 
+def _is_lost_bar(place: slice, letters: list[Letter], seen: list[Letter]) -> bool:
+    """PP-OCR skips an I among other narrow signs. At a line's end, such a bar may be the edge of a plate."""
+    is_inside = 0 < place.start == place.stop < len(letters)
+    return is_inside and all(letter.text == "I" and letter.confidence > _CLEAR_BAR for letter in seen)
+
+
 def _pooled(read: Letter, seen: Letter, follows: bool) -> Letter:
     """Two readings of a letter may differ on its accent, and on a space if it `follows` one that both have."""
     if (
@@ -170,12 +161,14 @@ def _with_phrases_apart(letters: list[Letter], spaces: list[float]) -> list[Lett
     for column in spaces:
         place = bisect(centers, column)
         pair = letters[place - 1 : place + 1] if place else []
-        if len(pair) == 2 and all(one.text.isalnum() and one.confidence > _LIKELY for one in pair):
+        is_between_letters = len(pair) == 2 and all(one.text.isalnum() and one.confidence > _LIKELY for one in pair)
+        if is_between_letters and letters[place].space_before > _SOME_SPACE:
             letters[place] = letters[place]._replace(apart=True)
     return letters
 
 
 def _narrow(letter: str) -> str:
+    """PP-OCR sometimes gives a Latin line the wide marks of Chinese."""
     return unicodedata.normalize("NFKC", letter) if "！" <= letter <= "～" else letter
 
 

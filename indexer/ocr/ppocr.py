@@ -8,10 +8,11 @@ from dataclasses import replace
 
 from indexer.model import Reading
 from indexer.ocr.alphabets import Script
+from indexer.ocr.bars import with_bars_told_apart
 from indexer.ocr.choosing import Option, chosen
 from indexer.ocr.features import HEIGHT, Backbone, Floats, LinePicture
 from indexer.ocr.letters import LetterNetwork, is_promising
-from indexer.ocr.marks import agrees, mended, with_bars_told_apart
+from indexer.ocr.marks import agrees, mended
 from indexer.ocr.scripts import Look, ScriptNetwork
 from indexer.ocr.sequences import Sequences
 from indexer.ocr.signs import words_of

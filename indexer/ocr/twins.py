@@ -16,28 +16,32 @@ _IN_SOME_FONTS = ["-ЛΛ", "a-α", "i-ι", "kкκ", "p-ρ", "v-ν", "x-χ", "y-�
 _AS_LATIN = {
     ord(twin): twins[0] for twins in _ALIKE + _IN_SOME_FONTS for twin in twins[1:] if "-" not in (twin, twins[0])
 }
-_PLACES = {Script.LATIN: 0, Script.VIETNAMESE: 0, Script.CYRILLIC: 1, Script.GREEK: 2}
+_PLACES = {Script.LATIN: 0, Script.CYRILLIC: 1, Script.GREEK: 2}
 # Arabic's letters and digits, and those that Persian and Urdu type for the same shapes.
 _ARABIC, _PERSIAN = "يىك٠١٢٣٧٨٩", "ییک۰۱۲۳۷۸۹"
 _ONLY_ARABIC, _ONLY_PERSIAN = "ةإ٤٥٦", "پچژگٹڈڑںھہے۴۵۶\u200c"
-_BARS = np.array([[0.8, 0.2], [0.2, 0.8]], np.float32)  # many fonts draw I and l alike, so spelling must decide
-_WORD_EDGES = 1 + 1 + len(MARKS)  # the signs below this number are the blank, the space and the marks
+_PERSIAN_GUESS = 0.15  # the weight of a guess from shared shapes: the network takes any strange name for Persian
+# Letters that some fonts draw nearly alike, and the share of each one's chance that goes to the other. The network
+# may be sure of the wrong one, and spelling must still get its say.
+_CONFUSED = {"Il": 0.2, "ЛПлпغفيبدذדרוןכב\u0e35\u0e37": 0.02}
 
 _Numbers = NDArray[np.intp]
 
 
 def within(chances: Floats, script: Script) -> Floats:
     """A column's chances sum to less than 1 where the picture fits another script better."""
-    own = Script.LATIN if script is Script.VIETNAMESE else script
-    kept = chances * _mask(own)
-    if script is Script.ARABIC:
-        return _in_one_language(kept)
-    if script not in _PLACES:
-        return kept
-    latin = _folded(chances, Script.LATIN)
-    bars = _numbers("Il")
-    latin[:, bars] = latin[:, bars] @ _BARS
-    return latin if own is Script.LATIN else np.maximum(latin, _folded(chances, own))
+    chances = chances.copy()
+    for pairs, share in _CONFUSED.items():
+        ones, others = _numbers(pairs[::2]), _numbers(pairs[1::2])
+        moved = share * (chances[:, ones] - chances[:, others])
+        chances[:, ones] -= moved
+        chances[:, others] += moved
+    if script in (Script.LATIN, Script.VIETNAMESE):
+        return _folded(chances, Script.LATIN)
+    if script in _PLACES:
+        return np.maximum(_folded(chances, Script.LATIN), _folded(chances, script))
+    chances *= _mask(script)
+    return _in_one_language(chances) if script is Script.ARABIC else chances
 
 
 def as_latin(text: str) -> str:
@@ -62,8 +66,8 @@ def _folded(chances: Floats, script: Script) -> Floats:
 
 def _in_one_language(chances: Floats) -> Floats:
     totals = chances.sum(axis=0)
-    arabic = 2 * totals[_numbers(_ARABIC)].sum() + 5 * totals[_numbers(_ONLY_ARABIC)].sum()
-    persian = totals[_numbers(_PERSIAN[1:])].sum() + 5 * totals[_numbers(_ONLY_PERSIAN)].sum()
+    arabic = totals[_numbers(_ARABIC + _ONLY_ARABIC)].sum()
+    persian = _PERSIAN_GUESS * totals[_numbers(_PERSIAN[1:])].sum() + 2 * totals[_numbers(_ONLY_PERSIAN)].sum()
     wrong, right = (_PERSIAN, _ARABIC) if arabic >= persian else (_ARABIC, _PERSIAN)
     for other, twin in zip(_numbers(wrong), _numbers(right), strict=True):
         chances[:, twin] += chances[:, other]
@@ -83,7 +87,7 @@ def _twins(script: Script) -> list[tuple[_Numbers, _Numbers]]:
 @cache
 def _mask(script: Script, latin: bool = True) -> Floats:
     mask = np.zeros(len(SIGNS), np.float32)
-    mask[:_WORD_EDGES] = mask[_numbers(LETTERS[script] + LETTERS[Script.LATIN] * latin)] = 1
+    mask[0] = mask[_numbers(f" {MARKS}{LETTERS[script]}{LETTERS[Script.LATIN] * latin}")] = 1
     return mask
 
 

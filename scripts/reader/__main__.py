@@ -44,7 +44,7 @@ def print_table(fonts: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m scripts.reader", description=__doc__)
     parser.add_argument("fonts", type=Path, help="a folder with the packages of scripts/reader/fonts.txt, unpacked")
-    parser.add_argument("--updates", type=int, default=7100, help="0 measures the network that is there")
+    parser.add_argument("--updates", type=int, default=6750, help="0 measures the network that is there")
     parser.add_argument("--seed", type=int, default=2)
     arguments = parser.parse_args()
     if not arguments.fonts.is_dir():
