@@ -22,13 +22,14 @@ import cv2
 import numpy as np
 
 from indexer import Archive
+from indexer.export import HitFormat
 from indexer.model import Box, Caption, Kind
 from indexer.store.records import VideoRecord
 from indexer.store.writer import Writer
 from indexer.video.write import write_video
 from pipelines.web.guard import Access
 from pipelines.web.server import build_server, listen
-from scripts.bench_search import kept, made_up_archive, main, report, start_table
+from scripts.bench_search import CHANNELS, Language, give_fields, kept, made_up_archive, main, report, start_table
 
 Clock = Callable[[], float]
 
@@ -54,21 +55,28 @@ class Client:
     def fetch(self, route: str, first_bytes: int = 0, **parameters: Any) -> bytes:
         headers = {"Range": f"bytes=0-{first_bytes - 1}"} if first_bytes else {}
         self.connection.request("GET", f"/{route}?{urlencode(parameters, doseq=True)}", headers=headers)
-        response = self.connection.getresponse()
-        body = response.read()
-        if response.status >= 400:
-            raise RuntimeError(f"{route} {parameters}: {body.decode()}")
-        return body
+        return self._answer(f"{route} {parameters}")
+
+    def send(self, method: str, route: str, **change: Any) -> bytes:
+        self.connection.request(method, f"/{route}", json.dumps(change), {"Content-Type": "application/json"})
+        return self._answer(route)
 
     def json(self, route: str, **parameters: Any) -> Any:
         return json.loads(self.fetch(route, **parameters))
+
+    def _answer(self, request: str) -> bytes:
+        response = self.connection.getresponse()
+        body = response.read()
+        if response.status >= 400:
+            raise RuntimeError(f"{request}: {body.decode()}")
+        return body
 
 
 @contextmanager
 def serving(db: Path) -> Iterator[Client]:
     with Archive(db) as archive, listen("127.0.0.1", 0) as listener:
         archive.refresh()
-        server = build_server(archive, Access())
+        server = build_server(archive, Access(edit=True))
         server.config.timeout_keep_alive = 3600
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()
@@ -111,6 +119,38 @@ def time_searching(client: Client, clock: Clock) -> None:
     measure("a video's captions", None, (partial(client.fetch, f"{route}/captions") for route, _ in few))
     measure("a video's SRT", None, (partial(client.fetch, f"{route}/export", format="srt") for route, _ in few))
     measure("a video", None, (partial(client.fetch, route) for route, _ in few))
+    measure("a video's chapters", None, (partial(client.fetch, f"{route}/chapters") for route, _ in few))
+    measure("a video's IIIF", None, (partial(client.fetch, f"{route}/export", format="iiif") for route, _ in few))
+    time_the_catalogue(client, clock, words)
+
+
+def time_the_catalogue(client: Client, clock: Clock, words: list[str]) -> None:
+    measure, chosen = partial(report, clock), [f"channel={channel}" for channel in CHANNELS[:2]]
+    measure("fields", None, [partial(client.fetch, "api/fields")] * 8)
+    measure("fields, by part of a value", None, (partial(client.fetch, "api/fields", containing=w) for w in words[:8]))
+    search = partial(client.fetch, "api/search", where=chosen, since="2024-03", until="2024-10", order="aired")
+    measure("search: by channel and dates", 100, (partial(search, q=word) for word in words))
+    trend = partial(client.fetch, "api/trend", split="channel", period="day")
+    measure("trend: a year by channel and day", 300, (partial(trend, q=word) for word in words))
+    for name in HitFormat:
+        export = partial(
+            client.fetch, "api/search/export", format=name, where=chosen, since="2024-W01", until="2024-W01"
+        )
+        measure(f"a week's hits as {name}", None, (partial(export, q=word) for word in words[:8]))
+
+
+def time_correcting(client: Client, clock: Clock) -> None:
+    def correct_and_find(caption_id: int) -> None:
+        client.send("PATCH", f"api/captions/{caption_id}", text=f"corrected{caption_id}")
+        if not client.json("api/search", q=f"corrected{caption_id}", exact=True)["total"]:
+            raise RuntimeError("a correction was not found")
+
+    measure = partial(report, clock)
+    measure("review", None, [partial(client.fetch, "api/review")] * 8)
+    ids = [caption["id"] for caption in client.json("api/review")["captions"]]
+    measure("correct a caption, and find it", 1000, (partial(correct_and_find, caption_id) for caption_id in ids))
+    measure("corrections", None, [partial(client.fetch, "api/corrections")] * 8)
+    measure("undo", None, (partial(client.send, "DELETE", f"api/corrections/{caption_id}") for caption_id in ids))
 
 
 def time_library(client: Client, clock: Clock) -> None:
@@ -169,9 +209,14 @@ def add_formats(db: Path) -> None:
 
 
 def run(folder: Path, hours: int, clock: Clock) -> None:
-    with serving(made_up_archive(folder, hours)) as client:
+    db = made_up_archive(folder, hours)
+    with Archive(db) as archive:
+        if not archive.fields().values:
+            give_fields(archive, Language())
+    with serving(db) as client:
         time_searching(client, clock)
         time_library(client, clock)
+        time_correcting(client, clock)
     with serving(kept(folder / "files.db", add_files)) as client:
         time_library(client, clock)
     with serving(kept(folder / "formats.db", add_formats)) as client:

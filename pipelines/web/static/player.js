@@ -207,7 +207,7 @@ async function share() {
   }
 }
 
-addEventListener("corrected", () => load(video?.id, true));
+addEventListener("corrected", () => load(current().get("watch"), true));
 element.addEventListener("play", animate);
 element.addEventListener("seeked", () => refresh());
 element.addEventListener("timeupdate", recordPlayback);

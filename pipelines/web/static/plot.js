@@ -1,6 +1,5 @@
 // Draws lines over periods of time. A period without a value is a gap in its line.
 
-const HEIGHT = 220;
 const MARGIN = { left: 52, right: 14, top: 10, bottom: 24 };
 const LABEL_PIXELS = 110; // between the dates on the axis
 const DOT_PIXELS = 9; // points closer together than this get no dot, unless they stand alone
@@ -34,8 +33,8 @@ function runs(count, test) {
  * Gives `nearest(x, y)`, the `{ line, place }` of the closest point, and `ring(name, point)`, which marks one.
  */
 export function plot(svg, names, lines, { unit, finest = 0 }) {
-  const width = svg.getBoundingClientRect().width;
-  const [across, bottom] = [width - MARGIN.left - MARGIN.right, HEIGHT - MARGIN.bottom];
+  const { width, height } = svg.getBoundingClientRect();
+  const [across, bottom] = [width - MARGIN.left - MARGIN.right, height - MARGIN.bottom];
   const highest = Math.max(...lines.map((values) => Math.max(...values))) || 1;
   const step = gridStep(highest, finest);
   const steps = Math.ceil(highest / step);
@@ -54,7 +53,7 @@ export function plot(svg, names, lines, { unit, finest = 0 }) {
   const dates = names.flatMap((name, place) =>
     place % every || (place && x(place) > width - LABEL_PIXELS / 3)
       ? []
-      : [shape("path", { class: "grid", d: `M${x(place)} ${bottom}v5` }), shape("text", { x: x(place), y: HEIGHT - 5, "text-anchor": "middle" }, name)],
+      : [shape("path", { class: "grid", d: `M${x(place)} ${bottom}v5` }), shape("text", { x: x(place), y: height - 5, "text-anchor": "middle" }, name)],
   );
   const drawn = lines.map((values, line) => {
     const parts = runs(names.length, (place) => values[place] !== null).flatMap(([first, last]) => {
@@ -64,7 +63,6 @@ export function plot(svg, names, lines, { unit, finest = 0 }) {
     });
     return shape("g", { class: `line colour-${line}` }, parts);
   });
-  svg.setAttribute("height", HEIGHT);
   svg.replaceChildren(...gaps, ...grid.flat(), ...dates, ...drawn);
 
   return {

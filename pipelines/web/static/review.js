@@ -57,5 +57,10 @@ byId("next-captions").onclick = () => {
   startAtTop();
   go({ after: lastId });
 };
+byId("next-captions").onkeydown = (event) => {
+  if (event.key !== "ArrowUp") return;
+  event.preventDefault();
+  focusText(rows.lastChild);
+};
 runList({ names: ["name", "show", "kind", "after"], pageSize: 20, load, showsCorrections: true });
 if (!current().has("watch")) startAtTop();

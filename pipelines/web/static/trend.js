@@ -88,7 +88,7 @@ function remarks({ lines, periods, split, values_left_out: leftOut, undated_appe
 
 function show(answer, problem = "") {
   [chart, pointed] = [answer, null];
-  byId("trend").hidden = false;
+  byId("trend").ariaBusy = "false";
   byId("trend-problem").textContent = problem;
   byId("trend-drawing").hidden = !chart?.lines.length;
   byId("trend-remarks").textContent = chart ? remarks(chart).filter(Boolean).join(" ") : "";
@@ -100,7 +100,9 @@ function show(answer, problem = "") {
 
 const load = latestOnly(
   async (signal, parameters, delay) => {
-    if (!parameters) return (byId("trend").hidden = true);
+    // The chart takes its room at once, so that the hits do not move when its lines arrive.
+    Object.assign(byId("trend"), { hidden: !parameters, ariaBusy: "true" });
+    if (!parameters) return;
     await new Promise((resolve) => setTimeout(resolve, delay));
     const answer = await get("trend", parameters, signal);
     show({ ...answer, split: parameters.get("split") });
@@ -133,10 +135,11 @@ function moved({ line, place }, key) {
 
 const list = (point) => go({ ...FIRST_PAGE, point: narrowing(point) }, scrolled());
 const under = ({ clientX, clientY }, { left, top } = svg.getBoundingClientRect()) => drawing.nearest(clientX - left, clientY - top);
-svg.onpointermove = (event) => pointAt(under(event));
-svg.onpointerleave = svg.onblur = () => pointAt(null);
-svg.onclick = (event) => list(under(event));
+svg.onpointermove = (event) => chart && pointAt(under(event));
+svg.onpointerleave = svg.onblur = () => chart && pointAt(null);
+svg.onclick = (event) => void (chart && list(under(event)));
 svg.onkeydown = (event) => {
+  if (!chart) return;
   const from = pointed ?? chosenPoint();
   if (event.key === "Enter" && from) list(from);
   else if (event.key.startsWith("Arrow") && !event.altKey) pointAt(from ? moved(from, event.key) : drawing.nearest(0, 0));
@@ -152,6 +155,8 @@ byId("versus").onkeydown = ({ key, isComposing, target }) => {
   target.value = "";
 };
 
+// On a phone the chart would push the hits off the screen, so it starts folded unless the address asks for it.
+byId("trend").open = matchMedia("(min-width: 641px)").matches || only([...CHOICES, "point"]).size > 0;
 new ResizeObserver(() => requestAnimationFrame(redraw)).observe(byId("trend"));
 follow(() => {
   const remove = (query) => () => compare(compared().filter((other) => other !== query));
