@@ -31,6 +31,7 @@ def hit_reply(hit: records.Hit, names: Names) -> dict[str, Any]:
         **caption_reply(hit.caption),
         **hit_object(hit),
         "name": names.of(hit.caption.video),
+        "timecode": hit.caption.timebase and hit.caption.timebase.timecode(hit.caption.moment),
         "ids": [shown.caption_id for shown in hit.appearances],
         "others": [caption_reply(caption) | {"spans": spans} for caption, spans in hit.others],
         "reading_order": [caption.id for caption, _ in hit.excerpts],
@@ -105,6 +106,7 @@ class Excerpt(Caption):
 
 class Hit(Excerpt):
     name: Name
+    timecode: Annotated[str | None, Field(description="The file's own timecode at `moment`")]
     near: Annotated[bool, Field(description="It matched only in another spelling or form")]
     times: Annotated[list[list[float]], Field(description="Start and end of each appearance folded into this hit")]
     ids: Annotated[list[int], Field(description="The caption id of each of those")]

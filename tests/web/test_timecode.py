@@ -26,7 +26,10 @@ def suite(serving, tmp_path_factory):
     slides = [Caption(start, start + 2, title, Kind.SLIDE, Box(9, 5, 99, 25), 1) for start, title in titles.items()]
     videos = {
         numbered_video(folder / "lecture.mp4", 6): (Timebase(Fraction(25), "10:00:00:00"), slides),
-        folder / "tape.mxf": (Timebase(NTSC, "01:00:00;00"), [caption(1, 2, "Storm"), caption(3, 4, "Storm")]),
+        folder / "tape.mxf": (
+            Timebase(NTSC, "01:00:00;00"),
+            [caption(1, 2, "Storm", moment=1.5), caption(3, 4, "Storm")],
+        ),
     }
     with Writer(folder / "a.db") as writer:
         for path, (timebase, captions) in videos.items():
@@ -46,6 +49,11 @@ def test_a_timecode_is_taken_wherever_a_time_is(suite):
     assert answer("videos/1/frame", t="10:00:02:05").content == answer("videos/1/frame", t="2.2").content
     assert answer("search", q="storm", **{"from": "01:00:02;15", "video": "tape.mxf"}).json()["hits"][0]["start"] == 3
     assert "runs from 10:00:00:00" in answer("videos/1/time", t="11:00:00:00").json()["detail"]
+
+
+def test_a_hit_has_the_timecode_of_the_moment_that_it_opens_at(suite):
+    (hit,) = suite.get("/api/search?q=storm&video=tape.mxf").json()["hits"]
+    assert (hit["timecode_in"], hit["timecode"]) == ("01:00:01;00", "01:00:01;15")
 
 
 def test_every_appearance_is_downloaded(suite):

@@ -14,5 +14,5 @@ export function catalogueFacts({ aired, fields }) {
   return [aired && airedAt(aired), ...values.map((value) => element("bdi", { className: "field", title }, value))].filter(Boolean);
 }
 
-export const timecodeFact = ({ timecode_in: first, timecode_out: last }) =>
-  first && Object.assign(span("timecode", first), { title: `On screen from timecode ${first} to ${last}` });
+export const timecodeFact = ({ timecode, timecode_in: first, timecode_out: last }) =>
+  timecode && Object.assign(span("timecode", timecode), { title: `On screen from timecode ${first} to ${last}` });
