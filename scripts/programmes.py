@@ -49,14 +49,14 @@ class _Maker:
         return Text(words, start, end, font=self.font, **look)
 
     def film(self) -> list[Shown]:
-        look = {"size": self.rng.randint(19, 26), "color": self.rng.choice(_LIGHT)}
+        look: dict[str, Any] = {"size": self.rng.randint(19, 26), "color": self.rng.choice(_LIGHT)}
         at = self.rng.choice([None, None, (30, 300), (30, 50)])
         spoken = [self.text(self.words(3, 5), *span, at=at, **look) for span in self.turns(25, 45, (0, 3, 10))]
         logo = self.text("COAST 24", 0, SECONDS, at=(530, 12), size=18, outline=1)
         return [Shown(logo, Kind.LOGO, "outside"), *(Shown(text, Kind.SUBTITLE) for text in spoken)]
 
     def short(self) -> list[Shown]:
-        look = {"size": 36, "outline": 3, "color": self.rng.choice(_LIGHT)}
+        look: dict[str, Any] = {"size": 36, "outline": 3, "color": self.rng.choice(_LIGHT)}
         words = iter(self.rng.sample(_WORDS, len(_WORDS)))
         texts = [self.text(next(words).upper(), *span, **look) for span in self.turns(5, 12, (0, 0, 1))]
         return [Shown(text, Kind.SUBTITLE) for text in texts]

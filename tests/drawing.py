@@ -1,12 +1,15 @@
 """Draws the videos that tests read. `Text` and `write_video` have the options."""
 
+from pathlib import Path
+
 import cv2
 import numpy as np
+import pytest
 
 from indexer.video.draw import Text, draw_texts
 from indexer.video.write import write_video
 
-__all__ = ["Text", "draw_frames", "draw_picture", "draw_texts", "draw_video", "write_video"]
+__all__ = ["Text", "draw_frames", "draw_picture", "draw_texts", "draw_video", "system_font", "write_video"]
 
 
 def draw_video(path, texts=(), *, seconds=2.0, size=(480, 270), fps=25, background="plain", **encoding):
@@ -42,3 +45,10 @@ def _background(style, width, height):
         return scene[y : y + height, x : x + width]
 
     return moving
+
+
+def system_font(name):
+    path = next(Path("/usr/share/fonts").rglob(name), None)
+    if path is None:
+        pytest.skip(f"the font {name} is not installed")
+    return str(path)

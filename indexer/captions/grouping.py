@@ -9,6 +9,7 @@ from itertools import pairwise
 import regex
 
 from indexer.captions.lines import Line
+from indexer.captions.links import is_caption_over_sign
 from indexer.model import Box, Change, Motion
 from indexer.track.tolerances import (
     BRIEF_SECONDS,
@@ -86,10 +87,15 @@ def group_lines(lines: list[Line]) -> list[Block]:
         for other in range(index + 1, bisect_right(starts, line.start + GROWTH_SECONDS))
         if _go_together(line, lines[other])
     ]
+    ends = sorted(line.end for line in lines)
+
+    def is_sparse(time: float) -> bool:
+        return bisect_right(starts, time) - bisect_right(ends, time) <= 2 * _MAX_LINES
+
     group_of = [[index] for index in range(len(lines))]
     # Rows first, so that the limit on lines never parts a label from its value.
     belongs: Callable[[Line, Line], bool]
-    for belongs in (_side_by_side, _stacked):
+    for belongs in (lambda one, other: _side_by_side(one, other, is_sparse=is_sparse(one.moment)), _stacked):
         for index, other in pairs:
             group, joining = group_of[index], group_of[other]
             if group is not joining and len(group) + len(joining) <= _MAX_LINES and belongs(lines[index], lines[other]):
@@ -133,20 +139,22 @@ def _go_together(one: Line, other: Line) -> bool:
     if max(apart) > slack or (is_cut and min(apart) > 2 * HOLD_SECONDS):
         return False
     stand_alone = any(line.motion is Motion.CRAWL or line.running for line in (one, other))
+    stand_alone |= is_caption_over_sign(one, other)
     rolls = {line.motion is Motion.ROLL for line in (one, other)}
     return not stand_alone and len(rolls) == 1 and one.reading.foreign == other.reading.foreign
 
 
-def _side_by_side(one: Line, other: Line) -> bool:
+def _side_by_side(one: Line, other: Line, *, is_sparse: bool) -> bool:
     """Parts of a row; on a card or in rolling credits, also a label or a role and what it names, far apart."""
     a, b = one.box_at(one.moment), other.box_at(one.moment)
     shared, size = a.intersection(b), max(a.thickness, b.thickness)
     if 2 * shared.height < size or overlap(a, b) or _is_column(a) or _is_column(b):
         return False
     label = min(one, other, key=lambda line: line.box.left)
-    is_card = one.flat >= PAGE and len(label.text.split()) <= _LABEL_WORDS and -shared.width < one.frame.width / 2
-    is_card &= abs(one.start - other.start) < BRIEF_SECONDS and abs(a.center[1] - b.center[1]) < JITTER * size
-    if one.motion is Motion.ROLL or (is_card and not is_clock(label.text)):
+    is_label = len(label.text.split()) <= _LABEL_WORDS and not is_clock(label.text)
+    is_level = abs(one.start - other.start) < BRIEF_SECONDS and abs(a.center[1] - b.center[1]) < JITTER * size
+    is_card = is_sparse and one.flat >= PAGE and -shared.width < one.frame.width / 2
+    if one.motion is Motion.ROLL or (is_card and is_label and is_level):
         return True
     return -shared.width < _WORD_GAP * size and not (is_clock(one.text) or is_clock(other.text))
 

@@ -70,7 +70,7 @@ class Programme:
         if page and is_card and _is_dark(block) and (len(lines) >= _CARD_LINES or names_roles):
             return Kind.CREDITS
         is_titles = 2 * sum(is_large(line.box, frame) for line in lines) >= len(lines)
-        if is_titles or (len(page) == 1 and is_low(block.box, frame)):
+        if is_titles or (len(lines) < _PAGE_LINES and is_low(block.box, frame)):
             return None
         return Kind.SLIDE if len(lines) >= _PAGE_LINES or not is_centred(block.box, frame) else None
 
@@ -99,15 +99,21 @@ class Programme:
         ):
             return True
         with_speech = any(other.start < block.end and block.start < other.end for other in around)
-        is_placed = is_low(block.box, block.main.frame) and is_centred(block.box, block.main.frame)
-        return is_placed and not (with_speech or _is_on_plate(block) or is_large(block.main.box, block.main.frame))
+        return _is_where_subtitles_are(block) and not (
+            with_speech or _is_on_plate(block) or is_large(block.main.box, block.main.frame)
+        )
 
     def _is_logo(self, block: Block) -> bool:
         """Small text near an edge that stays for long. On a slide it must outlast the slide."""
         box, frame = block.box, block.main.frame
-        lasts = block.duration >= min(SUBTITLE_SECONDS * (1 if in_corner(box, frame) else 2), MOST * self._seconds)
+        needed = (
+            (SUBTITLE_SECONDS, self._seconds / 2)
+            if in_corner(box, frame)
+            else (2 * SUBTITLE_SECONDS, MOST * self._seconds)
+        )
+        lasts = block.duration >= min(needed)
         is_mark = is_small(box, frame) or len(block.text.split()) == 1
-        others = [each for each in self._page(block) if each is not block]
+        others = [each for each in self._page(block) if each is not block and not _is_where_subtitles_are(each)]
         is_of_page = others and (
             block.duration < 2 * median(each.duration for each in others)
             or block.main.box.thickness > median(each.main.box.thickness for each in others)
@@ -120,6 +126,10 @@ class Programme:
             return []
         time = block.start + MOST * block.duration
         return [each for each in self._showing[int(time)] if each.start <= time <= each.end]
+
+
+def _is_where_subtitles_are(block: Block) -> bool:
+    return is_low(block.box, block.main.frame) and is_centred(block.box, block.main.frame)
 
 
 def _is_wordy(text: str) -> bool:
@@ -135,7 +145,7 @@ def _is_dark(block: Block) -> bool:
 
 
 def _is_on_plate(block: Block) -> bool:
-    """Whether it stands on a bar that is light or coloured. Outlined letters need none."""
+    """Whether it stands on a bar that is light or coloured. Outlined letters need none, and a plain picture is none."""
     style = block.main.style
     is_outlined = MOST * style.contrast > max(abs(a - b) for a, b in zip(style.ink, style.ground, strict=True))
-    return style.plain > MOST and not (is_outlined or _is_dark(block))
+    return style.plain > MOST and not (is_outlined or _is_dark(block) or block.main.flat > MOST)

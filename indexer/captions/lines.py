@@ -14,6 +14,7 @@ from indexer.track.tolerances import (
     HIDDEN_SECONDS,
     HOLD_SECONDS,
     MOST,
+    SLACK,
     is_same_row,
     overlap,
 )
@@ -33,7 +34,7 @@ class Line(Piece):
     @property
     def pitch(self) -> float:
         """The pixels that a character takes along the line."""
-        return max(self.box.width, self.box.height) / max(len(self.text), 1)
+        return (max(self.box.width, self.box.height) - SLACK * self.box.thickness) / max(len(self.text), 1)
 
 
 def join_pieces(pieces: Iterable[Piece]) -> list[Line]:

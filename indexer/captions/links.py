@@ -1,13 +1,14 @@
 """The one answer to "is it the same text?". It aligns graphemes, so signs, marks and vowels all count."""
 
 import unicodedata
+from collections.abc import Sequence
 from difflib import Match, SequenceMatcher
 from enum import Enum
 from functools import lru_cache
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Editop, Levenshtein
 
 from indexer.model import Box, Change, Motion, Piece, Reading, Word
 from indexer.track.places import in_corner
@@ -46,7 +47,7 @@ class _Spelling(NamedTuple):
 
 
 def link(one: Piece, other: Piece) -> Link:
-    """How two pieces are related, by their place and their text. How far apart in time they may be is not its matter."""
+    """How two pieces are related, by their place and their text. The time between them is left to the caller."""
     earlier, later = sorted((one, other), key=lambda piece: piece.start)
     mine, theirs = one.box_at(later.start), other.box_at(later.start)
     if not _in_one_place(one, other, mine, theirs):
@@ -54,11 +55,12 @@ def link(one: Piece, other: Piece) -> Link:
     if one.motion is other.motion is Motion.CRAWL:
         expected = len(later.text) * mine.intersection(theirs).width / max(later.box_at(later.start).width, 1)
         is_shared = shared_text(one.text, other.text).size >= min(expected / 2, _SHARED_CHARACTERS)
-        return Link.SAME if is_shared or one.reading.foreign or other.reading.foreign else Link.DIFFERENT
-    # Two lines cannot stand in one place at one time, so any difference between them then is a misreading.
+        if one.reading.foreign or other.reading.foreign:
+            is_shared = overlap(mine, theirs)
+        return Link.SAME if is_shared else Link.DIFFERENT
+    # Two captions do not stand in one place at one time, so a difference between them then is a misreading.
     at_once = earlier.end - later.start > min(one.duration, other.duration, BRIEF_SECONDS) / 2
-    contrasts = sorted(each.style.contrast for each in (one, other))
-    if at_once and contrasts[0] < FAINT and contrasts[1] > CRISP:  # but a caption may lie over a sign
+    if at_once and is_caption_over_sign(one, other):
         return Link.DIFFERENT
     first, second = (_spelling(each.reading, at_once or is_unclear(each)) for each in (one, other))
     if one.reading.foreign and other.reading.foreign:
@@ -84,6 +86,12 @@ def is_unclear(piece: Piece) -> bool:
     # A logo in a corner is often drawn, and half transparent.
     is_doubted = piece.reading.confidence < (_CERTAIN if in_corner(piece.box, piece.frame) else MOST)
     return is_glimpse or is_blurred or is_doubted or is_faint(piece)
+
+
+def is_caption_over_sign(one: Piece, other: Piece) -> bool:
+    """Whether one of two lines that touch is crisp and the other faint."""
+    fainter, stronger = sorted(each.style.contrast for each in (one, other))
+    return fainter < FAINT and stronger > CRISP and one.box.intersection(other.box).area > 0
 
 
 def is_faint(piece: Piece) -> bool:
@@ -120,23 +128,34 @@ def _in_one_place(one: Piece, other: Piece, mine: Box, theirs: Box) -> bool:
 def _spelling(reading: Reading, is_doubtful: bool) -> _Spelling:
     marks, doubted = [], []
     for word in reading.words:
-        for mark in graphemes(word.text):
+        spelled = graphemes(word.text)
+        for index, mark in enumerate(spelled):
             by_reader = word.confidence < SURE if word.doubts is None else mark in word.doubts
-            # Another digit is another fact, so only the reader's own doubt excuses it.
-            doubted.append(by_reader or (is_doubtful and not mark.isdigit()))
+            # Another digit, sign or decimal point is another fact, so only the reader's own doubt excuses it.
+            doubted.append(by_reader or (is_doubtful and not _is_in_number(spelled, index)))
             marks.append(unicodedata.normalize("NFKC", mark).casefold())
     return _Spelling(tuple(marks), tuple(doubted))
 
 
 def _agree(one: _Spelling, other: _Spelling) -> bool:
     """Whether two spellings differ only a little, and only where one of them is in doubt."""
+
+    def is_excused(edit: Editop) -> bool:
+        if edit.tag == "replace":
+            return one.doubted[edit.src_pos] or other.doubted[edit.dest_pos]
+        (longer, at), (shorter, gap) = ((one, edit.src_pos), (other, edit.dest_pos))[
+            :: 1 if edit.tag == "delete" else -1
+        ]
+        was_missed = any(shorter.doubted[max(gap - 1, 0) : gap + 1]) and not _is_in_number(longer.marks, at)
+        return longer.doubted[at] or was_missed
+
     edits = Levenshtein.editops(one.marks, other.marks)
-    return len(edits) <= _MISREAD * max(len(one.marks), len(other.marks)) and all(
-        any(one.doubted[edit.src_pos : edit.src_pos + 1] + other.doubted[edit.dest_pos : edit.dest_pos + 1])
-        or (edit.tag == "insert" and any(one.doubted[-1:]) and edit.src_pos == len(one.marks))
-        or (edit.tag == "delete" and any(other.doubted[-1:]) and edit.dest_pos == len(other.marks))
-        for edit in edits
-    )
+    return len(edits) <= _MISREAD * max(len(one.marks), len(other.marks)) and all(map(is_excused, edits))
+
+
+def _is_in_number(marks: Sequence[str], index: int) -> bool:
+    """Whether a grapheme is a digit, a sign or a decimal point."""
+    return not marks[index].isalpha() and any(map(str.isdigit, marks[index : index + 2]))
 
 
 def _around(part: _Spelling, whole: _Spelling) -> tuple[str, str] | None:

@@ -13,7 +13,7 @@ from indexer.captions.lines import Line
 from indexer.captions.zones import MEMORY_SECONDS, Zone
 from indexer.model import Change, Motion
 from indexer.track.places import in_corner, is_at_edge, is_centred, is_large
-from indexer.track.tolerances import BRIEF_SECONDS, CRISP, FAINT, MOST, PAGE, SAME_TONE, STIRRED
+from indexer.track.tolerances import BRIEF_SECONDS, CRISP, FAINT, MOST, PAGE, STIRRED
 from indexer.writing import letters_of
 
 # An overlay comes or goes within a shot, outlasts a change of picture, or stands on a card.
@@ -63,7 +63,7 @@ def overlay_scores(blocks: list[Block], zones: list[Zone]) -> list[float]:
     for block, zone in zip(blocks, zones, strict=True):
         showing = bisect_right(starts, block.moment) - bisect_right(ends, block.moment)
         nearby = colours[np.abs(times - block.start) < MEMORY_SECONDS]
-        like_scenery = len(nearby) > 0 and np.abs(nearby - _colours(block.main)).max(axis=1).min() <= SAME_TONE
+        like_scenery = len(nearby) > 0 and np.abs(nearby - _colours(block.main)).max(axis=1).min() <= STIRRED
         like_scenery &= block.main.motion is Motion.STILL and block.main.flat < PAGE
         scores.append(max(_overlay_score(line, block, zone, showing, like_scenery) for line in block.lines))
     return scores

@@ -8,6 +8,7 @@ from indexer.model import Motion
 from indexer.track.tolerances import JITTER
 
 Velocity = tuple[float, float]  # pixels a second
+STILL: Velocity = (0, 0)
 
 _BASELINE_SECONDS = 0.5  # velocity is taken over this long, so that jitter cancels out
 _STRAIGHT = 0.07  # sideways movement for each step ahead, at the most
@@ -39,7 +40,7 @@ class Course:
 
     @property
     def moving(self) -> bool:
-        return self.velocity != (0, 0)
+        return self.velocity != STILL
 
     @property
     def rolling(self) -> bool:
@@ -63,7 +64,7 @@ class Course:
     def extend(self, pose: Pose) -> None:
         expected = self.moved(self.last, pose.time)
         if pose.distance(self.last) < expected.distance(self.last) - JITTER * self._size:  # it is stopping
-            self._recent, self.velocity = deque([self.last]), (0, 0)
+            self._recent, self.velocity = deque([self.last]), STILL
         self._recent.append(pose)
         while self._recent[1].time <= pose.time - _BASELINE_SECONDS:
             self._recent.popleft()
@@ -87,4 +88,4 @@ class Course:
         if seconds and earliest.distance(self.last) > JITTER * self._size:
             self.velocity = (self.last.x - earliest.x) / seconds, (self.last.y - earliest.y) / seconds
         elif seconds >= _BASELINE_SECONDS:
-            self.velocity = (0, 0)
+            self.velocity = STILL

@@ -40,7 +40,7 @@ def without_moving_ends(line: Box, frame: Frame, since: Frame, *, beside_ticker:
     sides, steady = _sides_and_unchanged(line, frame, since)
     window = (max(line.height, 1), 1)
     total, kept = (
-        cv2.blur(np.sum(mask, axis=0, dtype=np.float32)[None], window)[0] for mask in (sides, sides & steady)
+        cv2.blur(np.count_nonzero(mask, axis=0).astype(np.float32)[None], window)[0] for mask in (sides, sides & steady)
     )
     parts = [
         line._replace(left=line.left + left, right=line.left + right) for left, right in runs(kept >= MOST * total)

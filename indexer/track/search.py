@@ -10,7 +10,7 @@ from typing import NamedTuple
 from indexer.detect import Detector
 from indexer.model import Box
 from indexer.track.candidates import CONTRASTS, Candidate, Edges, find_areas, find_candidates
-from indexer.track.course import Velocity
+from indexer.track.course import STILL, Velocity
 from indexer.track.finder import Finder, Strip, merged, padded, scale_for, strip_around
 from indexer.track.gate import Gate
 from indexer.track.history import History
@@ -23,10 +23,9 @@ _SWEEP_PIXELS_A_SECOND = 15_000  # what sweeps may cost; an area that is too dea
 _WHOLE_SWEEP_SECONDS = 15.0  # for what crept in, or never holds still
 _SCOUT_SECONDS = 1.0  # moving text is looked for this often, and twice as often in a roll
 _BARREN_SECONDS = 3.0  # a glide that had no text is left alone this long
-STILL: Velocity = (0, 0)
 
 
-class Found(NamedTuple):
+class Detected(NamedTuple):
     lines: list[Box]
     velocity: Velocity
 
@@ -52,7 +51,7 @@ class Search:
         """The lines at a place where one of this height is expected."""
         return self._finder.find(frame, strip_around(Candidate(line, line.height / 2), frame.bounds), self._known())[1]
 
-    def new_lines(self, moving: list[Box], roll: Velocity | None) -> Iterator[Found]:
+    def new_lines(self, moving: list[Box], roll: Velocity | None) -> Iterator[Detected]:
         """Those of the latest probe. `moving` hides text that is known to glide, and `roll` is its velocity, if any."""
         edges = self._brightness.advance(moving)
         if self._color.advance(moving, self._brightness.edges.strength):
@@ -62,7 +61,7 @@ class Search:
             yield from self._gliding(edges, roll)
         yield from self._sweep(is_calm=edges is None)
 
-    def _candidates(self, gate: Gate, roll: Velocity | None) -> Iterator[Found]:
+    def _candidates(self, gate: Gate, roll: Velocity | None) -> Iterator[Detected]:
         frame = self._history.back(0).frame
         for contrast in CONTRASTS:
             # Upright strokes look still while they roll.
@@ -73,9 +72,9 @@ class Search:
             ]
             for area, lines in self._examine(frame, candidates, tinted=gate is self._color):
                 gate.mark_examined(area)
-                yield Found(lines, STILL)
+                yield Detected(lines, STILL)
 
-    def _sweep(self, *, is_calm: bool) -> Iterator[Found]:
+    def _sweep(self, *, is_calm: bool) -> Iterator[Detected]:
         probe = self._history.back(0)
         if probe.time - self._weighed < BRIEF_SECONDS / 2:
             return
@@ -94,9 +93,9 @@ class Search:
                 self._paid_until = min(
                     self._paid_until + (self._finder.spent - spent) / _SWEEP_PIXELS_A_SECOND, probe.time
                 )
-                yield Found(lines, STILL)
+                yield Detected(lines, STILL)
 
-    def _gliding(self, edges: Edges, roll: Velocity | None) -> Iterator[Found]:
+    def _gliding(self, edges: Edges, roll: Velocity | None) -> Iterator[Detected]:
         probe = self._history.back(0)
         if probe.time - self._scouted < MOST * _SCOUT_SECONDS / (2 if roll else 1) or len(self._history.probes) <= 2:
             return
@@ -110,7 +109,7 @@ class Search:
             lines = [line for _, lines in self._examine(probe.frame, candidates) for line in lines]
             if candidates and not (lines or roll):
                 self._barren.append((probe.time, glide))
-            yield Found(lines, glide)
+            yield Detected(lines, glide)
 
     def _examine(
         self, frame: Frame, candidates: list[Candidate], *, tinted: bool = False

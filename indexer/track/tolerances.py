@@ -26,7 +26,7 @@ def is_long(box: Box) -> bool:
 
 
 def lies_within(inner: Box, outer: Box) -> bool:
-    """Whether `inner` is `outer`, or a part of it. A caption over something that only looked like a huge letter is not."""
+    """Whether `inner` is `outer` or a part of it, and not a caption over something that looked like huge letters."""
     size = min(inner.thickness, outer.thickness)
     along, across = MARGIN_ALONG * size, SLACK * size
     is_over = inner.thickness < outer.thickness * (_SLICE if is_long(outer) else 1 / 2)

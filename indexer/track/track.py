@@ -62,11 +62,12 @@ def _is_steady(first: Loss, second: Loss) -> bool:
 
 
 class Track:
-    def __init__(self, line: Box, frame: Frame, history: History, velocity: Velocity = (0, 0)) -> None:
+    def __init__(self, line: Box, frame: Frame, history: History, velocity: Velocity) -> None:
         self._history = history
         self._window = Window(line, frame)
         self.course = Course(self._window.origin, line.thickness, velocity)
         self.start, self.came = frame.time, Change.UNSEEN
+        self._moment = frame.time
         self.before: Frame | None = None  # the last frame without the line, while the line is young
         self._doubt: _Doubt | None = None
         self._stir = 0

@@ -44,7 +44,7 @@ class _Row:
             return []
         since, picture = self._frame, self._shrunk(frame)
         change, tolerance = cv2.absdiff(picture, self._picture), JITTER * self.style.contrast
-        fresh = self._changed & cv2.compare(change, tolerance, cv2.CMP_LT)
+        fresh = self._changed & cv2.threshold(change, tolerance, 255, cv2.THRESH_BINARY_INV)[1]
         self._frame, self._picture = frame, picture
         self._changed = cv2.threshold(change, 2 * tolerance, 255, cv2.THRESH_BINARY)[1]
         least = _SMALLEST_MARK * len(picture) ** 2

@@ -112,3 +112,9 @@ def test_a_score_that_changes_beside_a_running_clock_is_another_caption():
     values = [f"56:{second} HOME {int(second > 13)}-0 AWAY" for second in range(10, 18)]
     pieces = [piece(value, n, n + 1, left=40, top=30, **IN_PART) for n, value in enumerate(values)]
     assert timeline(pieces) == [(values[0], 0, 4), (values[4], 4, 8)]
+
+
+@pytest.mark.parametrize("texts", [("Rates rise 1.5%", "Rates rise 15%"), ("Tonight -7", "Tonight 7")])
+def test_a_number_is_not_doubted_for_being_small_or_faint(texts):
+    pieces = [piece(text, 2 * n, 2 * n + 2, height=12, style=DULL, **IN_PART) for n, text in enumerate(texts)]
+    assert [text for text, *_ in timeline(pieces)] == list(texts)

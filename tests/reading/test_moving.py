@@ -1,9 +1,11 @@
 """Text that moves or is animated: each appearance is one caption, with its final text."""
 
+import re
+
 import pytest
 
 from indexer.model import Kind
-from tests.drawing import Text, draw_picture
+from tests.drawing import Text, draw_picture, system_font
 
 ITEMS = ["Storm warning lifted", "Night ferries return in May", "Tours sell out at 9:45"]
 NAMES = ["Camera operator", "Sound recordist", "Film editor", "Set builder", "Colour grading", "Music and songs"]
@@ -127,3 +129,31 @@ def test_keyframes_alone_give_moving_text_once(read):
     texts = ticker(-120) + [Text(name, at=(240, 200 + 50 * n), velocity=(0, -30)) for n, name in enumerate(NAMES[:2])]
     captions = read(texts, seconds=12, background=with_bar, gop=30, settings={"sampling": "keyframes"})
     assert sorted(caption.text for caption in captions if len(caption.text) > 4) == sorted(ITEMS + NAMES[:2])
+
+
+def test_a_ticker_item_has_its_moment_when_it_is_whole_and_its_box_is_on_it_then(read):
+    texts = ticker(-200)
+    for caption, text in zip(read(texts, seconds=8, background=with_bar), texts, strict=True):
+        shown = text.box(640, 360, caption.moment)
+        assert shown.left >= 0 and shown.right <= 640
+        assert shown.covered_by(caption.box.grown(8, 4)) > 0.95 and caption.box.width < shown.width + 30
+
+
+def test_a_dash_does_not_split_a_ticker_item_and_a_logo_beside_it_stays_apart(read):
+    item = Text("The ferry -- two hours late -- is in", at=(400, 322), size=22, outline=0, velocity=(-150, 0))
+    logo = Text("COAST NEWS", at=(0, 313), size=22, bar=(90, 30, 10))
+    captions = read([item, logo], seconds=5, background=with_bar)
+    assert sorted(re.sub(r"[^A-Za-z]+", " ", caption.text) for caption in captions) == [
+        "COAST NEWS",
+        "The ferry two hours late is in",
+    ]
+
+
+def test_a_right_to_left_ticker_gives_its_items_in_logical_order(read):
+    items, font = ["שלום לכולם מהעיר", "מזג האוויר מחר"], system_font("DejaVuSans.ttf")
+    texts = [
+        Text(item, at=(-220 - 320 * n, 320), size=24, outline=0, velocity=(180, 0), font=font)
+        for n, item in enumerate(items)
+    ]
+    captions = read(texts, seconds=6.5, background=with_bar)
+    assert [(caption.text, caption.kind) for caption in captions] == [(item, Kind.TICKER) for item in items]

@@ -2,14 +2,18 @@
 
 import random
 from fractions import Fraction
-from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
 
+from indexer.captions.assemble import assemble
 from indexer.model import Kind
-from tests.drawing import Text, draw_frames, draw_picture, draw_video, write_video
+from indexer.settings import Settings
+from indexer.video.probe import probe
+from indexer.video.segments import plan_segments
+from pipelines.extract import extract_segment
+from tests.drawing import Text, draw_frames, draw_picture, draw_video, system_font, write_video
 
 WORDS = [
     "harbour",
@@ -34,13 +38,6 @@ def timeline(captions):
 
 def drawn(texts):
     return [(text.text, round(text.start, 2), round(text.end, 2)) for text in texts]
-
-
-def font(name):
-    path = next(Path("/usr/share/fonts").rglob(name), None)
-    if path is None:
-        pytest.skip(f"the font {name} is not installed")
-    return str(path)
 
 
 def test_the_hard_cuts_are_exact(read):
@@ -71,8 +68,8 @@ def test_random_subtitles_come_once_wherever_the_seams_fall(read, seed):
     settings = {"segment_seconds": rng.choice([1.5, 2.5])}
     captions = read(texts, seconds=frame / 25, background="cuts", gop=13, settings=settings)
     assert [caption.text.lower() for caption in captions] == [text.text.lower() for text in texts]
-    for caption, text in zip(captions, texts, strict=True):  # a single frame beyond a seam is not seen
-        assert (caption.start, caption.end) == pytest.approx((text.start, text.end), abs=0.041)
+    for caption, text in zip(captions, texts, strict=True):
+        assert (caption.start, caption.end) == pytest.approx((text.start, text.end), abs=0.001)
 
 
 @pytest.mark.parametrize("bar", [BLUE, None])
@@ -114,12 +111,12 @@ def test_unusual_sizes(read, text):
 
 @pytest.mark.parametrize("words", ["THE JURY FINDS HIM GUILTY", "Donaudampfschiff crews work at night"])
 def test_spaces_follow_the_picture_in_heavy_type(read, words):
-    text = Text(words, 0.4, 1.2, size=26, outline=4, font=font("DejaVuSans-Bold.ttf"))
+    text = Text(words, 0.4, 1.2, size=26, outline=4, font=system_font("DejaVuSans-Bold.ttf"))
     assert timeline(read([text], seconds=1.6)) == drawn([text])
 
 
 def test_chinese_across_and_down(read):
-    noto = font("NotoSansCJK-Regular.ttc")
+    noto = system_font("NotoSansCJK-Regular.ttc")
     texts = [
         Text("一个问题很难解决", 0.2, 1.2, size=30, font=noto),
         Text("\n".join("我们今天要去"), 1.6, 2.6, at=(560, 40), size=32, font=noto),
@@ -129,7 +126,7 @@ def test_chinese_across_and_down(read):
 
 def test_an_unknown_script_is_kept_without_text(tmp_path, read_file):
     lines = ["დღეს კარგი ამინდია", "მატარებელი გვიან ჩამოვიდა", "ზღვა ძალიან მშვიდია"]
-    texts = [Text(line, index, index + 1, font=font("DejaVuSans.ttf")) for index, line in enumerate(lines)]
+    texts = [Text(line, index, index + 1, font=system_font("DejaVuSans.ttf")) for index, line in enumerate(lines)]
     result = read_file(draw_video(tmp_path / "a.mp4", texts, seconds=3, size=(640, 360), background="moving"))
     assert [(caption.text, caption.start, caption.end) for caption in result] == [("", n, n + 1) for n in range(3)]
     assert all(caption.picture and caption.box for caption in result)
@@ -184,3 +181,27 @@ def test_any_size_of_picture_can_be_read(tmp_path, read_file, size):
     scenes = [rng.integers(0, 2, (size[1], size[0], 1), np.uint8).repeat(3, axis=2) * 255 for _ in range(3)]
     frames = (np.roll(scenes[number // 20], number * (number >= 40), axis=1) for number in range(60))
     assert read_file(write_video(tmp_path / "a.mp4", frames, fps=25)) == []
+
+
+def test_a_crowded_stretch_is_named_and_the_rest_is_read(tmp_path):
+    cells = [Text(f"Cell {n}", 1, 2, at=(20 + 150 * (n % 4), 20 + 50 * (n // 4)), size=20) for n in range(12)]
+    path = draw_video(tmp_path / "a.mp4", [*cells, Text("After the table", 2.6, 3.6)], seconds=4, size=(640, 360))
+    settings = Settings(max_lines_per_frame=5)
+    info = probe(path, settings)
+    result = extract_segment(path, info, plan_segments(path, info, 60)[0], settings)
+    assert "max_lines_per_frame" in result.problems[0]
+    assert all(0.8 < start < end < 2.3 for start, end in result.unread) and result.unread
+    assert timeline(assemble([result]))[-1] == ("After the table", 2.6, 3.6)
+
+
+@pytest.mark.parametrize(("ink", "bar"), [((40, 40, 230), (230, 110, 20)), ((60, 150, 20), (150, 60, 170))])
+def test_text_that_differs_from_its_bar_only_in_colour(read, ink, bar):
+    texts = [Text("Bring your own basket", 0.4, 1.6, color=ink, bar=bar, size=32)]
+    assert timeline(read(texts, seconds=2)) == drawn(texts)
+
+
+def test_a_subtitle_takes_in_no_letters_from_a_sign_behind_it(read):
+    sign = Text("FRESH BREAD AND CHEESE", at=(110, 296), size=32, color=(150, 160, 160), bar=(80, 95, 60))
+    texts = [Text("It looks smaller", 0.6, 1.8, size=26), Text("Shall we go in", 2.2, 3.4, size=26)]
+    captions = read([sign, *texts], seconds=3.8, background="plain")
+    assert timeline(caption for caption in captions if caption.kind is Kind.SUBTITLE) == drawn(texts)

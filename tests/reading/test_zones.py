@@ -2,7 +2,7 @@
 
 import pytest
 
-from indexer.model import Box, Change, Kind
+from indexer.model import Box, Change, Kind, Motion
 from tests.reading.scripted import DULL, ON_BLACK, ON_PAPER, ON_PLATE, captions_of, piece, reading
 
 SPEECH = ["Where were you", "Down at the quay", "All night long", "Until the tide turned"]
@@ -104,3 +104,16 @@ def test_each_line_is_judged_in_the_frame_that_it_had():
 def test_confidence_falls_with_each_doubtful_word():
     sure, doubted = captions_of([piece("Down at the quay", 1, 3), piece("Until the tide turned", 4, 6, confidence=0.9)])
     assert sure.confidence > 0.9 and doubted.confidence < 0.7
+
+
+def test_subtitles_and_a_logo_on_a_plain_coloured_picture_keep_their_kinds():
+    look = {"style": ON_PLATE, "flat": 1}
+    pieces = [piece("COAST 24", 3, 6, left=1100, top=30, **look), piece("After the break", 3.4, 5.4, **look)]
+    assert [caption.kind for caption in captions_of(pieces, seconds=6)] == [Kind.LOGO, Kind.SUBTITLE]
+
+
+def test_a_board_with_the_colours_of_boards_that_move_is_in_the_scene():
+    board = {"style": ON_PLATE, "top": 20, **WITH_SHOT}
+    still = piece("COAST BANK", 10, 17, left=60, **board)
+    panned = piece("COAST AIR", 2, 4, left=500, motion=Motion.WANDER, **board)
+    assert kinds([still]) != [Kind.SCENE] and kinds([panned, still]) == [Kind.SCENE] * 2
