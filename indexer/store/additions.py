@@ -9,6 +9,11 @@ from indexer.store import corrections, fields, queries
 class Additions(NamedTuple):
     fields: fields.Layers
     corrections: list[corrections.Kept]
+    keep_unmatched: bool = True
+
+    def for_other_content(self) -> "Additions":
+        """For a file that takes the video's path. A catalogue speaks of the path; a correction, of certain words."""
+        return Additions(self.fields, [kept for kept in self.corrections if kept.reading.text], keep_unmatched=False)
 
 
 def additions_of(connection: Connection, path: str) -> Additions | None:
@@ -22,4 +27,4 @@ def additions_of(connection: Connection, path: str) -> Additions | None:
 def add(connection: Connection, path: str, additions: Additions | None) -> None:
     if additions and (video_id := queries.id_at_path(connection, path)) is not None:
         fields.take_over(connection, video_id, additions.fields)
-        corrections.take_over(connection, video_id, additions.corrections)
+        corrections.take_over(connection, video_id, additions.corrections, keep_unmatched=additions.keep_unmatched)

@@ -82,7 +82,7 @@ def match_again(connection: Connection, video_id: int, sources: Collection[Sourc
     _match(connection, video_id, waiting)
 
 
-def take_over(connection: Connection, video_id: int, others: Iterable[Kept]) -> None:
+def take_over(connection: Connection, video_id: int, others: Iterable[Kept], *, keep_unmatched: bool) -> None:
     """Add the corrections of another reading of the video. Of two for one caption, the later one stays."""
     own = of_video(connection, video_id)
     known = {kept.change for kept in own}
@@ -90,6 +90,9 @@ def take_over(connection: Connection, video_id: int, others: Iterable[Kept]) -> 
         for kept in own:
             _take_back(connection, kept)
         _match(connection, video_id, own + new)
+        if not keep_unmatched:
+            query = "DELETE FROM corrections WHERE caption_id = ? AND NOT matched"
+            connection.executemany(query, [[kept.caption_id] for kept in new])
 
 
 def _match(connection: Connection, video_id: int, waiting: list[Kept]) -> None:

@@ -81,8 +81,7 @@ class Ledger:
         added = self._additions(record.path)
         if not grown:
             self._update(self._unless_held(record.path, chain(*parts)))
-        # A catalogue speaks of a path, so its fields go to the new file too. Corrections stay with their captions.
-        self.writer.store(record, chain(*parts), added and added._replace(corrections=[]))
+        self.writer.store(record, chain(*parts), added and added.for_other_content())
         for earlier in self._earlier_readings.get(record.path, ()):
             if earlier in self.known and holds_nearly_all(chain(*parts), self.captions(earlier)):
                 if added := self._additions(earlier):

@@ -74,3 +74,12 @@ def test_fields_and_corrections_outlast_a_copy_that_broke_off(tmp_path):
     Ledger(archive.path).store_new(VideoRecord("/v/CNN_20240312.ts", digest="new encoding"), CAPTIONS)
     assert [video.fields for video in archive.videos()] == [{"title": "Evening"}]
     assert [caption.text for caption in archive.captions()] == ["Harbour opens", "a logo"]
+
+
+def test_a_shorter_cut_at_the_same_path_gets_the_corrections_of_its_captions(tmp_path):
+    archive = stored(tmp_path / "a.db")
+    archive.correct(1, text="Harbour opens")
+    archive.correct(2, hide=True)
+    Ledger(archive.path).store_new(VideoRecord("/v/CNN_20240312.ts", digest="cut"), CAPTIONS[:1])
+    assert [caption.text for caption in archive.captions()] == ["Harbour opens"] * 2
+    assert [(each.video_id, each.matched) for each in archive.corrections()] == [(2, True), (1, True), (1, True)]
