@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from indexer.captions.grouping import Block, group_lines
 from indexer.captions.kinds import Programme
 from indexer.captions.lines import Line, join_pieces
+from indexer.captions.misreadings import with_watermarks_joined, without_misfits
 from indexer.captions.sampled import with_motion_inferred
 from indexer.captions.scores import overlay_scores, text_score
 from indexer.captions.zones import Zone, find_zones
@@ -19,7 +20,8 @@ def assemble(results: Sequence[SegmentResult]) -> list[Caption]:
     if not results:
         return []
     span = TimeRange(results[0].span.start, results[-1].span.end)
-    lines = join_pieces(with_motion_inferred([piece for result in results for piece in result.pieces]))
+    pieces = with_motion_inferred([piece for result in results for piece in result.pieces])
+    lines = without_misfits(with_watermarks_joined(join_pieces(pieces)))
     # Scenery is sifted out first, so that it does not join a caption or pass for a series.
     blocks = group_lines(_credible(group_lines(lines)))
     zones = find_zones(blocks)

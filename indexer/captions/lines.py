@@ -13,7 +13,6 @@ from indexer.track.tolerances import (
     GROWTH_SECONDS,
     HIDDEN_SECONDS,
     HOLD_SECONDS,
-    MOST,
     SLACK,
     is_same_row,
     overlap,
@@ -21,7 +20,7 @@ from indexer.track.tolerances import (
 from indexer.transcribe.clocks import ClockWatch, says_more
 from indexer.transcribe.votes import weight
 
-_WATERMARK_SECONDS = 30.0  # a half-transparent logo is invisible for whole shots
+WATERMARK_SECONDS = 30.0  # a half-transparent logo is invisible for whole shots
 _CLEAN = (Change.AT_ONCE, Change.FADE, Change.CUT)
 
 
@@ -30,6 +29,7 @@ class Line(Piece):
     """One line of text from its first frame to its last."""
 
     running: bool = False  # it is a clock or a counter, and stands for all its values by its first
+    misread: bool = False  # its pieces were not all read alike
 
     @property
     def pitch(self) -> float:
@@ -40,7 +40,7 @@ class Line(Piece):
 def join_pieces(pieces: Iterable[Piece]) -> list[Line]:
     lines = _with_clocks_joined(sorted(pieces, key=_by_time))
     # The parts that a line takes in may bridge the gap to its next piece.
-    return _without_misfits(_with_same_joined(_with_parts_taken_in(_with_same_joined(lines))))
+    return _with_same_joined(_with_parts_taken_in(_with_same_joined(lines)))
 
 
 def _by_time(piece: Piece) -> tuple[float, ...]:
@@ -78,10 +78,10 @@ class _Chain:
         """For how long it may be gone, and still go on as `later`."""
         is_logo = in_corner(self.last.box, self.last.frame) and self.last.went is not Change.AT_ONCE
         if is_faint(self.last) or self.last.running or is_logo:
-            return _WATERMARK_SECONDS
+            return WATERMARK_SECONDS
         if self.last.went in _CLEAN and later and later.came in _CLEAN and not is_faint(later):
             return 2 * HOLD_SECONDS
-        return min(max(self.seen_until - self.pieces[0].start, HIDDEN_SECONDS), _WATERMARK_SECONDS)
+        return min(max(self.seen_until - self.pieces[0].start, HIDDEN_SECONDS), WATERMARK_SECONDS)
 
     def link(self, line: Line) -> Link:
         if self.last.running and line.running and overlap(self.last.box, line.box):
@@ -98,7 +98,7 @@ def _with_same_joined(lines: list[Line]) -> list[Line]:
     open_chains: list[_Chain] = []
     for line in sorted(lines, key=_by_time):
         open_chains = [chain for chain in open_chains if line.start - chain.seen_until <= chain.patience()]
-        links = [(chain, chain.link(line)) for chain in open_chains if _is_near(chain.last, line)]
+        links = [(chain, chain.link(line)) for chain in open_chains if is_near(chain.last, line)]
         same = [
             chain for chain, how in links if how is Link.SAME and line.start - chain.seen_until <= chain.patience(line)
         ]
@@ -115,7 +115,7 @@ def _with_same_joined(lines: list[Line]) -> list[Line]:
     return [_joined(chain.pieces) for chain in chains]
 
 
-def _is_near(earlier: Line, later: Line) -> bool:
+def is_near(earlier: Line, later: Line) -> bool:
     """A quick test, for the many pairs that are far apart."""
     return bool(earlier.route or later.route) or (
         earlier.box.top < later.box.bottom and later.box.top < earlier.box.bottom
@@ -159,6 +159,7 @@ def _joined(pieces: list[Line]) -> Line:
         motion=motion,
         route=None if motion is Motion.STILL else (first.box_at(first.start), last.box_at(last.end)),
         stir=max(piece.stir for piece in pieces),
+        misread=any(piece.misread or piece.reading.doubts or piece.text != best.text for piece in pieces),
     )
 
 
@@ -196,36 +197,6 @@ def _with_parts_taken_in(lines: list[Line]) -> list[Line]:
 def _takes_in(whole: Line, part: Line) -> bool:
     gap = max(part.start - whole.end, whole.start - part.end)
     outside = max(whole.start - part.start, 0) + max(part.end - whole.end, 0)
-    if gap > GROWTH_SECONDS / 2 or not _is_near(whole, part) or part.motion is Motion.CRAWL:
+    if gap > GROWTH_SECONDS / 2 or not is_near(whole, part) or part.motion is Motion.CRAWL:
         return False
     return (outside <= GROWTH_SECONDS or is_faint(part)) and link(part, whole) is Link.PART
-
-
-def _without_misfits(lines: list[Line]) -> list[Line]:
-    """A box that slices a line, or takes in several, is read as nonsense. It goes if a better reading had its place."""
-    by_second: dict[int, list[Line]] = defaultdict(list)
-    for line in lines:
-        for second in range(int(line.start), int(line.end) + 1):
-            by_second[second].append(line)
-
-    def is_misfit(line: Line) -> bool:
-        time = (line.start + line.end) / 2
-        better = [other for other in by_second[int(time)] if _outdoes(other, line)]
-        # A ticker's own box is its window.
-        boxes = (other.box if other.motion is Motion.CRAWL else other.box_at(time) for other in better)
-        return 2 * sum(map(line.box_at(time).covered_by, boxes)) > 1
-
-    return [line for line in lines if line.motion is Motion.CRAWL or not is_misfit(line)]
-
-
-def _outdoes(other: Line, line: Line) -> bool:
-    if min(other.end, line.end) - max(other.start, line.start) <= MOST * line.duration:
-        return False
-    if other.motion is Motion.CRAWL:  # its letters may be followed as if they stood still, until it is found
-        return line.duration < HIDDEN_SECONDS
-    lies_over_it = line.came is line.went is Change.AT_ONCE and other.start < line.start - BRIEF_SECONDS
-    return _merit(other) > _merit(line) and not lies_over_it
-
-
-def _merit(line: Line) -> float:
-    return len(line.text) * weight(line.reading.confidence)

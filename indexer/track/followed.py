@@ -12,7 +12,7 @@ from indexer.track.history import History
 from indexer.track.motion import is_pan
 from indexer.track.overlaps import Claim, claim
 from indexer.track.sightings import Ribbon, Sighting
-from indexer.track.tolerances import FAINT, is_long, is_same_row, lies_within, overlap
+from indexer.track.tolerances import FAINT, SLACK, is_long, is_same_row, lies_within, overlap
 from indexer.track.track import End, Track
 from indexer.video.frame import Frame
 
@@ -78,7 +78,9 @@ class Followed:
             return Started()
         tickers = [window for window in self.windows if is_same_row(line, window)]
         for window in tickers:
-            line = _outside(line, window)
+            line = _outside(line, window.grown(SLACK * line.height, 0))
+        if line.width <= 2:
+            return Started()
         if velocity != STILL:
             return self._start_track(line, frame, since, velocity)
         steady = without_moving_ends(line, frame, since, beside_ticker=bool(tickers))

@@ -7,15 +7,15 @@ import numpy as np
 from indexer.pixels import Image
 from indexer.track.ink import extreme_tones, ink_marks, stroke_sides
 from indexer.track.sightings import Sighting
-from indexer.track.tolerances import LEGIBLE_PIXELS
 
+_LOWEST = 56  # pixels; detectors do tell the rows of smaller text apart
 _EDGE = 0.35  # of its height, at the top and at the bottom, where no gap between two rows can lie
 
 
 def two_rows(sighting: Sighting) -> list[Sighting]:
     """The parts above and below a valley in its ink; none if it has no such valley."""
     view, box = sighting.views[0], sighting.piece.box
-    if box.width < box.height or min(box.height, len(view)) < 2 * 2 * LEGIBLE_PIXELS:
+    if box.width < box.height or min(box.height, len(view)) < _LOWEST:
         return []
     middle = sum(extreme_tones(view[stroke_sides(view, len(view) // 2)[0]])) / 2
     ink = np.count_nonzero(ink_marks(view, middle)[0], axis=1)

@@ -118,3 +118,14 @@ def test_a_score_that_changes_beside_a_running_clock_is_another_caption():
 def test_a_number_is_not_doubted_for_being_small_or_faint(texts):
     pieces = [piece(text, 2 * n, 2 * n + 2, height=12, style=DULL, **IN_PART) for n, text in enumerate(texts)]
     assert [text for text, *_ in timeline(pieces)] == list(texts)
+
+
+def test_a_watermark_takes_in_even_sure_misreadings_but_a_score_does_not():
+    def timeline_in_corner(*views):
+        look = {"left": 1000, "top": 30, "height": 20, "stir": 60, **IN_PART}
+        return timeline([piece(text, start, end, doubts=doubts, **look) for text, start, end, doubts in views])
+
+    views = [("coast.example/24", 0, 12, ""), ("coasl.example/24", 12, 13, "l"), ("coast.exarnple/2", 13, 20, "")]
+    assert timeline_in_corner(*views) == [("coast.example/24", 0, 20)]
+    scores = [("HOME 1-0", 0, 12, ""), ("HOMF 1-0", 12, 13, "F"), ("HOME 1-1", 13, 20, "")]
+    assert timeline_in_corner(*scores) == [("HOME 1-0", 0, 13), ("HOME 1-1", 13, 20)]

@@ -1,0 +1,82 @@
+"""Where one line was read in several ways, only its best reading stays."""
+
+import re
+from collections import defaultdict
+from dataclasses import replace
+
+from rapidfuzz import fuzz
+from rapidfuzz.distance import LCSseq
+
+from indexer.captions.grouping import SUBTITLE_SECONDS
+from indexer.captions.lines import WATERMARK_SECONDS, Line, is_near
+from indexer.model import Change, Motion
+from indexer.track.places import is_at_edge, is_small
+from indexer.track.tolerances import BRIEF_SECONDS, GROWTH_SECONDS, MOST, STIRRED, overlap
+from indexer.transcribe.votes import weight
+from indexer.writing import letters_of
+
+_RESEMBLES = 60  # of 100
+
+
+def with_watermarks_joined(lines: list[Line]) -> list[Line]:
+    """A watermark is read anew over each background. What resembles it in its place is one more view of it."""
+    kept: list[Line] = []
+    watermarks: list[int] = []
+    for line in sorted(lines, key=lambda line: -line.duration):
+        host = next((index for index in watermarks if _is_view_of(line, kept[index])), None)
+        if host is None:
+            watermarks += [len(kept)] * _is_watermark(line)
+            kept.append(line)
+        else:
+            kept[host] = replace(kept[host], start=min(kept[host].start, line.start), end=max(kept[host].end, line.end))
+    return kept
+
+
+def without_misfits(lines: list[Line]) -> list[Line]:
+    """A box that slices a line, or takes in several, is read as nonsense. It goes if a better reading had its place."""
+    by_second: dict[int, list[Line]] = defaultdict(list)
+    for line in lines:
+        for second in range(int(line.start), int(line.end) + 1):
+            by_second[second].append(line)
+
+    def is_misfit(line: Line) -> bool:
+        time = (line.start + line.end) / 2
+        box = line.box_at(time)
+        # A ticker's own box is its window.
+        places = (
+            other.box if other.motion is Motion.CRAWL else other.box_at(time)
+            for other in by_second[int(time)]
+            if is_near(other, line) and _outdoes(other, line)
+        )
+        return 2 * sum(map(box.covered_by, places)) > 1
+
+    return [line for line in lines if line.motion is Motion.CRAWL or not is_misfit(line)]
+
+
+def _is_watermark(line: Line) -> bool:
+    stays = line.duration > SUBTITLE_SECONDS and line.motion is Motion.STILL and line.stir > STIRRED
+    is_mark = is_at_edge(line.box, line.frame) and (is_small(line.box, line.frame) or " " not in line.text)
+    return stays and is_mark and line.misread and not line.running
+
+
+def _is_view_of(line: Line, watermark: Line) -> bool:
+    gap = max(line.start - watermark.end, watermark.start - line.end)
+    if gap > WATERMARK_SECONDS or line.came is line.went is Change.AT_ONCE or not overlap(line.box, watermark.box):
+        return False
+    # Digits may go missing, but another digit is another fact, as on a scoreboard.
+    digits, known = (re.sub(r"\D", "", each.text) for each in (line, watermark))
+    has_its_digits = LCSseq.similarity(digits, known) == len(digits) or bool(line.reading.doubts)
+    part, whole = letters_of(line.text), letters_of(watermark.text)
+    return has_its_digits and MOST * len(part) <= len(whole) and fuzz.partial_ratio(part, whole) >= _RESEMBLES
+
+
+def _outdoes(other: Line, line: Line) -> bool:
+    together = min(other.end, line.end) - max(other.start, line.start)
+    if other.motion is Motion.CRAWL:  # its letters may be followed as if they stood still, until it is found
+        return together > 0 and line.duration < GROWTH_SECONDS
+    lies_over_it = line.came is line.went is Change.AT_ONCE and other.start < line.start - BRIEF_SECONDS
+    return together > MOST * line.duration and _merit(other) > _merit(line) and not lies_over_it
+
+
+def _merit(line: Line) -> float:
+    return len(line.text) * weight(line.reading.confidence)
