@@ -21,6 +21,7 @@ def main() -> None:
             ["bench_index", captioned, "--only", "accuracy,speed,stages"],
             ["bench_index", captioned, "--", "--sampling", "keyframes"],
             ["bench_index", captioned, "--", "--ocr", "tesseract"],
+            ["trace_misses", real],
             ["bench_index", real, "--only", "speed,clips,stages"],
             ["bench_codecs", subtitles],
             ["bench_archive"],

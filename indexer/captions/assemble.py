@@ -1,7 +1,7 @@
 """The pieces of all of a video's segments -> its captions."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from indexer.captions.grouping import Block, group_lines
 from indexer.captions.kinds import Programme
@@ -15,15 +15,17 @@ from indexer.track.tolerances import BRIEF_SECONDS, is_long
 from indexer.transcribe.thumbnails import stacked
 
 
-def assemble(results: Sequence[SegmentResult]) -> list[Caption]:
+def assemble(results: Sequence[SegmentResult], on_progress: Callable[[float], None] = lambda _: None) -> list[Caption]:
     """In the order of their start. Those with no text are writing in a script that the reader does not know."""
     if not results:
         return []
     span = TimeRange(results[0].span.start, results[-1].span.end)
     pieces = with_motion_inferred([piece for result in results for piece in result.pieces])
     lines = without_misfits(with_watermarks_joined(join_pieces(pieces)))
+    on_progress(1)
     # Scenery is sifted out first, so that it does not join a caption or pass for a series.
     blocks = group_lines(_credible(group_lines(lines)))
+    on_progress(2)
     zones = find_zones(blocks)
     scored = list(zip(blocks, zones, overlay_scores(blocks, zones), strict=True))
     programme = Programme([(block, zone) for block, zone, overlay in scored if overlay > 0], span.end - span.start)

@@ -66,13 +66,18 @@ class _Chain:
     def __init__(self, first: Line) -> None:
         self.pieces = [first]
         self.last = self.best = first
-        self.seen_until = first.end  # whole or in part
+        self.see_until(first.end)
 
     def add(self, piece: Line) -> None:
         self.pieces.append(piece)
         self.last = max(self.last, piece, key=lambda each: each.end)
-        self.seen_until = max(self.seen_until, piece.end)
         self.best = max(self.best, piece, key=_weight)
+        self.see_until(max(self.seen_until, piece.end))
+
+    def see_until(self, time: float) -> None:
+        """It has shown, whole or in part, up to this time."""
+        self.seen_until = time
+        self.closes_at = time + self.patience()
 
     def patience(self, later: Line | None = None) -> float:
         """For how long it may be gone, and still go on as `later`."""
@@ -97,7 +102,7 @@ def _with_same_joined(lines: list[Line]) -> list[Line]:
     chains: list[_Chain] = []
     open_chains: list[_Chain] = []
     for line in sorted(lines, key=_by_time):
-        open_chains = [chain for chain in open_chains if line.start - chain.seen_until <= chain.patience()]
+        open_chains = [chain for chain in open_chains if line.start <= chain.closes_at]
         links = [(chain, chain.link(line)) for chain in open_chains if is_near(chain.last, line)]
         same = [
             chain for chain, how in links if how is Link.SAME and line.start - chain.seen_until <= chain.patience(line)
@@ -111,14 +116,15 @@ def _with_same_joined(lines: list[Line]) -> list[Line]:
             if how is Link.DIFFERENT and _replaces(line, chain.last):
                 open_chains.remove(chain)
             elif how is Link.PART and line.start - chain.seen_until <= chain.patience(line):
-                chain.seen_until = max(chain.seen_until, line.end)
+                chain.see_until(max(chain.seen_until, line.end))
     return [_joined(chain.pieces) for chain in chains]
 
 
-def is_near(earlier: Line, later: Line) -> bool:
+def is_near(one: Line, other: Line) -> bool:
     """A quick test, for the many pairs that are far apart."""
-    return bool(earlier.route or later.route) or (
-        earlier.box.top < later.box.bottom and later.box.top < earlier.box.bottom
+    a, b = one.box, other.box
+    return bool(one.route or other.route) or (
+        a.top < b.bottom and b.top < a.bottom and a.left < b.right and b.left < a.right
     )
 
 

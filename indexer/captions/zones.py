@@ -85,10 +85,14 @@ def _alike(one: float, other: float) -> bool:
 
 
 def _returns(block: Block, earlier: Block) -> bool:
-    shared = block.box.intersection(earlier.box)
-    in_line = is_aligned(block.main.box, earlier.main.box) or block.main.box.thickness != block.main.box.height
-    in_place = in_line and shared.width > 0 and 2 * shared.height > min(block.box.height, earlier.box.height)
-    in_turn = block.start > earlier.start + earlier.duration / 2
+    if block.box.top >= earlier.box.bottom or earlier.box.top >= block.box.bottom:  # quick, for the many far apart
+        return False
+    shared, line = block.box.intersection(earlier.box), block.main
     return (
-        in_place and in_turn and block.main.motion is earlier.main.motion is Motion.STILL and same_style(block, earlier)
+        shared.width > 0
+        and 2 * shared.height > min(block.box.height, earlier.box.height)
+        and block.start > earlier.start + earlier.duration / 2
+        and line.motion is earlier.main.motion is Motion.STILL
+        and (is_aligned(line.box, earlier.main.box) or line.box.thickness != line.box.height)
+        and same_style(block, earlier)
     )

@@ -101,7 +101,7 @@ def read_sidecars(file: Found, on_progress: OnProgress) -> Subtitles:
 def join_segments(results: Sequence[SegmentResult], on_progress: OnProgress) -> list[Caption]:
     from indexer.captions.assemble import assemble
 
-    return assemble(results)
+    return assemble(results, on_progress)
 
 
 def _reach(file: Found, settings: Settings) -> Path:
