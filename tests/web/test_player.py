@@ -171,7 +171,7 @@ def test_space_presses_a_button_that_was_reached_by_tab(page):
     page.goto("/?watch=1&t=0")
     wait_at(page, 0)
     page.locator("#position").click()
-    for key in ["Tab", "Tab", "Space"]:
+    for key in ["Tab", "Tab", "Tab", "Space"]:  # past Play and the field for a time
         page.keyboard.press(key)
     expect(page.locator("#mute")).to_have_attribute("aria-pressed", "true")
 
