@@ -14,6 +14,7 @@ from indexer.track.tolerances import (
     HIDDEN_SECONDS,
     HOLD_SECONDS,
     SLACK,
+    STIRRED,
     is_same_row,
     overlap,
 )
@@ -81,7 +82,10 @@ class _Chain:
 
     def patience(self, later: Line | None = None) -> float:
         """For how long it may be gone, and still go on as `later`."""
-        is_logo = in_corner(self.last.box, self.last.frame) and self.last.went is not Change.AT_ONCE
+        has_outlasted_a_shot = any(piece.stir > STIRRED for piece in (self.last, self.best))
+        is_logo = (
+            has_outlasted_a_shot and in_corner(self.last.box, self.last.frame) and self.last.went is not Change.AT_ONCE
+        )
         if is_faint(self.last) or self.last.running or is_logo:
             return WATERMARK_SECONDS
         if self.last.went in _CLEAN and later and later.came in _CLEAN and not is_faint(later):

@@ -48,8 +48,7 @@ _TEXT = {
     "is an overlay": 1.0,
     "cuts in or out": 1.25,
     "stands where captions do": 2.0,
-    "goes with a longer line": 2.0,
-    "is one large shape": -2.0,
+    "is short, but goes with a longer line": 2.0,
     "is a glimpse": -4.0,
 }
 
@@ -80,8 +79,7 @@ def text_score(line: Line, block: Block, zone: Zone, overlay: float) -> float:
         "is an overlay": min(max(overlay / 2, -1), 1),
         "cuts in or out": cut_in,
         "stands where captions do": is_expected,
-        "goes with a longer line": len(letters_of(block.main.text)) > max(letters, 2),
-        "is one large shape": letters <= 1 and is_large(line.box, line.frame),
+        "is short, but goes with a longer line": letters <= 2 < len(letters_of(block.main.text)),
         "is a glimpse": line.duration < BRIEF_SECONDS and not cut_in,
     }
     return sum(_TEXT[name] * amount for name, amount in evidence.items())
@@ -101,7 +99,7 @@ def _overlay_score(line: Line, block: Block, zone: Zone, showing: int, like_scen
         "is near the top or the bottom": is_at_edge(block.box, line.frame),
         "is large": is_large(line.box, line.frame) and len(line.text) > 1,
         "is centred": is_centred(block.box, line.frame),
-        "has many words": len(letters_of(block.text)) >= _MANY_LETTERS,
+        "has many words": len(letters_of(block.text)) >= _MANY_LETTERS and not line.reading.doubts,
         "is one of a series": zone.is_series,
         "runs as a clock": line.running,
         "is one of a crowd": showing >= _CROWD and line.flat < PAGE and line.motion is not Motion.ROLL,

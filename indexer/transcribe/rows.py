@@ -1,15 +1,31 @@
-"""Parts a sighting that may hold two rows of text."""
+"""Other ways to cut out a line whose box was too high: closer around its letters, or as two rows."""
 
 from dataclasses import replace
 
+import cv2
 import numpy as np
 
 from indexer.pixels import Image
 from indexer.track.ink import extreme_tones, ink_marks, stroke_sides
 from indexer.track.sightings import Sighting
+from indexer.track.tolerances import LEGIBLE_PIXELS
 
+_BODY = 0.4  # of the strokes in its busiest row: the rows with more are the bodies of its letters
+_BODY_MARGIN = 0.6  # of their height, above and below
+_LOOSE = 0.7  # of a view's height: a cut that keeps more is not worth a reading
 _LOWEST = 56  # pixels; detectors do tell the rows of smaller text apart
 _EDGE = 0.35  # of its height, at the top and at the bottom, where no gap between two rows can lie
+
+
+def closely_cut(sighting: Sighting) -> Sighting | None:
+    """With only the rows around the bodies of its letters, if that leaves out much, as it does with flourishes."""
+    view = sighting.views[0]
+    strokes = cv2.absdiff(view[:, 1:], view[:, :-1]).sum(axis=1)
+    body = np.flatnonzero(strokes - strokes.min() >= _BODY * np.ptp(strokes))
+    margin = _BODY_MARGIN * (body[-1] + 1 - body[0])
+    rows = slice(max(round(body[0] - margin), 0), round(body[-1] + 1 + margin))
+    is_closer = LEGIBLE_PIXELS < len(view[rows]) < _LOOSE * len(view)
+    return replace(sighting, views=tuple(view[rows] for view in sighting.views)) if is_closer else None
 
 
 def two_rows(sighting: Sighting) -> list[Sighting]:

@@ -21,7 +21,7 @@ from indexer.track.tolerances import (
     is_long,
 )
 from indexer.transcribe.clocks import ClockWatch
-from indexer.transcribe.rows import two_rows
+from indexer.transcribe.rows import closely_cut, two_rows
 from indexer.transcribe.thumbnails import thumbnail
 from indexer.transcribe.tickers import read_ribbon
 from indexer.transcribe.votes import vote
@@ -63,6 +63,8 @@ class Transcriber:
     def _read_waiting(self) -> None:
         sightings, self._waiting = self._waiting, []
         readings = self._read([_median(sighting) for sighting in sightings])
+        for index, (sighting, reading) in enumerate(zip(sightings, readings, strict=True)):
+            sightings[index], readings[index] = self._as_it_is_or_cut_closer(sighting, reading)
         unsure = [
             (index, view)
             for index, (sighting, reading) in enumerate(zip(sightings, readings, strict=True))
@@ -79,18 +81,21 @@ class Transcriber:
                     self._pieces.append(replace(piece, picture=thumbnail(part.picture)))
                     self._clocks.add(piece)
 
+    def _as_it_is_or_cut_closer(self, sighting: Sighting, reading: Reading) -> tuple[Sighting, Reading]:
+        piece = sighting.piece
+        is_promising = piece.box.height == piece.box.thickness and is_long(piece.box) and piece.style.contrast >= FAINT
+        if is_promising and _is_unsure(reading) and not reading.foreign and (closer := closely_cut(sighting)):
+            [other] = self._read([_median(closer)])
+            if _merit(other) > _merit(reading):
+                return closer, other
+        return sighting, reading
+
     def _as_one_or_two_rows(self, sighting: Sighting, reading: Reading) -> list[tuple[Sighting, Reading]]:
         """Detectors take large lines that touch for one. Read apart, they make more sense."""
-        if (
-            (reading.doubts or reading.confidence < MOST)
-            and _seems_overlaid(sighting.piece)
-            and (rows := two_rows(sighting))
-        ):
+        if _is_unsure(reading) and _seems_overlaid(sighting.piece) and (rows := two_rows(sighting)):
             readings = self._read([_median(row) for row in rows])
-            if (
-                sum(map(_merit, readings)) > 2 * MOST * _merit(reading)
-                and min(each.confidence for each in readings) > MOST
-            ):
+            is_better = sum(map(_merit, readings)) > 2 * MOST * _merit(reading)
+            if is_better and min(each.confidence for each in readings) > MOST:
                 return list(zip(rows, readings, strict=True))
         return [(sighting, reading)]
 
@@ -135,6 +140,10 @@ def _median(sighting: Sighting) -> Image:
 def _spread(views: tuple[Image, ...], count: int) -> list[Image]:
     count = min(count, len(views))
     return [views[(2 * index + 1) * len(views) // (2 * count)] for index in range(count)]
+
+
+def _is_unsure(reading: Reading) -> bool:
+    return bool(reading.doubts) or reading.confidence < MOST
 
 
 def _needs_votes(reading: Reading) -> bool:

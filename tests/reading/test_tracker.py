@@ -1,9 +1,12 @@
 """The tracker and the transcriber, with a scripted detector and reader."""
 
+from dataclasses import replace
+from functools import reduce
+
 import numpy as np
 import pytest
 
-from indexer.model import Change, Motion
+from indexer.model import Box, Change, Motion
 from indexer.transcribe.transcriber import Transcriber
 from tests.drawing import Text
 from tests.reading.scripted import BrightDetector, ScriptedReader, reading, sightings_of
@@ -91,3 +94,25 @@ def test_a_running_clock_is_not_read_at_every_tick():
         transcriber.add(sighting)
     assert transcriber.finish()[-1].end == pytest.approx(8)
     assert reader.calls == 3 < len(sightings)
+
+
+def test_an_unsure_line_in_too_high_a_box_is_read_again_cut_closer():
+    [sighting] = sightings_of([Text("Boats stay in harbour", 0.2, 1)], 1.2)
+    loose = replace(sighting, views=(np.pad(sighting.views[0], ((30, 30), (0, 0)), "edge"),))
+    transcriber = Transcriber(ScriptedReader(reading("Bo s", "s", 0.4), reading("Boats stay in harbour")))
+    transcriber.add(loose)
+    assert [piece.text for piece in transcriber.finish()] == ["Boats stay in harbour"]
+
+
+def test_two_large_rows_in_one_box_are_read_apart():
+    class OneBox(BrightDetector):
+        def detect(self, picture):
+            return [reduce(Box.union, boxes)] if (boxes := super().detect(picture)) else []
+
+    [sighting] = sightings_of(
+        [Text("BIG HARBOUR\nSTORM NEWS", 0.2, 1.4, at=(100, 100), size=48)], 1.6, detector=OneBox()
+    )
+    transcriber = Transcriber(ScriptedReader(reading("B", "B", 0.3), reading("BIG HARBOUR"), reading("STORM NEWS")))
+    transcriber.add(sighting)
+    upper, lower = transcriber.finish()
+    assert (upper.text, lower.text) == ("BIG HARBOUR", "STORM NEWS") and upper.box.bottom == lower.box.top

@@ -3,7 +3,7 @@
 import pytest
 
 from indexer.model import Box, Change, Kind, Motion
-from tests.reading.scripted import DULL, ON_BLACK, ON_PAPER, ON_PLATE, captions_of, piece, reading
+from tests.reading.scripted import DULL, ON_BLACK, ON_PAPER, ON_PLATE, OUTLINED, captions_of, piece, reading
 
 SPEECH = ["Where were you", "Down at the quay", "All night long", "Until the tide turned"]
 WITH_SHOT = {"came": Change.CUT, "went": Change.CUT}
@@ -117,3 +117,23 @@ def test_a_board_with_the_colours_of_boards_that_move_is_in_the_scene():
     still = piece("COAST BANK", 10, 17, left=60, **board)
     panned = piece("COAST AIR", 2, 4, left=500, motion=Motion.WANDER, **board)
     assert kinds([still]) != [Kind.SCENE] and kinds([panned, still]) == [Kind.SCENE] * 2
+
+
+@pytest.mark.parametrize(
+    ("evidence", "kind"),
+    [
+        ({}, Kind.SCENE),
+        ({"style": DULL._replace(plain=1), "flat": 0.9, "left": None}, Kind.TITLE),
+        ({"style": OUTLINED}, Kind.TITLE),
+        ({"style": OUTLINED, "motion": Motion.WANDER}, Kind.SCENE),
+    ],
+    ids=["dull", "on a card", "crisp", "crisp but wandering"],
+)
+def test_what_marks_an_overlay_that_shows_throughout(evidence, kind):
+    look = {"left": 300, "top": 300, "style": DULL, "came": Change.UNSEEN, "went": Change.UNSEEN} | evidence
+    assert kinds([piece("Low tide", 0, 5, **look)]) == [kind]
+
+
+def test_a_running_clock_is_an_overlay_however_dull():
+    look = {"left": 300, "top": 300, "style": DULL, "came": Change.GRADUAL, "went": Change.GRADUAL}
+    assert kinds(series([f"10:15:0{second}" for second in range(4)], seconds=1, **look)) == [Kind.CLOCK]
