@@ -16,6 +16,7 @@ _EM_IN_PITCHES, _EM_IN_HEIGHTS = 2, 0.7  # the size of the type, by two rough me
 _DASH_LENGTHS = 0.42, 0.66  # ems: between a hyphen and an en dash, and between that and an em dash
 _BARS = [
     (regex.compile(r"(?<=\b[lI]')[Il]{1,2}\b"), "ll"),  # I'll
+    (regex.compile(r"¡(?=\p{Ll}[^!]*\.$)"), "i"),  # a plain sentence has no ¡
     (regex.compile(r"\bl(?=[nmt]\p{Ll}{3})"), "I"),  # no long word begins so
     (regex.compile(r"(?<=^|[^\d=] |^[-–—\"“])l(?=[,!?]|\.\.|[ ]\p{L}|'(?:m|ll|ve|d)\b)"), "I"),  # the English word
     (regex.compile(r"\bI(?='[aeiouhàâéèêîôœÉ])"), "l"),  # the French and Italian article

@@ -75,11 +75,20 @@ def mended(letters: list[Letter], signs: list[Sign], line: LinePicture) -> list[
 
 
 def _with_notes(letters: list[Letter], seen: list[Letter]) -> list[Letter]:
-    """Chinese and Japanese need only the ♪ at either end, and to lose a weak 。 that is a last dot of …"""
+    """Chinese and Japanese need only the ♪ at either end, and to lose a … or 。 that is a part of one … read again."""
     if not seen:
         return letters
-    if len(letters) > 1 and letters[-1].text == "。" and letters[-1].confidence < _SURE and seen[-1].text == "…":
+    if (
+        "".join(letter.text for letter in letters[-2:]) == "…。"
+        and seen[-1].text == "…"
+        and seen[-1].confidence > _SURE
+    ):
         letters = letters[:-1]
+    if sum(letter.text == "…" for letter in seen) == 1:
+        repeats = [
+            b for a, b in pairwise(letters) if a.text == b.text == "…" and min(a.confidence, b.confidence) < _LIKELY
+        ]
+        letters = [letter for letter in letters if letter not in repeats]
     if seen[0].text == "♪" != letters[0].text and seen[0].confidence > _SURE:
         letters = [seen[0], *letters]
     if len(seen) > 1 and seen[-1].text == "♪" != letters[-1].text and seen[-1].confidence > _SURE:
@@ -98,7 +107,7 @@ def _with_ligatures(letters: list[Letter]) -> list[Letter]:
 
 
 def _letters_and_spaces(signs: list[Sign], width: int) -> tuple[list[Letter], list[float]]:
-    """The signs as PP-OCR's letters are given, and the columns of the sure spaces."""
+    """The signs as PP-OCR's letters are given, and the columns of the likely spaces."""
     letters, spaces, space = [], [], 0.0
     each = iter(signs)
     for letter in graphemes("".join(sign.text for sign in signs)):
@@ -106,7 +115,7 @@ def _letters_and_spaces(signs: list[Sign], width: int) -> tuple[list[Letter], li
         column, confidence = parts[0].place * width, min(part.confidence for part in parts)
         if letter[0] == " ":
             space = confidence
-            spaces += [column] * (confidence > _LIKELY)
+            spaces += [column] * (confidence > 0.5)
         else:
             text = unicodedata.normalize("NFC", letter).translate(_APOSTROPHES)
             letters.append(Letter(text, column, confidence, space, apart=space >= 0.5))

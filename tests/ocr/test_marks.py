@@ -41,6 +41,8 @@ def test_marks_and_look_alikes(reader, text, name):
         ("Rocky Il and Edward Ill died", "Rocky II and Edward III died"),
         ("5 l of milk, l = 2", "5 l of milk, l = 2"),
         ("Il pleut. Il neige", "Il pleut. Il neige"),
+        ("Go ¡f you can.", "Go if you can."),
+        ("y ¡vamos ya!", "y ¡vamos ya!"),
         ("Acme ltd", "Acme ltd"),
     ],
 )
