@@ -60,6 +60,7 @@ def mended(letters: list[Letter], signs: list[Sign], line: LinePicture) -> list[
     if any(_shape(letter.text) == ANY_HAN for letter in letters):
         return _with_phrases_apart(_with_notes(letters, seen), spaces)
     letters = _with_ligatures([letter._replace(text=_narrow(letter.text)) for letter in letters])
+    seen = _without_lone_letters(seen)
     result: list[Letter] = []
     for is_same, read, other in _parts(letters, seen):
         if is_same:
@@ -72,6 +73,15 @@ def mended(letters: list[Letter], signs: list[Sign], line: LinePicture) -> list[
         else:
             result += letters[read]
     return with_dashes_measured(result, line)
+
+
+def _without_lone_letters(seen: list[Letter]) -> list[Letter]:
+    """A space that leaves a letter alone is more often wide spacing, as in a logo, unless the letter is I or A."""
+    edges = [True, *(bool(letter.apart) for letter in seen[1:]), True]
+    alone = {
+        n for n, one in enumerate(seen) if edges[n] and edges[n + 1] and one.text.isalpha() and one.text not in "IAa"
+    }
+    return [one._replace(space_before=0.0) if {n - 1, n} & alone else one for n, one in enumerate(seen)]
 
 
 def _with_notes(letters: list[Letter], seen: list[Letter]) -> list[Letter]:
@@ -157,10 +167,7 @@ def _pooled(read: Letter, seen: Letter, follows: bool) -> Letter:
         read = read._replace(text=seen.text, confidence=seen.confidence)
     if not follows or seen.space_before < _SURE:
         return read
-    if read.text.isalpha():
-        is_space = read.space_before > _SOME_SPACE or seen.space_before > _CERTAIN
-    else:  # marks and digits bring their own blank
-        is_space = read.space_before > 10 * _SOME_SPACE
+    is_space = read.text.isalpha() or read.space_before > 10 * _SOME_SPACE  # marks and digits bring their own blank
     return read._replace(space_before=max(read.space_before, 0.5)) if is_space else read
 
 

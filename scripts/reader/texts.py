@@ -88,7 +88,8 @@ def _token(script: Script, language: str, rng: Random, case: Callable[[str], str
     if kind < 0.055:
         return _number(rng)
     if kind < 0.09 and script not in (Script.LATIN, Script.UNKNOWN):
-        return rng.choice([str, str.title, str.upper])(_word(Script.LATIN, "en", rng)[:7])
+        word = _word(Script.LATIN, "en", rng)[:7]
+        return rng.choice([word, word.title(), word.upper()])
     if kind < 0.17 and language == "en":
         return case(rng.choice(_NARROW_WORDS.split()))
     if kind < 0.23 and script is Script.LATIN:  # I against l, where only their shapes can tell
