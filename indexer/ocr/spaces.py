@@ -43,7 +43,9 @@ def split_words(letters: Sequence[Letter], ink: Ink, height: int) -> tuple[Word,
             is_space = after.apart
         elif is_unspaced(before.text) and is_unspaced(after.text):  # evenly set; their marks bring their own blank
             apart = after.center - before.center > 1.2 * pitch and before.text.isalnum() and after.text.isalnum()
-            is_space = apart and (after.space_before >= 0.5 or gap > usual + _WIDE_GAP * height / 2)
+            # Narrow kana leave wide gaps too, so a gap needs a hint from the reader, or room for a whole character.
+            is_possible = after.space_before > 1e-3 or after.center - before.center > 1.6 * pitch
+            is_space = apart and (after.space_before >= 0.5 or (is_possible and gap > usual + _WIDE_GAP * height / 2))
         else:
             is_space = after.space_before == 1 or (
                 gap > narrowest and _is_space(before, after, gap, space, usual, height)
