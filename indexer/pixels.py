@@ -12,7 +12,7 @@ Image = NDArray[Any]  # uint8: rows x columns when grey, rows x columns x 3 when
 
 def percentile(values: Image, share: float) -> int:
     """The level below which `share` of some 8-bit values lie."""
-    counts = np.bincount(values.ravel(), minlength=1).cumsum()
+    counts = cv2.calcHist([values], [0], None, [256], [0, 256]).cumsum() if values.size else np.zeros(1)
     return int(np.searchsorted(counts, share * counts[-1]))
 
 

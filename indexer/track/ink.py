@@ -46,7 +46,7 @@ def style_of(picture: Image, tones: Image, among: Image | None = None) -> Style:
     cores = marks & (tones >= core if is_light else tones <= core)
     blank = ~(sides | marks)
     ground = _color(picture[::2, ::2][blank[::2, ::2]])
-    rows = tones if tones.shape[1] >= len(tones) else tones.T
+    rows = (tones if tones.shape[1] >= len(tones) else tones.T)[:, ::2]
     middles = np.sort(rows, axis=1)[:, rows.shape[1] // 2, None].astype(int)
     plain = np.mean(np.abs(rows - middles) <= SAME_TONE, axis=1)
     plain = min(plain[: len(plain) // 2 + 1].max(), plain[len(plain) // 2 :].max())

@@ -37,6 +37,7 @@ class Search:
         self._finder, self._history, self._known = Finder(detector), history, known
         self._brightness = Gate(history, lambda probe: probe.small)
         self._color = Gate(history, lambda probe: probe.tint)
+        self._is_color_due = False
         self._paid_until = self._weighed = self._swept = self._scouted = -float("inf")
         self._barren: list[tuple[float, Velocity]] = []
 
@@ -54,7 +55,8 @@ class Search:
     def new_lines(self, moving: list[Box], roll: Velocity | None) -> Iterator[Detected]:
         """Those of the latest probe. `moving` hides text that is known to glide, and `roll` is its velocity, if any."""
         edges = self._brightness.advance(moving)
-        if self._color.advance(moving, self._brightness.edges.strength):
+        self._is_color_due = not self._is_color_due  # such text is rare, so it gets every second probe
+        if self._is_color_due and self._color.advance(moving, self._brightness.edges.strength):
             yield from self._candidates(self._color, roll)
         if edges:
             yield from self._candidates(self._brightness, roll)

@@ -108,6 +108,8 @@ class Track:
         """Go on to a later frame. Gives the finished sighting if the line is no longer there."""
         if frame.time - self.start > GROWTH_SECONDS:
             self.before = None
+        if self._is_coasting(frame):
+            return None
         if self._is_untouched(frame):
             self._shown = self._shown._replace(frame=frame, pose=self._shown.pose._replace(time=frame.time))
             self.course.extend(self._shown.pose)
@@ -196,6 +198,13 @@ class Track:
         self._pattern.expect(opacity)
         if opacity > MOST:
             self._moment = look.frame.time
+
+    def _is_coasting(self, frame: Frame) -> bool:
+        """A line that rolls far from the frame's edges need not be looked at in every probe."""
+        if not self.course.rolling or frame.time - self._shown.frame.time > MOST * BRIEF_SECONDS:
+            return False
+        ahead = self._window.line(self.course.moved(self.course.last, frame.time + BRIEF_SECONDS))
+        return frame.time - self.start > GROWTH_SECONDS and ahead.covered_by(frame.bounds) == 1
 
     def _is_untouched(self, frame: Frame) -> bool:
         """On a bar or a page, a line's pixels stay as they were. It is still looked at now and then, for its views."""

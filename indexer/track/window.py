@@ -8,7 +8,7 @@ from indexer.model import Box
 from indexer.pixels import Image, without_comb
 from indexer.track.course import Pose
 from indexer.track.ink import stroke_sides
-from indexer.track.tolerances import MARGIN_ACROSS, MARGIN_ALONG
+from indexer.track.tolerances import FAINT, MARGIN_ACROSS, MARGIN_ALONG
 from indexer.video.frame import Frame
 
 _PATCH_HEIGHT = 44  # pixels; taller lines are compared at a smaller size
@@ -26,7 +26,8 @@ class Window:
         self.inner = line.shifted(-outer.left, -outer.top).scaled(1 / self.step)  # the line, in a patch
         self.origin = Pose(frame.time, outer.left + self._extent[0] / 2, outer.top + self._extent[1] / 2)
         self._chroma: int | None = None  # the plane to use in place of brightness
-        contrasts = [self._contrast(frame, plane) for plane in (None, 0, 1)]
+        contrasts = [self._contrast(frame, None)]
+        contrasts += [self._contrast(frame, plane) for plane in (0, 1) if contrasts[0] < FAINT]
         # Colour is stored blurred, so it is used only for text that brightness hardly shows.
         self._chroma = None if max(contrasts) <= 2 * contrasts[0] else contrasts.index(max(contrasts)) - 1
 
