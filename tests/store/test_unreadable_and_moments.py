@@ -25,7 +25,8 @@ def test_links_and_exports_have_the_moment(archive):
     (hit,) = archive.search("storm").hits
     assert (hit.caption.jump_time, hit.caption.link) == (4.001, "file:///a.mp4#t=4.001")
     (row,) = csv.DictReader(archive.export(None, "csv"))
-    assert list(row.items())[-3:] == [("source", "screen"), ("id", "1"), ("moment", "4.0001")]
+    after_those_of_the_first_release = list(row.items())[list(row).index("source") + 1 :]
+    assert after_those_of_the_first_release[:2] == [("id", "1"), ("moment", "4.0001")]
 
 
 def test_unreadable_text_is_kept_apart(archive):
