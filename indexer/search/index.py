@@ -125,7 +125,8 @@ class SearchIndex:
     def _seal(self, segment: Any) -> Path:
         """An empty file, named by a digest of the sizes and times of the segment's files, which any write changes."""
         name = segment.segment_id()
-        files = (file for file in os.scandir(self._folder) if file.name.startswith(name) and ".seal" not in file.name)
+        with os.scandir(self._folder) as entries:
+            files = [file for file in entries if file.name.startswith(name) and ".seal" not in file.name]
         facts = sorted((file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files)
         digest = hashlib.sha256(repr((_LAYOUT, segment.doc_count_all(), facts)).encode()).hexdigest()
         return self._folder / f"{name}.{digest[:32]}.seal"
