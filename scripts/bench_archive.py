@@ -129,7 +129,7 @@ def unchanged(folder: Path, db: Path) -> None:
     first, *others = copies(folder, 10_000)
     index(first, db)
     with reading(db) as connection:
-        record, captions = video_records(connection)[str(first)], captions_of(connection, str(first))
+        record, captions = video_records(connection)[str(first)], list(captions_of(connection, str(first)))
     with Writer(db) as writer:
         for path in others:
             writer.store(replace(record, path=str(path), modified_ns=path.stat().st_mtime_ns), captions)
