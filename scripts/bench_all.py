@@ -1,4 +1,4 @@
-"""Prints every table of docs/benchmarks.md and the measured ones of docs/detectors.md. It takes about half an hour.
+"""Prints the timings of docs/benchmarks.md and the measured tables of docs/detectors.md. It takes about an hour.
 
     python -m scripts.bench_all DATA
 
@@ -28,6 +28,7 @@ def main() -> None:
             ["bench_catalogue"],
             ["bench_estimate", real],
             ["bench_search", "--keep", kept],
+            ["bench_search", "--a-video", "100", "--catalogue"],
             ["bench_web", "--keep", kept],
             ["bench_detectors", "--pictures", pictures, "--videos", subtitles, news],
         ]
