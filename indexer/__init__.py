@@ -9,21 +9,11 @@ if TYPE_CHECKING:
     from indexer.errors import CapdexError, InputError
     from indexer.export import Format, HitFormat
     from indexer.model import Box, FileState, Kind, Source
-    from indexer.records import (
-        Catalogued,
-        Chapter,
-        Correction,
-        Fields,
-        Filters,
-        Grouping,
-        Hit,
-        Order,
-        Overview,
-        Results,
-        Stat,
-        StoredCaption,
-        Video,
-    )
+    from indexer.records.catalogue import Catalogued, Fields
+    from indexer.records.filters import Filters
+    from indexer.records.hits import Hit, Order, Results
+    from indexer.records.stats import Grouping, Stat
+    from indexer.records.stored import Chapter, Correction, Overview, StoredCaption, Video
 
 # ONNX Runtime reports to its maker unless this is set when it loads. Any process that runs capdex, on any machine,
 # comes through here before it loads ONNX Runtime.
@@ -55,11 +45,19 @@ __all__ = [
     "Video",
 ]
 
+_HOMES = (
+    "errors",
+    "model",
+    *(f"records.{name}" for name in ("stored", "filters", "hits", "stats", "catalogue")),
+    "export",
+    "archive",
+)
+
 
 def __getattr__(name: str) -> Any:
     """Public names load on first use, so that importing one stage does not import the rest."""
     if name in __all__:
-        for home in ("errors", "model", "records", "export", "archive"):
+        for home in _HOMES:
             if value := getattr(import_module(f"{__name__}.{home}"), name, None):
                 return value
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -12,33 +12,21 @@ from typing import TYPE_CHECKING, Self
 from indexer.errors import InputError, NotFoundError
 from indexer.export import SLIDE_KINDS, Format, HitFormat, edits, iiif, subtitles, tables
 from indexer.model import FileState, Kind, TimeRange
-from indexer.naming import chosen_videos, one_video, videos_containing
-from indexer.records import (
-    Catalogued,
-    Chapter,
-    Correction,
-    Fields,
-    Filters,
-    Grouping,
-    Hit,
-    Order,
-    Overview,
-    Results,
-    Stat,
-    StoredCaption,
-    Stream,
-    Video,
-    VideoName,
-)
+from indexer.records.catalogue import Catalogued, Fields
+from indexer.records.filters import Filters, VideoName
+from indexer.records.hits import Hit, Order, Results, Stream
+from indexer.records.stats import Grouping, Stat
+from indexer.records.stored import Chapter, Correction, Overview, StoredCaption, Video
 from indexer.store import corrections, queries
-from indexer.store.connection import editing, reading
+from indexer.store.naming import chosen_videos, one_video, videos_containing
+from indexer.store.transactions import editing, reading
 from indexer.trends.tables import columns_from
 
 if TYPE_CHECKING:
-    from indexer.catalogue.dates import DateOrder
     from indexer.search.index import SearchIndex
     from indexer.search.searcher import Search
     from indexer.slides.finding import Slide
+    from indexer.times.dates import DateOrder
     from indexer.trends.holdings import Holdings
     from indexer.trends.selection import Selection
 
@@ -276,8 +264,8 @@ class Archive:
         encoding: str | None = None,
     ) -> Catalogued:
         """Give videos the fields in a CSV file. `aired` names the columns of date and time, if none is called so."""
-        from indexer.catalogue.dates import DateOrder
         from indexer.catalogue.loading import load_catalogue
+        from indexer.times.dates import DateOrder
 
         columns = [aired] if isinstance(aired, str) else aired
         return load_catalogue(self.path, Path(file), columns, DateOrder(dates) if dates else None, encoding)

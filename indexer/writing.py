@@ -62,3 +62,8 @@ def letters_of(text: str) -> str:
 
 def _is_vowel_sign(character: str) -> bool:
     return "\u0900" <= character <= "\u0eff" and unicodedata.category(character).startswith("M")
+
+
+def comparable(path: str) -> str:
+    """Without case, and with accents encoded one way: macOS and keyboards differ in that."""
+    return unicodedata.normalize("NFC", path).casefold()

@@ -12,9 +12,9 @@ import cv2
 import numpy as np
 
 from indexer.errors import InputError
-from indexer.pixels import Image
-from indexer.video.draw import Color, Text, draw_texts
-from indexer.video.write import write_video
+from indexer.pictures.pixels import Image
+from indexer.video.drawing.draw import Color, Text, draw_texts
+from indexer.video.drawing.write import write_video
 
 QUERY = "lighthouse"
 _WIDTH, _HEIGHT, _FPS, _SECONDS = 960, 540, 25, 14

@@ -10,8 +10,8 @@ from indexer.model import SegmentResult, TimeRange
 from indexer.settings import Settings
 from indexer.track.tracker import Tracker
 from indexer.transcribe.transcriber import Transcriber
-from indexer.video.decode import FrameStream
-from indexer.video.records import Segment, VideoInfo
+from indexer.video.decoding.decode import FrameStream
+from indexer.video.info import Segment, VideoInfo
 from pipelines.engines import load_detector, load_reader
 
 # A segment is read this far into the next, so that a caption at the seam is seen whole by one of the two.

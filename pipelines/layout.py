@@ -9,12 +9,13 @@ from rapidfuzz import fuzz
 from indexer.archive import Archive
 from indexer.export.text import plain_lines
 from indexer.model import Box
-from indexer.records import Correction, StoredCaption, VideoName
+from indexer.records.filters import VideoName
+from indexer.records.stored import Correction, StoredCaption
 from indexer.settings import Settings
 from indexer.slides.layout import Phrase, laid_out
 from indexer.slides.reading import read_phrases
 from indexer.slides.screens import Line, lines_of, share_place
-from indexer.video.decode import frame_at
+from indexer.video.decoding.decode import frame_at
 from pipelines.engines import load_detector, load_reader
 
 _SAME_TEXT = 85  # likeness out of 100

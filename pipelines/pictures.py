@@ -12,8 +12,8 @@ from indexer.errors import InputError
 from indexer.evaluate.dataset import Sample
 from indexer.evaluate.deteval import Score, deteval
 from indexer.model import Box
-from indexer.pictures import load_picture
-from indexer.pixels import Image
+from indexer.pictures.files import load_picture
+from indexer.pictures.pixels import Image
 
 MAX_NAME_BYTES = 180  # leaves room for a stage's name within the 255 that file systems allow
 

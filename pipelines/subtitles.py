@@ -14,10 +14,10 @@ from indexer.subtitles.cues import Cue, captions_of
 from indexer.subtitles.markup import plain_ass, plain_html
 from indexer.subtitles.pictures import PictureCues
 from indexer.subtitles.rolling import unrolled
-from indexer.video.closed_captions import caption_data
-from indexer.video.container import Media
-from indexer.video.records import SubtitleTrack, VideoInfo
-from indexer.video.subtitle_tracks import TAGGED_CODECS, subtitle_tracks, track_events
+from indexer.video.decoding.closed_captions import caption_data
+from indexer.video.decoding.subtitle_tracks import TAGGED_CODECS, subtitle_tracks, track_events
+from indexer.video.demux.container import Media
+from indexer.video.info import SubtitleTrack, VideoInfo
 from pipelines.engines import load_reader
 
 OnProgress = Callable[[float], None]

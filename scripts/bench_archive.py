@@ -24,11 +24,11 @@ import cv2
 import numpy as np
 import psutil
 
-from indexer.store.connection import reading
-from indexer.store.inventory import captions_of, video_records
+from indexer.store.inventory import captions_of, video_rows
+from indexer.store.transactions import reading
 from indexer.store.writer import Writer
-from indexer.video.draw import Text, draw_texts
-from indexer.video.write import write_video
+from indexer.video.drawing.draw import Text, draw_texts
+from indexer.video.drawing.write import write_video
 
 WORDS = """the council said that work on a new bridge over our river would begin before winter although several people
 who live near it have asked for more time to study plans which show how traffic might change"""
@@ -120,7 +120,7 @@ def memory(folder: Path, db: Path) -> None:
         figure = f"worker {run.worker_megabytes:.0f} MB, parent {run.parent_megabytes:.0f} MB"
         report(f"Peak memory, {count} minutes", figure, "flat")
     with reading(db) as connection:
-        captions = sum(len(list(captions_of(connection, path))) for path in video_records(connection))
+        captions = sum(len(list(captions_of(connection, path))) for path in video_rows(connection))
     report("Archive, an hour of subtitles", f"{db.stat().st_size / 1e6:.1f} MB, {captions} captions", "under 10 MB")
 
 
@@ -129,7 +129,7 @@ def unchanged(folder: Path, db: Path) -> None:
     first, *others = copies(folder, 10_000)
     index(first, db)
     with reading(db) as connection:
-        record, captions = video_records(connection)[str(first)], list(captions_of(connection, str(first)))
+        record, captions = video_rows(connection)[str(first)], list(captions_of(connection, str(first)))
     with Writer(db) as writer:
         for path in others:
             writer.store(replace(record, path=str(path), modified_ns=path.stat().st_mtime_ns), captions)

@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 
 from indexer import Archive
 from indexer.model import Caption, Kind
-from indexer.store.records import VideoRecord
+from indexer.store.rows import VideoRow
 from indexer.store.writer import Writer
 
 _CAPTIONS = 2000  # of the corrected video: an hour of news
@@ -30,7 +30,7 @@ def timed(name: str) -> Iterator[None]:
 def make_archive_and_catalogue(db: Path, sheet: Path, rows: int) -> None:
     """The catalogue is as a French Excel saves it. The videos are copies of one row, since storing each takes long."""
     with Writer(db) as writer:
-        writer.store(VideoRecord("/nas/first.ts"), [])
+        writer.store(VideoRow("/nas/first.ts"), [])
     lines = ["Catalogue;;;;;", "Title;File;Channel;Aired;Rights;Notes"]
     with closing(sqlite3.connect(db)) as connection, connection:
         columns = ", ".join(row[1] for row in connection.execute("PRAGMA table_info(videos)").fetchall()[2:])
@@ -57,7 +57,7 @@ def main() -> None:
             assert archive.add_name_pattern("{channel}_{aired}").videos == rows
         with Writer(db) as writer:
             captions = (Caption(n, n + 1, f"story {n} of the day", Kind.TICKER, None, 1) for n in range(_CAPTIONS))
-            writer.store(VideoRecord("/nas/first.ts"), captions)
+            writer.store(VideoRow("/nas/first.ts"), captions)
             caption = archive.search("story").hits[0].caption
             with timed("A correction, until search shows it"):
                 archive.correct(caption.id, text="lighthouse")

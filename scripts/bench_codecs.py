@@ -20,10 +20,10 @@ from typing import Any
 import cv2
 import numpy as np
 
-from indexer.pixels import Image
-from indexer.video.decode import frames_from
-from indexer.video.draw import Text, draw_texts
-from indexer.video.write import write_video
+from indexer.pictures.pixels import Image
+from indexer.video.decoding.decode import frames_from
+from indexer.video.drawing.draw import Text, draw_texts
+from indexer.video.drawing.write import write_video
 from scripts.bench_archive import WORDS
 from scripts.bench_index import head, row, share, side_by_side, tallies
 from scripts.scoring import Record, truth_of

@@ -26,8 +26,8 @@ from indexer.detect.ghoshal.model import Model
 from indexer.detect.registry import TRAINED
 from indexer.evaluate.dataset import Part, load_samples
 from indexer.evaluate.deteval import pool
-from indexer.pictures import load_picture
-from indexer.pixels import Image
+from indexer.pictures.files import load_picture
+from indexer.pictures.pixels import Image
 from pipelines.cli.output import print_table
 from pipelines.pictures import picture_detector, score_pictures
 from pipelines.training.ghoshal import accuracy, labelled_components

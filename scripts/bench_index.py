@@ -28,7 +28,7 @@ from indexer.ocr.ppocr import PPOCRReader
 from indexer.settings import Settings
 from indexer.track.tracker import Tracker
 from indexer.track.watch import Watch
-from indexer.video.decoder import Decoder
+from indexer.video.decoding.decoder import Decoder
 from indexer.video.probe import probe
 from pipelines.batch import tasks
 from pipelines.batch.discover import discover

@@ -29,7 +29,7 @@ import numpy as np
 from indexer import Archive, Filters, Order
 from indexer.model import Kind
 from indexer.store.fields import set_fields
-from indexer.store.records import VideoRecord
+from indexer.store.rows import VideoRow
 from indexer.store.writer import Writer
 
 CAPTIONS_AN_HOUR = 1000
@@ -79,7 +79,7 @@ class Language:
 def add_videos(db: Path, language: Language, paths: Sequence[str], captions: int) -> None:
     """The writer stores one video, and the others are copies of its row: far quicker than a transaction for each."""
     with Writer(db) as writer:
-        model = writer.store(VideoRecord(path="/model", duration=captions * 3.6, width=1280, height=720), [])
+        model = writer.store(VideoRow(path="/model", duration=captions * 3.6, width=1280, height=720), [])
     with closing(sqlite3.connect(db)) as connection, connection:
         connection.row_factory = sqlite3.Row
         row = dict(connection.execute("DELETE FROM videos WHERE id = ? RETURNING *", [model]).fetchall()[0])

@@ -24,9 +24,9 @@ import numpy as np
 from indexer import Archive
 from indexer.export import HitFormat
 from indexer.model import Box, Caption, Kind
-from indexer.store.records import VideoRecord
+from indexer.store.rows import VideoRow
 from indexer.store.writer import Writer
-from indexer.video.write import write_video
+from indexer.video.drawing.write import write_video
 from pipelines.web.guard import Access
 from pipelines.web.server import build_server, listen
 from scripts.bench_search import CHANNELS, Language, give_fields, kept, made_up_archive, main, report, start_table
@@ -192,7 +192,7 @@ def time_playing(client: Client, clock: Clock) -> None:
 def add_files(db: Path) -> None:
     with Writer(db) as writer:
         for number in range(LIBRARY_FILES):
-            writer.store(VideoRecord(f"/archive/{number // 100}/tape-{number}.mxf", duration=1800), [])
+            writer.store(VideoRow(f"/archive/{number // 100}/tape-{number}.mxf", duration=1800), [])
 
 
 def add_formats(db: Path) -> None:
@@ -205,7 +205,7 @@ def add_formats(db: Path) -> None:
             frames = (np.ascontiguousarray(scene[:height, 3 * n : 3 * n + width]) for n in range(SECONDS * 25))
             path = write_video(db.with_name(name), frames, **encoding)
             caption = Caption(1, 2, name, Kind.TITLE, Box(0, 0, 400, 40), 1, picture=jpeg)
-            writer.store(VideoRecord(str(path), duration=SECONDS, width=width, height=height), [caption])
+            writer.store(VideoRow(str(path), duration=SECONDS, width=width, height=height), [caption])
 
 
 def run(folder: Path, hours: int, clock: Clock) -> None:

@@ -10,9 +10,9 @@ import cv2
 import numpy as np
 
 from indexer.model import Kind
-from indexer.pixels import Image
-from indexer.video.draw import Text, draw_texts
-from indexer.video.write import write_video
+from indexer.pictures.pixels import Image
+from indexer.video.drawing.draw import Text, draw_texts
+from indexer.video.drawing.write import write_video
 
 SIZE, FPS, SECONDS = (640, 360), 25, 7
 _PHOTOGRAPHS = ["astronaut.png", "brick.png", "chelsea.png", "coffee.png", "grass.png", "gravel.png"]

@@ -27,10 +27,10 @@ from indexer.track.finder import Finder
 from indexer.track.sightings import Sighting
 from indexer.track.tolerances import MARGIN_ACROSS, MARGIN_ALONG, overlap
 from indexer.transcribe.transcriber import Transcriber
-from indexer.video.decode import frame_at
+from indexer.video.decoding.decode import frame_at
+from indexer.video.decoding.segments import plan_segments
 from indexer.video.frame import Frame
 from indexer.video.probe import probe
-from indexer.video.segments import plan_segments
 from pipelines.engines import load_detector, load_reader
 from pipelines.extract import extract_segment
 from scripts.bench_index import head, row, share

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 import pytest
 
-from indexer.video.draw import Text, draw_texts
-from indexer.video.write import write_video
+from indexer.video.drawing.draw import Text, draw_texts
+from indexer.video.drawing.write import write_video
 
 __all__ = ["Text", "draw_frames", "draw_picture", "draw_texts", "draw_video", "system_font", "write_video"]
 

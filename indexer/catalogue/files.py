@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from indexer.naming import comparable
+from indexer.writing import comparable
 
 _ABSOLUTE = re.compile(r"/|~/|[a-z]+:/")
 

@@ -4,15 +4,15 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from indexer.catalogue.dates import DateOrder
 from indexer.catalogue.files import Files
 from indexer.catalogue.patterns import AIRED, compiled
 from indexer.catalogue.sheet import Sheet
 from indexer.catalogue.table import read_rows
 from indexer.errors import InputError
-from indexer.records import Catalogued
+from indexer.records.catalogue import Catalogued
 from indexer.store import fields, queries
-from indexer.store.connection import editing, reading
+from indexer.store.transactions import editing, reading
+from indexer.times.dates import DateOrder
 
 
 def load_catalogue(

@@ -8,8 +8,8 @@ from datetime import datetime
 from functools import lru_cache
 from string import Formatter
 
-from indexer.catalogue.dates import parse_date
 from indexer.errors import InputError
+from indexer.times.dates import parse_date
 
 AIRED = "aired"
 _MAX_FIELDS = 10

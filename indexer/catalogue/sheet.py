@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from indexer.catalogue.dates import AmbiguousDateError, DateOrder, order_shown_by, parse_date
 from indexer.catalogue.files import Files
 from indexer.catalogue.patterns import AIRED, field_name
 from indexer.catalogue.table import Row
 from indexer.errors import InputError
-from indexer.records import UnmatchedRow
+from indexer.records.catalogue import UnmatchedRow
+from indexer.times.dates import AmbiguousDateError, DateOrder, order_shown_by, parse_date
 
 _FILE_HEADING = re.compile(r"(file|path|video)[ _-]?(name|path|file)?", re.IGNORECASE)
 _EXTENSION = re.compile(r"\.[a-z]\w{1,4}$", re.IGNORECASE)

@@ -3,7 +3,7 @@
 from typing import Protocol
 
 from indexer.model import Box
-from indexer.pixels import Image
+from indexer.pictures.pixels import Image
 
 
 class Detector(Protocol):

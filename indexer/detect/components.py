@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from indexer.detect.boxes import Array
-from indexer.pixels import Image
+from indexer.pictures.pixels import Image
 
 SAMPLE_PIXELS = 2000  # cluster centres settle long before this many
 SEED = 0

@@ -7,7 +7,7 @@ from indexer.detect import Detector
 from indexer.detect.components import greatest_scale, resampled
 from indexer.model import Box, Reading
 from indexer.ocr import Reader
-from indexer.pixels import Image
+from indexer.pictures.pixels import Image
 
 ENLARGEMENT = 2  # the network misses text under about 10 pixels high
 MIN_HEIGHT = 9  # pixels of a box, with its margins; less cannot be read

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from indexer.detect.boxes import Array, areas, deviation_by, heights, mean_by, overlap, side_by_side, widths
-from indexer.pixels import Image
+from indexer.pictures.pixels import Image
 
 QUIET = 4.0  # Sobel response of a flat area; keeps ratios of nothing to nothing near one
 SAME_LINE = 0.7  # intersection over union of two candidates for one line

@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 
 from indexer.model import Box
-from indexer.network import load_network
-from indexer.pixels import Image
+from indexer.networks.loading import load_network
+from indexer.pictures.pixels import Image
 
 STRIDE = 32  # the network takes sizes that are multiples of this
 _MEANS, _SPREAD = (123.7, 116.3, 103.5), 57.6  # ImageNet's, in grey levels

@@ -6,7 +6,7 @@ import numpy as np
 
 from indexer.detect.boxes import Array, heights, rescaled
 from indexer.detect.components import resampled
-from indexer.pixels import Image
+from indexer.pictures.pixels import Image
 
 COARSE_SCALE = 0.25
 MIN_SIDE = 400  # pixels; a strip or a small picture has no room for such letters

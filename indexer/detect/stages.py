@@ -8,7 +8,7 @@ import numpy as np
 
 from indexer.detect.boxes import Array
 from indexer.detect.components import Components
-from indexer.pixels import Image
+from indexer.pictures.pixels import Image
 
 FOUND = 0, 200, 0  # BGR
 REJECTED = 60, 60, 255

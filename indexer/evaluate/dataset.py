@@ -9,7 +9,7 @@ from pathlib import Path
 
 from indexer.errors import InputError
 from indexer.model import Box
-from indexer.pictures import SUFFIXES
+from indexer.pictures.files import SUFFIXES
 
 IGNORED_WORD = "###"
 MAX_WORDS = 5000  # a picture; a dense page has a fifth of that

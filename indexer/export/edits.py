@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 from indexer.errors import InputError
 from indexer.export.text import plain
-from indexer.records import Hit, Video
-from indexer.timecode import Timebase
+from indexer.records.hits import Hit
+from indexer.records.stored import Video
+from indexer.times.timecode import Timebase
 
 _USUAL_RATE = Fraction(25)  # of a sequence that has only stills and sound
 _RECORD_START = "01:00:00:00"  # where sequences begin by custom

@@ -8,7 +8,7 @@ from urllib.parse import quote
 from indexer.errors import InputError
 from indexer.export.text import json_line
 from indexer.model import Box
-from indexer.records import StoredCaption, Video
+from indexer.records.stored import StoredCaption, Video
 
 _CONTEXT = "http://iiif.io/api/presentation/3/context.json"
 

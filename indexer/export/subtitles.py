@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from indexer.export.text import plain_lines
-from indexer.records import Chapter, StoredCaption
+from indexer.records.stored import Chapter, StoredCaption
 
 # SubRip has no escapes. An invisible word joiner breaks what would be a tag, an override or a cue's arrow.
 _SRT_MARKUP = re.compile(r"<(?=[^<>]*>|[/a-zA-Z])|\{(?=\\|\w:)|\\(?=[Nnh])|--(?=>)")

@@ -9,7 +9,8 @@ from typing import Any
 
 from indexer.export.text import json_line, plain_lines
 from indexer.model import Box
-from indexer.records import Hit, StoredCaption
+from indexer.records.hits import Hit
+from indexer.records.stored import StoredCaption
 
 _CSV_HEADER = (
     *("video", "start", "end", "text", "kind", *Box._fields, "confidence", "source"),

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Protocol
 from indexer.model import Reading
 
 if TYPE_CHECKING:  # choosing an engine should not load NumPy
-    from indexer.pixels import Image
+    from indexer.pictures.pixels import Image
 
 
 class Reader(Protocol):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from indexer.pixels import Image
+from indexer.pictures.pixels import Image
 
 _HEIGHT = 48  # rows that a line is scaled to, which makes capitals about 32 high, as in a scan at 300 dpi
 _MARGIN = 6  # pixels of paper around the print; in a wider margin Tesseract makes up punctuation

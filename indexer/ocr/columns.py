@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from indexer.ocr.ink import Ink
-from indexer.pixels import Image
+from indexer.pictures.pixels import Image
 
 
 def as_row(column: Image) -> Image:

@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.network import load_network
+from indexer.networks.loading import load_network
 from indexer.ocr.ink import Ink
-from indexer.pixels import Image, resized
+from indexer.pictures.pixels import Image, resized
 
 Floats = NDArray[np.float32]
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from indexer.model import Reading
 from indexer.ocr import Reader
-from indexer.pixels import Image
+from indexer.pictures.pixels import Image
 from indexer.writing import script_of
 
 _DOUBTFUL = 0.8  # a line read with less confidence may be of the other script after all

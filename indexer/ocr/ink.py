@@ -5,7 +5,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from indexer.pixels import Image, enclosed, percentile, runs
+from indexer.pictures.pixels import Image, enclosed, percentile, runs
 
 _FILLED = 0.4  # light marks for each dark one: outlined letters have more, the eyes of dark letters are fewer
 _ITALIC_SLOPE = 0.2

@@ -4,7 +4,7 @@ from math import sqrt
 
 import numpy as np
 
-from indexer.network import load_network
+from indexer.networks.loading import load_network
 from indexer.ocr.features import HEIGHT, Backbone, Floats, LinePicture
 from indexer.ocr.spaces import Letter
 

@@ -17,7 +17,7 @@ from indexer.ocr.scripts import Look, ScriptNetwork
 from indexer.ocr.sequences import Sequences
 from indexer.ocr.signs import words_of
 from indexer.ocr.spaces import split_words
-from indexer.pixels import Image
+from indexer.pictures.pixels import Image
 
 _OF_PPOCR = (Script.LATIN, Script.HAN, Script.SCENERY)
 _PLAIN = 0.97  # the chance of a script that needs no second look

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.network import start_network
+from indexer.networks.loading import start_network
 from indexer.ocr.alphabets import NUMBERS, Script
 from indexer.ocr.decoding import Spelling, picture_scores, spelling_score, spellings
 from indexer.ocr.features import Floats

@@ -16,7 +16,7 @@ from indexer.errors import DependencyError
 from indexer.model import Reading, Word
 from indexer.ocr.cleaning import Print, prints
 from indexer.ocr.languages import ALPHABETIC_LANGUAGES, check_engine, language_codes
-from indexer.pixels import Image
+from indexer.pictures.pixels import Image
 from indexer.writing import UNSPACED, is_right_to_left
 
 _ONE_LINE, _RAW_LINE = 7, 13  # page modes; the first finds the baseline itself, and the second never gives up

@@ -7,7 +7,8 @@ from sqlite3 import Connection
 
 import numpy as np
 
-from indexer.records import Appearance, Excerpt, Hit, Span, jump_time
+from indexer.records.hits import Appearance, Excerpt, Hit, Span
+from indexer.records.stored import jump_time
 from indexer.search.matching import Matches, hit_ends
 from indexer.search.phrases import Run
 from indexer.search.view import Numbers, View

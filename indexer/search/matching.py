@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from indexer.model import Kind, Source
-from indexer.records import Filters
-from indexer.search.phrases import Finder, Reach, Run
+from indexer.records.filters import Filters
+from indexer.search.phrases import PhraseFinder, Reach, Run
 from indexer.search.query import Phrase, Query, as_one_phrase, holds, wanted
 from indexer.search.view import Mask, Numbers, View, is_in
 from indexer.trends.selection import Selection
@@ -33,7 +33,7 @@ class Matcher:
     """Serves one search of a view."""
 
     def __init__(self, view: View, *, exact: bool) -> None:
-        self.view, self._finder = view, Finder(view)
+        self.view, self._finder = view, PhraseFinder(view)
         self._exact, self._reach = exact, Reach.EXACT
         self._runs: dict[tuple[Phrase, Reach], list[Run]] = {}
         self._masks: dict[frozenset[Run] | Phrase, Mask] = {}

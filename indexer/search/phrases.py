@@ -29,7 +29,7 @@ class Run:
     near: bool = False
 
 
-class Finder:
+class PhraseFinder:
     """Serves one search, and remembers what it has looked up."""
 
     def __init__(self, view: View) -> None:

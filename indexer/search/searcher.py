@@ -5,7 +5,9 @@ from sqlite3 import Connection
 
 import numpy as np
 
-from indexer.records import Filters, Hit, Order, Stat, Stream
+from indexer.records.filters import Filters
+from indexer.records.hits import Hit, Order, Stream
+from indexer.records.stats import Stat
 from indexer.search import ranking
 from indexer.search.hits import hits
 from indexer.search.index import SearchIndex

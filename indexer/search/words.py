@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from indexer.records import Span
+from indexer.records.hits import Span
 
 # Scripts whose words are not set apart by spaces, or carry their particles: every character is a word.
 _UNSPACED = (

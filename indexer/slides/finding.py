@@ -12,7 +12,7 @@ from itertools import accumulate, islice
 from rapidfuzz import fuzz
 
 from indexer.model import TimeRange
-from indexer.records import Chapter, StoredCaption
+from indexer.records.stored import Chapter, StoredCaption
 from indexer.slides.screens import Line, Screen, screens_of
 
 _REPLACED_SHARE = 0.2  # of a slide's letters; less is a page number, a clock or a misreading

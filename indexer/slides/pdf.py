@@ -16,15 +16,15 @@ from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
 from indexer.errors import MediaError
+from indexer.export.files import new_file
 from indexer.export.text import plain
-from indexer.files import new_file
 from indexer.model import Kind
 from indexer.ocr.spelling import turned
-from indexer.records import StoredCaption, Video
+from indexer.records.stored import StoredCaption, Video
 from indexer.slides.finding import Slide
 from indexer.slides.screens import Line, lines_of
-from indexer.times import format_time
-from indexer.video.decode import frames_from
+from indexer.times.seconds import format_time
+from indexer.video.decoding.decode import frames_from
 from indexer.video.frame import Frame
 from indexer.writing import is_right_to_left
 

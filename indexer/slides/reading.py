@@ -9,7 +9,7 @@ from indexer.detect import Detector
 from indexer.detect.components import resampled
 from indexer.model import Box, Reading
 from indexer.ocr import Reader
-from indexer.pixels import Image
+from indexer.pictures.pixels import Image
 from indexer.slides.layout import Phrase
 from indexer.video.frame import Frame
 from indexer.writing import is_right_to_left

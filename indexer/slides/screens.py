@@ -8,7 +8,7 @@ from itertools import pairwise, product
 from rapidfuzz import fuzz
 
 from indexer.model import Box
-from indexer.records import StoredCaption
+from indexer.records.stored import StoredCaption
 from indexer.writing import letters_of
 
 _LEAST_SECONDS = 0.7  # text that shows for less is a misreading, or a slide on the way to another

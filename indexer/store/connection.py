@@ -31,33 +31,9 @@ _FORMAT_1_AS_CURRENT = """
 """
 
 
-@contextmanager
-def reading(path: Path, *, upgrade: bool = True) -> Iterator[sqlite3.Connection]:
-    """One state of the archive, whatever is written meanwhile. An older format is upgraded first, if it can be."""
-    if is_blank(path):
-        raise InputError(f"there is no archive at {path}; make one with `capdex index`, or name another with --db")
-    with explaining(path), _connected_to_read(path) as connection:
-        if _format(connection, path) < FORMAT and not (upgrade and _upgraded(path)):
-            connection.executescript(_FORMAT_1_AS_CURRENT)
-        connection.execute("PRAGMA query_only = true")
-        connection.execute("BEGIN")
-        yield connection
-
-
-@contextmanager
-def editing(path: Path) -> Iterator[sqlite3.Connection]:
-    """A transaction for what people add by hand. It needs no lock, so it fits between those of a run."""
-    with reading(path):  # refuses what is no archive, and upgrades one
-        if not _may_write(Path(os.path.realpath(path))):
-            raise InputError(f"cannot write to the archive {path}: it is read-only")
-    with explaining(path), closing(connect(path)) as connection:
-        if _format(connection, path) < FORMAT:
-            raise InputError(f"{path} has an older format and cannot be upgraded now; is another capdex writing to it?")
-        connection.execute("PRAGMA foreign_keys = true")
-        connection.execute("BEGIN IMMEDIATE")
-        yield connection
-        connection.execute("UPDATE archive SET revision = ?", [new_token()])
-        connection.execute("COMMIT")
+def show_as_current(connection: sqlite3.Connection) -> None:
+    """Let this connection query an archive of format 1 as if it had been upgraded. The file does not change."""
+    connection.executescript(_FORMAT_1_AS_CURRENT)
 
 
 def new_token() -> str:
@@ -71,8 +47,8 @@ def is_blank(path: Path) -> bool:
 
 def format_of(path: Path) -> int:
     """The archive's format version. Raises InputError for one that is newer, and for any other file."""
-    with explaining(path), _connected_to_read(path) as connection:
-        return _format(connection, path)
+    with explaining(path), connected_to_read(path) as connection:
+        return format_in(connection, path)
 
 
 def connect(path: Path) -> sqlite3.Connection:
@@ -88,30 +64,17 @@ def uri_of(file: PurePath) -> str:
     return f"file://{name}" if name.startswith("/") else f"file:///{name}"
 
 
-def _upgraded(path: Path) -> bool:
-    """False for an archive that is read-only, on a full disk, or being written."""
-    from indexer.store.lock import is_locked
-
-    if _may_write(Path(os.path.realpath(path))) and not is_locked(path):
-        from indexer.store.writer import Writer
-
-        with suppress(InputError):
-            Writer(path).close()
-            return True
-    return False
-
-
-def _may_write(file: Path) -> bool:
+def may_write(file: Path) -> bool:
     return os.access(file, os.W_OK) and os.access(file.parent, os.W_OK)
 
 
 @contextmanager
-def _connected_to_read(path: Path) -> Iterator[sqlite3.Connection]:
+def connected_to_read(path: Path) -> Iterator[sqlite3.Connection]:
     file = Path(os.path.realpath(path))
     log = Path(f"{file}-wal")
     with ExitStack() as stack:
         # Opened for writing if it can be, because the last connection to close tidies up the log.
-        connection = _opened_to_write(file) if _may_write(file) else None
+        connection = _opened_to_write(file) if may_write(file) else None
         if connection is None:
             stack.enter_context(_pinned(file))
             connection = None if is_blank(log) else _open(file, "ro")
@@ -187,9 +150,9 @@ def refuse_if_damaged(path: Path) -> None:
     from indexer.store.damage import damage_in
 
     try:
-        with _connected_to_read(path) as connection:
-            if _format(connection, path) < FORMAT:
-                connection.executescript(_FORMAT_1_AS_CURRENT)
+        with connected_to_read(path) as connection:
+            if format_in(connection, path) < FORMAT:
+                show_as_current(connection)
             damage = damage_in(connection)
     except sqlite3.DatabaseError as error:
         # Other errors, such as a lock or a permission, say nothing of the content.
@@ -209,7 +172,7 @@ def _damaged(path: Path, damage: object) -> InputError:
     return InputError(f"the archive {path} is damaged ({damage}); restore it from a backup")
 
 
-def _format(connection: sqlite3.Connection, path: Path) -> int:
+def format_in(connection: sqlite3.Connection, path: Path) -> int:
     if connection.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
         raise InputError(f"{path} is not a capdex archive")
     version = str(connection.execute("SELECT max(version_num) FROM alembic_version").fetchone()[0])

@@ -8,16 +8,16 @@ from typing import Any, NamedTuple
 
 from indexer.errors import InputError, NotFoundError
 from indexer.model import FileState, Kind, Source
-from indexer.records import Correction
+from indexer.records.stored import Correction
 from indexer.store import queries
 from indexer.store.connection import new_token
-from indexer.store.rematching import Reading, fit
+from indexer.store.rematching import AsRead, fit
 
 MAX_CHARACTERS = 10_000
-_READING = ", ".join(f'"{column}"' for column in Reading._fields)
+_READING = ", ".join(f'"{column}"' for column in AsRead._fields)
 
 
-class Change(NamedTuple):
+class Edit(NamedTuple):
     new_text: str | None
     new_kind: str | None
     hidden: bool
@@ -32,11 +32,11 @@ class Kept(NamedTuple):
     matched: bool
     digest: str
     jpeg: bytes | None
-    change: Change
-    reading: Reading
+    change: Edit
+    reading: AsRead
 
 
-_COLUMNS = f"caption_id, video_id, matched, digest, jpeg, {', '.join(Change._fields)}, {_READING}"
+_COLUMNS = f"caption_id, video_id, matched, digest, jpeg, {', '.join(Edit._fields)}, {_READING}"
 
 
 def correct(connection: Connection, caption_id: int, text: str | None, kind: Kind | None, *, hide: bool) -> Correction:
@@ -50,7 +50,7 @@ def correct(connection: Connection, caption_id: int, text: str | None, kind: Kin
     if earlier and earlier.matched:
         _take_back(connection, earlier)
         text, kind = text or earlier.change.new_text, kind or _kind(earlier.change.new_kind)
-    if queries.is_id(caption_id) and _apply(connection, caption_id, Change(text, kind, hide, time.time())):
+    if queries.is_id(caption_id) and _apply(connection, caption_id, Edit(text, kind, hide, time.time())):
         made = _one(connection, caption_id)
         assert made
         _recount(connection, made.video_id)
@@ -103,7 +103,7 @@ def _match(connection: Connection, video_id: int, waiting: list[Kept]) -> None:
     for kept in waiting:
         same_file = bool(digest) and kept.digest == digest
         for caption_id, *row in connection.execute(query, [video_id, kept.reading.end, kept.reading.start]):
-            if score := fit(kept.reading, kept.change.new_text, Reading(*row), same_file=same_file):
+            if score := fit(kept.reading, kept.change.new_text, AsRead(*row), same_file=same_file):
                 pairs.append((kept.change.made_at, score, kept.caption_id, caption_id))
     left, taken = {kept.caption_id: kept for kept in waiting}, set()
     for _, _, old_id, caption_id in sorted(pairs, reverse=True):
@@ -117,7 +117,7 @@ def _match(connection: Connection, video_id: int, waiting: list[Kept]) -> None:
     _recount(connection, video_id)
 
 
-def _apply(connection: Connection, caption_id: int, change: Change) -> bool:
+def _apply(connection: Connection, caption_id: int, change: Edit) -> bool:
     """Keep the caption as it was read, then change it. False if there is no such caption."""
     kept = connection.execute(
         f"""INSERT INTO corrections ({_COLUMNS})
@@ -184,7 +184,7 @@ def _one(connection: Connection, caption_id: int) -> Kept | None:
 
 def _where(connection: Connection, condition: str, value: int | None) -> list[Kept]:
     rows = connection.execute(f"SELECT {_COLUMNS} FROM corrections WHERE {condition}", [value])
-    return [Kept._make((*row[:5], Change(*row[5:9]), Reading(*row[9:]))) for row in rows]
+    return [Kept._make((*row[:5], Edit(*row[5:9]), AsRead(*row[9:]))) for row in rows]
 
 
 def _correction(connection: Connection, kept: Kept) -> Correction:

@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from indexer.model import FileState, Kind, Source
-from indexer.timecode import Timebase
+from indexer.times.timecode import Timebase
 
 
 def _is_number(value: Any) -> bool:

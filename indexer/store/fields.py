@@ -9,9 +9,9 @@ from typing import NamedTuple
 from indexer.catalogue.patterns import compiled
 from indexer.errors import NotFoundError
 from indexer.store import queries
-from indexer.store.connection import editing
+from indexer.store.transactions import editing
 
-Fields = Mapping[str, str]  # `aired` is one of them here, in ISO 8601
+FieldValues = Mapping[str, str]  # `aired` is one of them here, in ISO 8601
 
 
 class Layers(NamedTuple):
@@ -21,7 +21,7 @@ class Layers(NamedTuple):
     from_catalogue: str | None
 
 
-def set_fields(archive: Path, by_video: Mapping[int, Fields]) -> None:
+def set_fields(archive: Path, by_video: Mapping[int, FieldValues]) -> None:
     """Add to what catalogues gave before. An empty value takes a catalogue's value away."""
     patches = [
         (json.dumps({name: value or None for name, value in fields.items()}), video_id)
@@ -57,7 +57,7 @@ def forget_pattern(connection: Connection, pattern: str) -> None:
 
 def read_names(connection: Connection, paths: Mapping[int, str]) -> None:
     """A video whose path fits no pattern keeps what an earlier name gave it."""
-    found: dict[int, Fields] = {}
+    found: dict[int, FieldValues] = {}
     for pattern in map(compiled, patterns(connection)):
         found |= {n: fields for n, path in paths.items() if n not in found and (fields := pattern.fields_of(path))}
     _set_from_name(connection, found)
@@ -79,7 +79,7 @@ def take_over(connection: Connection, video_id: int, other: Layers) -> None:
     _combine(connection, [video_id])
 
 
-def _set_from_name(connection: Connection, by_video: Mapping[int, Fields]) -> None:
+def _set_from_name(connection: Connection, by_video: Mapping[int, FieldValues]) -> None:
     values = ((json.dumps(fields) if fields else None, video_id) for video_id, fields in by_video.items())
     connection.executemany("UPDATE videos SET from_name = ? WHERE id = ?", values)
     _combine(connection, list(by_video))

@@ -8,21 +8,21 @@ from dataclasses import fields
 from typing import Any
 
 from indexer.model import Box, Caption, FileState, Kind, Source, TimeRange
-from indexer.store.records import FolderRecord, VideoRecord
+from indexer.store.rows import FolderRow, VideoRow
 
-_FIELDS = [field.name for field in fields(VideoRecord)]
+_FIELDS = [field.name for field in fields(VideoRow)]
 
 
-def video_records(connection: sqlite3.Connection) -> dict[str, VideoRecord]:
+def video_rows(connection: sqlite3.Connection) -> dict[str, VideoRow]:
     """Every file, by its path."""
     rows = connection.execute(f"SELECT {', '.join(_FIELDS)} FROM videos ORDER BY path")
     return {record.path: record for record in map(_record, rows)}
 
 
-def folder_records(connection: sqlite3.Connection) -> dict[str, FolderRecord]:
+def folder_rows(connection: sqlite3.Connection) -> dict[str, FolderRow]:
     """The remembered folders, by their paths."""
     rows = connection.execute("SELECT path, settings, excludes FROM folders ORDER BY path")
-    return {os.fsdecode(path): FolderRecord(json.loads(kept), tuple(json.loads(globs))) for path, kept, globs in rows}
+    return {os.fsdecode(path): FolderRow(json.loads(kept), tuple(json.loads(globs))) for path, kept, globs in rows}
 
 
 def captions_of(connection: sqlite3.Connection, path: str) -> Iterator[Caption]:
@@ -54,8 +54,8 @@ def checkpoints_of(connection: sqlite3.Connection, path: str) -> dict[str, bytes
     )
 
 
-def _record(row: tuple[Any, ...]) -> VideoRecord:
+def _record(row: tuple[Any, ...]) -> VideoRow:
     values: dict[str, Any] = dict(zip(_FIELDS, (os.fsdecode(v) if type(v) is bytes else v for v in row), strict=True))
     values["state"], values["retry"] = FileState(values["state"]), bool(values["retry"])
     values["unread"] = tuple(TimeRange(*span) for span in json.loads(values["unread"]))
-    return VideoRecord(**values)
+    return VideoRow(**values)

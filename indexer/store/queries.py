@@ -8,9 +8,10 @@ from sqlite3 import Connection
 from typing import Any, NamedTuple
 
 from indexer.model import Box, FileState, Kind, Source, TimeRange
-from indexer.records import Filters, StoredCaption, Video
-from indexer.store.records import METHOD
-from indexer.timecode import Timebase
+from indexer.records.filters import Filters
+from indexer.records.stored import StoredCaption, Video
+from indexer.store.rows import METHOD
+from indexer.times.timecode import Timebase
 
 _CAPTION = 'id, video_id, start, "end", text, kind, "left", top, "right", bottom, confidence, source, moment'
 _IN_ORDER = 'ORDER BY start, "end", top, "left", id'

@@ -7,7 +7,7 @@ from indexer.model import Source
 _MOSTLY = 0.6  # a line shares less than this with a caption of two lines, and half a caption with the whole
 
 
-class Reading(NamedTuple):
+class AsRead(NamedTuple):
     """A caption's columns, as it was read."""
 
     start: float
@@ -23,7 +23,7 @@ class Reading(NamedTuple):
     moment: float | None
 
 
-def fit(old: Reading, corrected_text: str | None, new: Reading, *, same_file: bool) -> float:
+def fit(old: AsRead, corrected_text: str | None, new: AsRead, *, same_file: bool) -> float:
     """0 for another caption; otherwise the higher, the better it fits.
 
     In the same file, the same place and time show the same writing, however it is read. In a changed file or a
@@ -43,7 +43,7 @@ def fit(old: Reading, corrected_text: str | None, new: Reading, *, same_file: bo
     return 0
 
 
-def _may_be_one_text(old: Reading, corrected_text: str | None, new: Reading) -> bool:
+def _may_be_one_text(old: AsRead, corrected_text: str | None, new: AsRead) -> bool:
     """Items of a ticker pass the same place at nearly the same time."""
     from difflib import SequenceMatcher
 

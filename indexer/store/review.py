@@ -6,7 +6,7 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from indexer.model import Kind
-from indexer.records import StoredCaption
+from indexer.records.stored import StoredCaption
 from indexer.store import queries
 
 _WAITING = """FROM captions WHERE (text = '') = :unreadable AND (:unreadable OR confidence < 1)

@@ -20,10 +20,10 @@ from indexer.store.connection import APPLICATION_ID, FORMAT, connect, explaining
 from indexer.store.database import Database
 from indexer.store.fields import read_names
 from indexer.store.lock import locked
-from indexer.store.records import FolderRecord, VideoRecord
+from indexer.store.rows import FolderRow, VideoRow
 from indexer.store.schema import archive, captions, checkpoints, folders, metadata, pictures, videos
 
-_FIELDS = [field.name for field in fields(VideoRecord)]
+_FIELDS = [field.name for field in fields(VideoRow)]
 _ROWS_AT_A_TIME = 2000
 
 
@@ -56,7 +56,7 @@ class Writer:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def store(self, video: VideoRecord, found: Iterable[Caption], added: Additions | None = None) -> int:
+    def store(self, video: VideoRow, found: Iterable[Caption], added: Additions | None = None) -> int:
         """Replace a file's record and captions. Its id, which is returned, its fields and its corrections stay."""
         with self._change() as connection:
             video_id = _put_video(connection, video)
@@ -66,13 +66,13 @@ class Writer:
             additions.add(_plain(connection), video.path, added)
             return video_id
 
-    def store_sidecars(self, video: VideoRecord, found: Iterable[Caption]) -> FileState:
+    def store_sidecars(self, video: VideoRow, found: Iterable[Caption]) -> FileState:
         """Replace a file's record and the captions from its sidecars, and keep the others. Returns its state."""
         with self._change() as connection:
             _replace_captions(connection, _put_video(connection, video), found, sources=[Source.SIDECAR])
             return FileState(connection.execute(select(videos.c.state).where(videos.c.path == video.path)).scalar_one())
 
-    def update(self, records: dict[str, VideoRecord]) -> None:
+    def update(self, records: dict[str, VideoRow]) -> None:
         """Replace the record at each path, and keep its captions.
 
         A file that stood at a new path is forgotten, and leaves its fields and corrections to the one that comes.
@@ -104,7 +104,7 @@ class Writer:
             for path, timebase in timebases.items():
                 connection.execute(update(videos).where(videos.c.path == path).values(timebase=timebase))
 
-    def remember(self, records: dict[str, FolderRecord]) -> None:
+    def remember(self, records: dict[str, FolderRow]) -> None:
         with self._database.transaction(write=True) as connection:
             for path, folder in records.items():
                 values = {
@@ -133,7 +133,7 @@ class Writer:
             connection.execute(update(archive), {"revision": new_token()})
 
 
-def _values(video: VideoRecord) -> dict[str, Any]:
+def _values(video: VideoRow) -> dict[str, Any]:
     return {name: getattr(video, name) for name in _FIELDS}
 
 
@@ -168,7 +168,7 @@ def _create(path: Path) -> None:
         draft.unlink(missing_ok=True)
 
 
-def _put_video(connection: Connection, video: VideoRecord) -> int:
+def _put_video(connection: Connection, video: VideoRow) -> int:
     values = _values(video) | {"token": new_token(), "captions": 0}
     video_id = connection.scalar(select(videos.c.id).where(videos.c.path == video.path))
     if video_id is None:

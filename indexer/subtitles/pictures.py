@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from indexer.ocr import Reader
-from indexer.pixels import Image
+from indexer.pictures.pixels import Image
 from indexer.subtitles.cues import Cue
 
 _LEAST_LINE_HEIGHT = 0.45  # of the tallest band of ink; lower ones are the accents and dots of a neighbour

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from indexer.model import Box
-from indexer.pixels import Image, runs
+from indexer.pictures.pixels import Image, runs
 from indexer.track.tolerances import JITTER, MOST
 
 CELL = 4  # pixels of a plane

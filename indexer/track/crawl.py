@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from indexer.model import Box
-from indexer.pixels import Image, subpixel_peak, without_comb
+from indexer.pictures.pixels import Image, subpixel_peak, without_comb
 from indexer.track.history import History, Probe
 from indexer.track.sightings import Ribbon
 from indexer.track.tolerances import GROWTH_SECONDS, HIDDEN_SECONDS, MARGIN_ACROSS, MOST, SAME_TONE

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from indexer.model import Box, Style
-from indexer.pixels import Image, runs
+from indexer.pictures.pixels import Image, runs
 from indexer.track.ink import inked_stretches, steady_ink, stroke_sides, style_of
 from indexer.track.tolerances import CRISP, FAINT, JITTER, MARGIN_ACROSS, MARGIN_ALONG, MOST, SLACK, is_long
 from indexer.video.frame import Frame

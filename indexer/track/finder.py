@@ -7,7 +7,7 @@ import cv2
 
 from indexer.detect import Detector
 from indexer.model import Box
-from indexer.pixels import resized
+from indexer.pictures.pixels import resized
 from indexer.track.candidates import Candidate
 from indexer.track.history import tint_of
 from indexer.track.tolerances import JITTER, MOST, SLACK, lies_within

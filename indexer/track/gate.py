@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from indexer.model import Box
-from indexer.pixels import Image
+from indexer.pictures.pixels import Image
 from indexer.track.candidates import CONTRASTS, Edges
 from indexer.track.history import History, Probe
 from indexer.track.tolerances import SAME_TONE

@@ -6,7 +6,7 @@ from functools import cached_property
 import cv2
 
 from indexer.model import Box
-from indexer.pixels import Image
+from indexer.pictures.pixels import Image
 from indexer.video.frame import Frame
 
 _FRAME_SECONDS = 1.0  # a caption is nearly always found within this, and then its first frame is exact

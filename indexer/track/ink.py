@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from indexer.model import Box, Color, Style
-from indexer.pixels import Image, enclosed, percentile, runs
+from indexer.pictures.pixels import Image, enclosed, percentile, runs
 from indexer.track.tolerances import MOST, SAME_TONE, SLACK
 from indexer.video.frame import Frame
 

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from indexer.model import Box
-from indexer.pixels import Image
+from indexer.pictures.pixels import Image
 from indexer.track.candidates import CELL, CONTRASTS, Candidate, Edges, density, find_candidates
 from indexer.track.course import Velocity
 from indexer.track.history import History, Probe, shrunk

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from indexer.model import Box
-from indexer.pixels import Image, enclosed, subpixel_peak
+from indexer.pictures.pixels import Image, enclosed, subpixel_peak
 from indexer.track.ink import SAME_INK, extreme_tones, ink_marks, stroke_sides
 from indexer.track.tolerances import MOST, SAME_TONE
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from indexer.model import Box, Piece
-from indexer.pixels import Image
+from indexer.pictures.pixels import Image
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from indexer.model import Box
-from indexer.pixels import Image, percentile
+from indexer.pictures.pixels import Image, percentile
 from indexer.track.tolerances import SAME_TONE
 from indexer.video.frame import Frame
 

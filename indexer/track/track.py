@@ -15,7 +15,7 @@ import cv2
 import numpy as np
 
 from indexer.model import Box, Change, Motion, Piece
-from indexer.pixels import Image
+from indexer.pictures.pixels import Image
 from indexer.track import surroundings
 from indexer.track.course import Course, Pose, Velocity
 from indexer.track.history import History

@@ -1,6 +1,6 @@
 """A few pictures of a line, spread evenly over its time however long that is."""
 
-from indexer.pixels import Image
+from indexer.pictures.pixels import Image
 from indexer.track.tolerances import HOLD_SECONDS, MOST
 
 _MAX_VIEWS = 8

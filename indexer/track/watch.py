@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from indexer.model import Box, Style
-from indexer.pixels import Image
+from indexer.pictures.pixels import Image
 from indexer.track.history import shrunk
 from indexer.track.ink import inked_stretches, same_ink, steady_ink
 from indexer.track.tolerances import BRIEF_SECONDS, FAINT, HOLD_SECONDS, JITTER, MOST, is_aligned, is_long

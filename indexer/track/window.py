@@ -5,7 +5,7 @@ import math
 import cv2
 
 from indexer.model import Box
-from indexer.pixels import Image, without_comb
+from indexer.pictures.pixels import Image, without_comb
 from indexer.track.course import Pose
 from indexer.track.ink import stroke_sides
 from indexer.track.tolerances import FAINT, MARGIN_ACROSS, MARGIN_ALONG

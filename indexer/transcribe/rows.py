@@ -5,7 +5,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from indexer.pixels import Image
+from indexer.pictures.pixels import Image
 from indexer.track.ink import extreme_tones, ink_marks, stroke_sides
 from indexer.track.sightings import Sighting
 from indexer.track.tolerances import LEGIBLE_PIXELS

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from indexer.pixels import Image, resized
+from indexer.pictures.pixels import Image, resized
 
 _LINE_PIXELS = 30
 _MAX_LENGTH = 480

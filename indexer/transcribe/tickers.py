@@ -11,7 +11,7 @@ import numpy as np
 
 from indexer.model import Motion, Piece, Reading, Word
 from indexer.ocr import Reader
-from indexer.pixels import Image
+from indexer.pictures.pixels import Image
 from indexer.track.ink import style_of
 from indexer.track.sightings import Ribbon
 from indexer.track.tolerances import JITTER, MARGIN_ACROSS, MARGIN_ALONG, SLACK

@@ -7,7 +7,7 @@ import cv2
 from indexer.model import Change, Motion, Piece, Reading
 from indexer.ocr import Reader
 from indexer.ocr.columns import as_row
-from indexer.pixels import Image, median_picture
+from indexer.pictures.pixels import Image, median_picture
 from indexer.track.sightings import Ribbon, Sighting
 from indexer.track.tolerances import (
     BRIEF_SECONDS,

@@ -9,9 +9,9 @@ from os.path import dirname
 import numpy as np
 
 from indexer.model import Kind
-from indexer.records import Grouping, Stat
+from indexer.records.stats import Grouping, Stat
+from indexer.times.periods import PERIODS
 from indexer.trends.holdings import Column, Holdings, Numbers, column_of
-from indexer.trends.periods import PERIODS
 from indexer.trends.selection import Selection
 from indexer.trends.stretches import Showings, Stretches
 from indexer.trends.tables import is_ranking

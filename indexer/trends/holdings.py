@@ -15,10 +15,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from indexer.errors import InputError
-from indexer.naming import comparable
-from indexer.records import FIELD_PREFIX, Fields
+from indexer.records.catalogue import Fields
+from indexer.records.filters import FIELD_PREFIX
 from indexer.store.queries import Listing
-from indexer.trends.periods import PERIODS
+from indexer.times.periods import PERIODS
+from indexer.writing import comparable
 
 Numbers = NDArray[Any]
 FILE = "file"  # the field that every video has: its file's name

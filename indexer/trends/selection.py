@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.naming import chosen_videos, comparable
-from indexer.records import Filters
+from indexer.records.filters import Filters
 from indexer.store import queries
+from indexer.store.naming import chosen_videos
 from indexer.trends.holdings import Column, Holdings, Numbers, clock_of, zone_of
+from indexer.writing import comparable
 
 
 class Selection(NamedTuple):

@@ -5,7 +5,8 @@ from typing import Any
 
 from indexer.errors import InputError
 from indexer.export.tables import csv_lines
-from indexer.records import FIELD_PREFIX, Grouping, Stat
+from indexer.records.filters import FIELD_PREFIX
+from indexer.records.stats import Grouping, Stat
 
 _FIGURES = ("appearances", "seconds", "near_appearances", "near_seconds", "hours_indexed", "share", "query")
 

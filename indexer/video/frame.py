@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from indexer.model import Box
-from indexer.pixels import Image
+from indexer.pictures.pixels import Image
 
 _PLANAR_8_BIT = {f"yuv{full}{chroma}p" for full in ("", "j") for chroma in (420, 422, 444, 411, 440)}
 

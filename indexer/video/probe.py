@@ -9,13 +9,13 @@ from av.sidedata.sidedata import Type
 
 from indexer.errors import MediaError
 from indexer.settings import Settings
-from indexer.video.closed_captions import CARRYING_CODECS, has_caption_data
-from indexer.video.container import Media, pixel_limit
-from indexer.video.decoder import Decoder, counting_errors
-from indexer.video.opening import SoundOnlyError, open_container
-from indexer.video.pages import STILL_SECONDS, page_at, pages_of
-from indexer.video.records import VideoInfo
-from indexer.video.stills import is_still
+from indexer.video.decoding.closed_captions import CARRYING_CODECS, has_caption_data
+from indexer.video.decoding.decoder import Decoder, counting_errors
+from indexer.video.decoding.pages import STILL_SECONDS, page_at, pages_of
+from indexer.video.decoding.stills import is_still
+from indexer.video.demux.container import Media, pixel_limit
+from indexer.video.demux.opening import SoundOnlyError, open_container
+from indexer.video.info import VideoInfo
 
 _CAPTION_LOOKS = 8
 _CAPTION_PACKETS = 30

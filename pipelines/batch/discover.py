@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from indexer.errors import InputError
-from indexer.store.records import VideoRecord
+from indexer.store.rows import VideoRow
 from indexer.subtitles.sidecars import SIDECAR_SUFFIXES
 from pipelines.batch import names
 from pipelines.batch.folders import Folders
@@ -20,7 +20,7 @@ _HEAD_BYTES = 4096
 
 
 @dataclass(frozen=True, slots=True)
-class Found:
+class DiskFile:
     path: str
     stamp: Stamp
     sidecars: tuple[str, ...]
@@ -30,7 +30,7 @@ class Found:
 
 @dataclass(slots=True)
 class Discovery:
-    files: dict[str, Found] = field(default_factory=dict)
+    files: dict[str, DiskFile] = field(default_factory=dict)
     skipped: set[str] = field(default_factory=set)
     excluded: set[str] = field(default_factory=set)
     unlisted: dict[str, str] = field(default_factory=dict)  # folders that cannot be listed, and why
@@ -61,7 +61,7 @@ def is_under(path: str, roots: Container[str]) -> bool:
 
 
 def discover(
-    roots: Collection[str], known: Mapping[str, VideoRecord], archive: Path, remembered: Folders | None = None
+    roots: Collection[str], known: Mapping[str, VideoRow], archive: Path, remembered: Folders | None = None
 ) -> Discovery:
     """`roots` are canonical. `known` is what the archive has."""
     walk = _Walk(known, os.path.realpath(archive), remembered)
@@ -84,7 +84,7 @@ def discover(
 
 
 class _Walk:
-    def __init__(self, known: Mapping[str, VideoRecord], archive: str, remembered: Folders | None) -> None:
+    def __init__(self, known: Mapping[str, VideoRow], archive: str, remembered: Folders | None) -> None:
         self._remembered = remembered
         self.found = Discovery()
         self.folders: list[str] = []
@@ -169,7 +169,7 @@ class _Walk:
 
     def _add(self, path: str, sidecars: list[str], *, doubtful: bool, named: bool = False) -> None:
         if stamp := stamp_of(path):
-            self.found.files[path] = Found(path, stamp, tuple(sorted(sidecars)), doubtful, named)
+            self.found.files[path] = DiskFile(path, stamp, tuple(sorted(sidecars)), doubtful, named)
 
     def _sidecars(self, folder: str, media: set[str], listing: list[str], unlisted: list[str]) -> dict[str, list[str]]:
         """A folder that cannot be listed stands in for known sidecars, or they would count as removed."""

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from indexer.model import Caption
 from indexer.settings import Settings
 from indexer.store.connection import is_blank
-from indexer.store.records import VideoRecord
+from indexer.store.rows import VideoRow
 from indexer.store.writer import Writer
 from pipelines.batch import tasks, trials
 from pipelines.batch.discover import PathName
@@ -24,7 +24,7 @@ from pipelines.batch.plan import Request, RunPlan
 from pipelines.batch.pool import Pool, completed, open_pool
 from pipelines.batch.report import Estimate
 from pipelines.batch.sampling import Sample
-from pipelines.batch.survey import Order
+from pipelines.batch.survey import Assignment
 from pipelines.batch.trials import Trial
 from pipelines.batch.worker import Task
 
@@ -62,43 +62,47 @@ def estimate(
     """What `index` would read if it were given the same, how long it would take, and how much it would store."""
     request = Request(paths, Path(db), settings, exclude)
     run = RunPlan(request, Ledger(request.archive), force=force, outdated=outdated)
-    orders = sorted((order for order in run.work.orders if not order.sidecars_only), key=lambda order: order.file.path)
-    if not orders:
+    assignments = sorted(
+        (assignment for assignment in run.work.assignments if not assignment.sidecars_only),
+        key=lambda assignment: assignment.file.path,
+    )
+    if not assignments:
         return Estimate(unchanged=len(run.found.files))
-    with closing(open_pool(run.pool_settings, len(orders))) as pool, TemporaryDirectory() as scratch:
+    with closing(open_pool(run.pool_settings, len(assignments))) as pool, TemporaryDirectory() as scratch:
         Writer(sample := Path(scratch, "sample.db")).close()
         base = sample.stat().st_size if is_blank(request.archive) else 0
-        result = _Estimator(pool, sample).estimate(orders)
-    return replace(result, unchanged=len(run.found.files) - len(orders), disk_bytes=base + result.disk_bytes)
+        result = _Estimator(pool, sample).estimate(assignments)
+    return replace(result, unchanged=len(run.found.files) - len(assignments), disk_bytes=base + result.disk_bytes)
 
 
 class _Estimator:
     def __init__(self, pool: Pool, scratch: Path) -> None:
         self._pool, self._scratch = pool, scratch
 
-    def estimate(self, orders: list[Order]) -> Estimate:
+    def estimate(self, assignments: list[Assignment]) -> Estimate:
         began, workers = time.monotonic(), max(self._pool.workers, 1)
-        load = partial(trials.timed, partial(trials.load_models, orders[0].method.settings))
+        load = partial(trials.timed, partial(trials.load_models, assignments[0].method.settings))
         loads = [trial for _, trial in completed(self._pool, enumerate([load] * workers)) if trial]
         start_seconds = time.monotonic() - began
 
-        files = Sample([order.file.stamp.size + _FILE_WEIGHT_BYTES for order in orders])
-        chosen = range(len(orders)) if len(orders) <= _FILES_OPENED else islice(files, _FILES_OPENED)
-        opened = dict(completed(self._pool, ((n, _opening(orders[n])) for n in chosen)))
+        files = Sample([assignment.file.stamp.size + _FILE_WEIGHT_BYTES for assignment in assignments])
+        chosen = range(len(assignments)) if len(assignments) <= _FILES_OPENED else islice(files, _FILES_OPENED)
+        opened = dict(completed(self._pool, ((n, _opening(assignments[n])) for n in chosen)))
         usable = {n: trial for n, trial in sorted(opened.items()) if trial and trial.result}
         plans = {n: trial.result for n, trial in usable.items()}
 
         def over_files(value: Callable[[int], float]) -> float:
             values = {n: value(n) if n in plans else 0 for n in opened}
-            return sum(values.values()) if len(opened) == len(orders) else files.total(values)[0]
+            return sum(values.values()) if len(opened) == len(assignments) else files.total(values)[0]
 
-        segments = {n: _segments(orders[n], plan) for n, plan in plans.items()}
+        segments = {n: _segments(assignments[n], plan) for n, plan in plans.items()}
         parts = [part for own in segments.values() for part in own]
         reading, sampled = self._cost(parts, len(parts))
         weights = {n: sum(part.weight for part in own) for n, own in segments.items()}
-        scale = over_files(weights.__getitem__) / sum(weights.values()) if parts else len(orders) / len(opened)
+        scale = over_files(weights.__getitem__) / sum(weights.values()) if parts else len(assignments) / len(opened)
         extras, _ = self._cost(
-            [_extras(orders[n], plan) for n, plan in plans.items() if _has_extras(orders[n], plan)], _FILES_FOR_EXTRAS
+            [_extras(assignments[n], plan) for n, plan in plans.items() if _has_extras(assignments[n], plan)],
+            _FILES_FOR_EXTRAS,
         )
         count = round(over_files(lambda _: 1))
         plan_seconds = over_files(lambda n: usable[n].seconds)
@@ -106,13 +110,13 @@ class _Estimator:
         busy = min(workers, max(len(parts), 1))
         return Estimate(
             files=count,
-            unreadable=len(orders) - count,
+            unreadable=len(assignments) - count,
             video_seconds=over_files(lambda n: plans[n].info.duration or 0),
             seconds=start_seconds + (plan_seconds + scale * (reading.seconds + extras.seconds)) / busy,
             cpu_seconds=sum(trial.cpu_seconds for trial in loads[:busy])
             + plan_cpu
             + scale * (reading.cpu_seconds + extras.cpu_seconds),
-            disk_bytes=round(scale * (reading.disk_bytes + extras.disk_bytes)) + len(orders) * _ROW_BYTES,
+            disk_bytes=round(scale * (reading.disk_bytes + extras.disk_bytes)) + len(assignments) * _ROW_BYTES,
             workers=workers,
             sampled_seconds=sampled,
             margin=2 * reading.error,
@@ -144,19 +148,19 @@ class _Estimator:
             return 0
         with Writer(self._scratch) as writer:
             before = self._scratch.stat().st_size
-            writer.store(VideoRecord(f"/{uuid.uuid4()}"), captions)
+            writer.store(VideoRow(f"/{uuid.uuid4()}"), captions)
         return self._scratch.stat().st_size - before
 
 
-def _opening(order: Order) -> Task[Trial]:
-    return partial(trials.timed, partial(tasks.plan, order.file, order.method.settings))
+def _opening(assignment: Assignment) -> Task[Trial]:
+    return partial(trials.timed, partial(tasks.plan, assignment.file, assignment.method.settings))
 
 
-def _segments(order: Order, plan: tasks.Plan) -> list[_Part]:
-    file, info = order.file, plan.info
+def _segments(assignment: Assignment, plan: tasks.Plan) -> list[_Part]:
+    file, info = assignment.file, plan.info
     return [
         _Part(
-            partial(trials.segment, file, info, segment, order.method.settings),
+            partial(trials.segment, file, info, segment, assignment.method.settings),
             max(segment_cost(info, file.stamp.size, segment), 1),
             segment.end - segment.start,
         )
@@ -164,10 +168,10 @@ def _segments(order: Order, plan: tasks.Plan) -> list[_Part]:
     ]
 
 
-def _has_extras(order: Order, plan: tasks.Plan) -> bool:
-    return bool(order.file.sidecars or plan.info.subtitles or plan.info.closed_captions or not plan.digest)
+def _has_extras(assignment: Assignment, plan: tasks.Plan) -> bool:
+    return bool(assignment.file.sidecars or plan.info.subtitles or plan.info.closed_captions or not plan.digest)
 
 
-def _extras(order: Order, plan: tasks.Plan) -> _Part:
-    task = partial(trials.extras, order.file, plan, order.method.settings)
-    return _Part(task, order.file.stamp.size + _FILE_WEIGHT_BYTES, plan.info.duration or 1)
+def _extras(assignment: Assignment, plan: tasks.Plan) -> _Part:
+    task = partial(trials.extras, assignment.file, plan, assignment.method.settings)
+    return _Part(task, assignment.file.stamp.size + _FILE_WEIGHT_BYTES, plan.info.duration or 1)

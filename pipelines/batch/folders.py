@@ -6,22 +6,22 @@ from fnmatch import fnmatchcase
 from functools import cache
 from typing import Any
 
-from indexer.naming import comparable
 from indexer.settings import Settings
-from indexer.store.records import FolderRecord
+from indexer.store.rows import FolderRow
+from indexer.writing import comparable
 from pipelines.batch.methods import KEPT, combined
 
 # Unlike those in KEPT, these are set anew, or back to their defaults, by each run that names the folder.
 _OF_A_RUN = ("sampling", "segment_seconds", "max_megapixels", "max_lines_per_frame")
 WORKER_LIMITS = ("max_stall_seconds", "max_worker_megabytes")
-_NO_FOLDER = FolderRecord({}, ())
+_NO_FOLDER = FolderRow({}, ())
 
 Glob = tuple[str, ...]
 
 
 class Folders:
     def __init__(
-        self, remembered: Mapping[str, FolderRecord], named: Collection[str], given: Settings, exclude: Sequence[str]
+        self, remembered: Mapping[str, FolderRow], named: Collection[str], given: Settings, exclude: Sequence[str]
     ) -> None:
         """`named` are the run's canonical paths; with none, it is a run over all the remembered folders."""
         self._all, self._named = dict(remembered), named
@@ -33,7 +33,7 @@ class Folders:
         for root in filter(os.path.isdir, named):
             earlier = remembered.get(root, _NO_FOLDER)
             excludes = tuple(filter(None, exclude)) if exclude else earlier.excludes
-            self._all[root] = FolderRecord(self.settings_for(root), excludes)
+            self._all[root] = FolderRow(self.settings_for(root), excludes)
         for path, folder in self._all.items():
             if not named or any(parent in named for parent in self._upwards(path)):
                 settings = _kept(folder.settings) if named else folder.settings

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from indexer.model import TimeRange
-from indexer.times import format_time
+from indexer.times.seconds import format_time
 
 _GAP_SECONDS = 1e-3  # unread ranges closer than this are one
 _RANGES_IN_A_REASON = 3

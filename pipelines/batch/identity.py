@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from indexer.store.records import VideoRecord
+from indexer.store.rows import VideoRow
 
 _SAMPLES = 8
 _SAMPLE_BYTES = 1 << 16
@@ -59,7 +59,10 @@ def digest_of(path: str, on_progress: Callable[[float], None] = lambda _: None) 
 
 
 def sidecars_stamp(sidecars: Iterable[str]) -> str:
-    """Changes when a sidecar is added, changed or removed, but not when all move together."""
+    """Changes when a sidecar is added, changed or removed, but not when all move together.
+
+    Archives keep this digest, and it covers the printed form of `Stamp`. Renaming that would read every sidecar again.
+    """
     stamps = sorted(str(stamp_of(sidecar)) for sidecar in sidecars)
     return hashlib.sha256("".join(stamps).encode()).hexdigest()[:32] if stamps else ""
 
@@ -75,7 +78,7 @@ class Content:
     def fingerprint(self) -> str | None:
         return self._hash(fingerprint_of)
 
-    def matches(self, record: VideoRecord) -> bool:
+    def matches(self, record: VideoRow) -> bool:
         """An edit in place can keep the size and miss every sample, so a file with another date is read whole."""
         if record.size != self._stamp.size:
             return False

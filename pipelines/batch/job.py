@@ -11,8 +11,8 @@ from itertools import chain
 from typing import Any
 
 from indexer.model import Caption, FileState, SegmentResult, Source, TimeRange
-from indexer.store.records import VideoRecord
-from indexer.video.records import Segment, VideoInfo
+from indexer.store.rows import VideoRow
+from indexer.video.info import Segment, VideoInfo
 from pipelines.batch import checkpoints, recording, tasks
 from pipelines.batch.gaps import Gaps
 from pipelines.batch.identity import fingerprint_of, sidecars_stamp, stamp_of
@@ -20,7 +20,7 @@ from pipelines.batch.keeping import not_repeated, seen_in
 from pipelines.batch.ledger import Ledger
 from pipelines.batch.packing import PackedCaptions
 from pipelines.batch.report import FileResult, result_of
-from pipelines.batch.survey import Order
+from pipelines.batch.survey import Assignment
 from pipelines.batch.worker import Task
 
 _VERSION = version("capdex")
@@ -52,14 +52,14 @@ class Step:
 class Job:
     """A step that fails costs only its own part: a segment, the subtitle tracks or the sidecars."""
 
-    def __init__(self, order: Order, ledger: Ledger) -> None:
-        self.file = order.file
+    def __init__(self, assignment: Assignment, ledger: Ledger) -> None:
+        self.file = assignment.file
         self.ended = False
         self.result: FileResult | None = None  # stays None for a file that proves not to be media
         self.plan: tasks.Plan | None = None
         self.segments: dict[int, SegmentResult] = {}
-        self._order, self._ledger, self._settings = order, ledger, order.method.settings
-        self._record = VideoRecord(self.file.path)
+        self._assignment, self._ledger, self._settings = assignment, ledger, assignment.method.settings
+        self._record = VideoRow(self.file.path)
         self._gaps = Gaps()
         self._digest = ""
         self._tracks = self._sidecars = tasks.Subtitles(PackedCaptions(), [])
@@ -88,12 +88,12 @@ class Job:
         return steps
 
     def _begin(self) -> None:
-        path, method, sidecars = self.file.path, self._order.method, sidecars_stamp(self.file.sidecars)
-        if self._order.sidecars_only:
+        path, method, sidecars = self.file.path, self._assignment.method, sidecars_stamp(self.file.sidecars)
+        if self._assignment.sidecars_only:
             self._record = replace(self._ledger.known[path], sidecars=sidecars)
             self._read_sidecars()
             return
-        self._record = VideoRecord(
+        self._record = VideoRow(
             path,
             sampling=self._settings.sampling,
             recipe=method.recipe,
@@ -237,7 +237,7 @@ class Job:
 
     def _fail(self, reason: str) -> None:
         """A failure never takes captions away."""
-        path, earlier = self.file.path, self._order.earlier
+        path, earlier = self.file.path, self._assignment.earlier
         if stamp_of(path) is None:
             self._vanish()
             return

@@ -7,12 +7,12 @@ from dataclasses import replace
 from itertools import pairwise
 
 from indexer.model import Caption, Source, TimeRange
-from indexer.store.records import VideoRecord
+from indexer.store.rows import VideoRow
 
 _NEARLY_ALL = 0.95  # a new encoding of a video reads a few words differently
 
 
-def as_earlier_reading(record: VideoRecord) -> VideoRecord:
+def as_earlier_reading(record: VideoRow) -> VideoRow:
     """The record of a file whose place another has taken. Its path is not on disk, so nothing plays the wrong file."""
     name = f"{record.path} (earlier {(record.digest or record.fingerprint)[:8]})"
     return replace(record, path=name, former_path=record.path)

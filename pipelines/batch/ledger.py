@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING
 
 from indexer.model import Caption
 from indexer.store.additions import Additions, additions_of
-from indexer.store.connection import is_blank, reading
-from indexer.store.inventory import captions_of, checkpoints_of, folder_records, unfinished_paths, video_records
-from indexer.store.records import FolderRecord, VideoRecord
+from indexer.store.connection import is_blank
+from indexer.store.inventory import captions_of, checkpoints_of, folder_rows, unfinished_paths, video_rows
+from indexer.store.rows import FolderRow, VideoRow
+from indexer.store.transactions import reading
 from pipelines.batch.keeping import as_earlier_reading, holds_nearly_all
 
 if TYPE_CHECKING:
@@ -24,14 +25,14 @@ class Ledger:
 
     def __init__(self, archive: Path) -> None:
         self._archive = archive
-        self.known: dict[str, VideoRecord] = {}
+        self.known: dict[str, VideoRow] = {}
         self.unfinished: set[str] = set()
-        self.folders: dict[str, FolderRecord] = {}
+        self.folders: dict[str, FolderRow] = {}
         self.replaced: list[str] = []  # paths whose earlier reading this run has set aside
         if not is_blank(archive):
             with reading(archive, upgrade=False) as connection:
-                self.known, self.unfinished = video_records(connection), unfinished_paths(connection)
-                self.folders = folder_records(connection)
+                self.known, self.unfinished = video_rows(connection), unfinished_paths(connection)
+                self.folders = folder_rows(connection)
         self._earlier_readings: dict[str | None, list[str]] = defaultdict(list)
         for record in self.known.values():
             self._earlier_readings[record.former_path].append(record.path)
@@ -65,15 +66,15 @@ class Ledger:
         with reading(self._archive, upgrade=False) as connection:
             return checkpoints_of(connection, path)
 
-    def move(self, records: dict[str, VideoRecord]) -> None:
+    def move(self, records: dict[str, VideoRow]) -> None:
         """Give the files at these paths their new names and dates, and set aside those whose place they take."""
-        overwritten: dict[str, VideoRecord] = {}
+        overwritten: dict[str, VideoRow] = {}
         for old, record in records.items():
             if record.path not in records:
                 overwritten |= self._unless_held(record.path, self.captions(old))
         self._update(records | overwritten)
 
-    def store_new(self, record: VideoRecord, *parts: Iterable[Caption], grown: bool = False) -> None:
+    def store_new(self, record: VideoRow, *parts: Iterable[Caption], grown: bool = False) -> None:
         """Store a file that is not the one read before at its path. Each part of its captions is gone through often.
 
         A file that has only `grown` holds all that the earlier one did, so that reading is not set aside.
@@ -98,14 +99,14 @@ class Ledger:
         self.writer.remove([path])
         del self.known[path]
 
-    def _unless_held(self, path: str, successor: Iterable[Caption]) -> dict[str, VideoRecord]:
+    def _unless_held(self, path: str, successor: Iterable[Caption]) -> dict[str, VideoRow]:
         """The update that sets the reading at a path aside; none if its successor holds nearly all of its text."""
         if path not in self.known or holds_nearly_all(successor, self.captions(path)):
             return {}
         self.replaced.append(path)
         return {path: as_earlier_reading(self.known[path])}
 
-    def _update(self, records: dict[str, VideoRecord]) -> None:
+    def _update(self, records: dict[str, VideoRow]) -> None:
         if records:
             self.writer.update(records)
             for path in records:

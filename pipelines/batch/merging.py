@@ -9,9 +9,10 @@ from pathlib import Path
 from indexer.errors import InputError
 from indexer.model import FileState
 from indexer.store.additions import additions_of
-from indexer.store.connection import reading, refuse_if_damaged
-from indexer.store.inventory import captions_of, video_records
-from indexer.store.records import VideoRecord
+from indexer.store.connection import refuse_if_damaged
+from indexer.store.inventory import captions_of, video_rows
+from indexer.store.rows import VideoRow
+from indexer.store.transactions import reading
 from indexer.store.writer import Writer
 from pipelines.batch.discover import PathName, canonical, path_list
 from pipelines.batch.identity import Content, stamp_of
@@ -52,11 +53,11 @@ def merge(
 
 def _merge_one(source: Path, target: Path, writer: Writer, folders: Mapping[str, PathName], merged: Merged) -> None:
     with reading(target) as connection:
-        ours = video_records(connection)
+        ours = video_rows(connection)
     with reading(source, upgrade=False) as connection:
-        incoming = {path: _moved_here(record, folders) for path, record in video_records(connection).items()}
+        incoming = {path: _moved_here(record, folders) for path, record in video_rows(connection).items()}
         new_paths = {record.path for record in incoming.values()}
-        elsewhere: dict[str, list[VideoRecord]] = defaultdict(list)
+        elsewhere: dict[str, list[VideoRow]] = defaultdict(list)
         for record in ours.values():
             if record.digest and record.path not in new_paths:
                 elsewhere[record.digest].append(record)
@@ -86,11 +87,11 @@ def _merge_one(source: Path, target: Path, writer: Writer, folders: Mapping[str,
             outcome.append(theirs.path)
 
 
-def _in_place_of(other: VideoRecord, record: VideoRecord) -> VideoRecord:
+def _in_place_of(other: VideoRow, record: VideoRow) -> VideoRow:
     return replace(record, path=other.path, former_path=other.former_path, modified_ns=other.modified_ns)
 
 
-def _same_video(theirs: VideoRecord, candidates: list[VideoRecord]) -> VideoRecord | None:
+def _same_video(theirs: VideoRow, candidates: list[VideoRow]) -> VideoRow | None:
     """A record of the same content, unless both files are here: those are two copies, as `index` has them."""
     for number, mine in enumerate(candidates):
         if not (stamp_of(mine.path) and stamp_of(theirs.path)):
@@ -98,11 +99,11 @@ def _same_video(theirs: VideoRecord, candidates: list[VideoRecord]) -> VideoReco
     return None
 
 
-def _is_here(record: VideoRecord) -> bool:
+def _is_here(record: VideoRow) -> bool:
     return (stamp := stamp_of(record.path)) is not None and Content(record.path, stamp).matches(record)
 
 
-def _quality(record: VideoRecord) -> tuple[bool | float, ...]:
+def _quality(record: VideoRow) -> tuple[bool | float, ...]:
     return (
         bool(record.digest),
         record.sampling != "keyframes",
@@ -113,7 +114,7 @@ def _quality(record: VideoRecord) -> tuple[bool | float, ...]:
     )
 
 
-def _moved_here(record: VideoRecord, folders: Mapping[str, PathName]) -> VideoRecord:
+def _moved_here(record: VideoRow, folders: Mapping[str, PathName]) -> VideoRow:
     former_path = record.former_path and _rebased(record.former_path, folders)
     return replace(record, path=_rebased(record.path, folders), former_path=former_path)
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from indexer.errors import CapdexError, InputError
 from indexer.ocr.languages import check_engine, choose_engine, language_codes
 from indexer.settings import DEFAULT_DETECTOR, Settings
-from indexer.store.records import VideoRecord
+from indexer.store.rows import VideoRow
 
 KEPT = ("detector", "detector_model", "ocr", "lang")
 
@@ -32,7 +32,7 @@ class Methods:
         _method(given)  # refuses what cannot work
         self._continued = cache(self._continue)
 
-    def of(self, record: VideoRecord | None, folder: Mapping[str, Any] | None = None) -> Method:
+    def of(self, record: VideoRow | None, folder: Mapping[str, Any] | None = None) -> Method:
         """`folder` has the settings of the file's folder. Of those that a file keeps, its own count for more."""
         return self._continued(record and (record.settings, record.recipe), tuple((folder or {}).items()))
 

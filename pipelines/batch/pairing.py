@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import PurePath
 from string import digits
 
-from indexer.naming import comparable
+from indexer.writing import comparable
 from pipelines.batch.names import PICTURE, SOUND, suffix_of
 
 _SEPARATOR = re.compile(r"[._ \[(-]")

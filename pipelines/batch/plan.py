@@ -7,8 +7,9 @@ from pathlib import Path
 
 from indexer.errors import InputError
 from indexer.settings import Settings, load_settings
-from indexer.store.connection import is_blank, reading
-from indexer.store.inventory import folder_records, video_records
+from indexer.store.connection import is_blank
+from indexer.store.inventory import folder_rows, video_rows
+from indexer.store.transactions import reading
 from pipelines.batch.discover import PathName, canonical, discover, is_under, path_list
 from pipelines.batch.folders import WORKER_LIMITS, Folders
 from pipelines.batch.identity import stamp_of
@@ -47,7 +48,7 @@ class RunPlan:
         forced = self.found.files if force else ledger.unfinished
         self.work = survey(self.found.files, ledger.known, request.methods, forced, self.folders, outdated=outdated)
         # Workers serve all folders, so they get the widest limits.
-        used = {order.method.settings for order in self.work.orders} or {request.settings}
+        used = {assignment.method.settings for assignment in self.work.assignments} or {request.settings}
         limits = {name: max(getattr(settings, name) for settings in used) for name in WORKER_LIMITS}
         self.pool_settings = replace(request.settings, **limits)
 
@@ -56,7 +57,7 @@ def _has_folders(archive: Path) -> bool:
     if is_blank(archive):
         return False
     with reading(archive, upgrade=False) as connection:
-        return bool(folder_records(connection))
+        return bool(folder_rows(connection))
 
 
 def _roots(paths: list[PathName], archive: Path) -> set[str]:
@@ -66,7 +67,7 @@ def _roots(paths: list[PathName], archive: Path) -> set[str]:
         known: Iterable[str] = ()
         if not is_blank(archive):
             with reading(archive) as connection:
-                known = video_records(connection)
+                known = video_rows(connection)
         for root in absent:
             if not any(is_under(path, [root]) for path in known):
                 hint = "; capdex reads files only, so download it first" if "://" in roots[root] else ""

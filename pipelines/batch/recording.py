@@ -3,7 +3,7 @@
 import time
 from contextlib import suppress
 
-from indexer.store.records import VideoRecord
+from indexer.store.rows import VideoRow
 from pipelines.batch.identity import Stamp, fingerprint_of, stamp_of
 
 REASON = "it is still being written; the next run reads it again"
@@ -11,7 +11,7 @@ _PAUSE_SECONDS = 3.0  # a recorder writes in bursts, and a file can fail between
 _RECENT_SECONDS = 900.0  # a file that has grown since the last run, but not for this long, is finished
 
 
-def has_grown(path: str, stamp: Stamp, earlier: VideoRecord | None) -> bool:
+def has_grown(path: str, stamp: Stamp, earlier: VideoRow | None) -> bool:
     """Whether the file is the one that was read before, with more at its end."""
     with suppress(OSError):
         if earlier and earlier.size < stamp.size:
@@ -19,7 +19,7 @@ def has_grown(path: str, stamp: Stamp, earlier: VideoRecord | None) -> bool:
     return False
 
 
-def is_being_written(path: str, stamp: Stamp, earlier: VideoRecord | None) -> bool:
+def is_being_written(path: str, stamp: Stamp, earlier: VideoRow | None) -> bool:
     """For a file that could not be read whole. If it was written just now, this waits for the next write."""
     age = time.time() - stamp.modified_ns / 1e9
     if abs(age) < _RECENT_SECONDS and has_grown(path, stamp, earlier):

@@ -7,8 +7,8 @@ from typing import NoReturn
 
 from indexer.archive import Archive, NotFoundError
 from indexer.errors import InputError
-from indexer.store.connection import reading
-from indexer.store.inventory import folder_records, unfinished_paths, video_records
+from indexer.store.inventory import folder_rows, unfinished_paths, video_rows
+from indexer.store.transactions import reading
 from indexer.store.writer import Writer
 from pipelines.batch.discover import PathName, canonical, is_under, path_list
 from pipelines.batch.identity import is_gone
@@ -27,8 +27,8 @@ def remove(
         raise InputError("name the videos or folders to remove, or use --missing")
     with Archive(archive) as searchable, Writer(archive) as writer:  # in this order, no archive is made
         with reading(archive) as connection:
-            files = video_records(connection).keys() | unfinished_paths(connection)
-            known = files | folder_records(connection).keys()
+            files = video_rows(connection).keys() | unfinished_paths(connection)
+            known = files | folder_rows(connection).keys()
         chosen = set() if names else known
         for name in names:
             chosen |= _at(name, known) or _refuse(name, searchable)

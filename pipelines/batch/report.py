@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from indexer.model import FileState
-from indexer.store.records import VideoRecord
+from indexer.store.rows import VideoRow
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,7 +16,7 @@ class FileResult:
     recording: bool = False  # it is partial only because it is still being written
 
 
-def result_of(record: VideoRecord, captions: int = 0) -> FileResult:
+def result_of(record: VideoRow, captions: int = 0) -> FileResult:
     state = FileState.PARTIAL if record.sidecar_problem and record.state != FileState.FAILED else record.state
     reason = "; ".join(filter(None, [record.reason, record.sidecar_problem])) or None
     return FileResult(record.path, state, reason, captions, record.unreadable)

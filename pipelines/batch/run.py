@@ -11,7 +11,7 @@ from indexer.model import FileState
 from indexer.settings import Settings
 from indexer.store.lock import locked
 from pipelines.batch import tasks
-from pipelines.batch.discover import Found, PathName, is_under
+from pipelines.batch.discover import DiskFile, PathName, is_under
 from pipelines.batch.identity import stamp_of
 from pipelines.batch.ledger import Ledger
 from pipelines.batch.plan import Request, RunPlan
@@ -49,12 +49,14 @@ def index(
         plan = RunPlan(request, ledger, force=force, outdated=outdated)
         found, work, roots = plan.found, plan.work, plan.roots
         ledger.move(work.updates)
-        schedule = Schedule(work.orders, ledger)
-        kept = work.unchanged + [order.earlier for order in work.orders if order.sidecars_only and order.earlier]
+        schedule = Schedule(work.assignments, ledger)
+        kept = work.unchanged + [
+            assignment.earlier for assignment in work.assignments if assignment.sidecars_only and assignment.earlier
+        ]
         without_timebase = [found.files[record.path] for record in kept if record.timebase is None]
-        workers_wanted = sum(1 + order.file.stamp.size // _BYTES_A_WORKER for order in work.orders)
+        workers_wanted = sum(1 + assignment.file.stamp.size // _BYTES_A_WORKER for assignment in work.assignments)
         pool = None
-        if work.orders or without_timebase:
+        if work.assignments or without_timebase:
             pool = stack.enter_context(closing(open_pool(plan.pool_settings, workers_wanted)))
         if plan.folders.changed:  # now, while the workers start
             ledger.writer.remember(plan.folders.changed)
@@ -84,7 +86,7 @@ def index(
     )
 
 
-def _add_timebases(files: list[Found], settings: Settings, pool: Pool, ledger: Ledger) -> None:
+def _add_timebases(files: list[DiskFile], settings: Settings, pool: Pool, ledger: Ledger) -> None:
     """For files that were read before the archive kept timecode. Only their headers are read."""
     results = completed(pool, ((file.path, partial(tasks.timebase, file, settings)) for file in files))
     while batch := list(islice(results, _TIMEBASES_A_WRITE)):

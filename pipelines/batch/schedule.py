@@ -11,7 +11,7 @@ from pipelines.batch.job import Job, Step
 from pipelines.batch.ledger import Ledger
 from pipelines.batch.pool import Future, Pool
 from pipelines.batch.report import FileResult, Progress
-from pipelines.batch.survey import Order
+from pipelines.batch.survey import Assignment
 
 _TURNS_AHEAD = 8  # steps to have planned for each worker: enough to choose well at the end, few enough for memory
 _REPORT_SECONDS = 0.25
@@ -20,19 +20,19 @@ _FILE_BYTES = 200_000  # what any file costs to begin and end, as if it were thi
 
 
 class Schedule:
-    def __init__(self, orders: Sequence[Order], ledger: Ledger) -> None:
+    def __init__(self, assignments: Sequence[Assignment], ledger: Ledger) -> None:
         self.results: list[FileResult] = []
         self.not_media: list[str] = []
         self.video_seconds = 0.0
         self._ledger = ledger
-        self._orders = deque(orders)
+        self._assignments = deque(assignments)
         self._open: dict[Job, int] = {}  # with its weight
         self._short: deque[Step] = deque()
         self._long: deque[Step] = deque()
         self._flying: dict[Future, Step] = {}
         self._landed: queue.SimpleQueue[Future] = queue.SimpleQueue()
-        self._files = len(orders)
-        self._weight = sum(map(_weight, orders))
+        self._files = len(assignments)
+        self._weight = sum(map(_weight, assignments))
         self._weight_ended = 0
         self._weight_read = 0.0  # by this run; resumed segments say nothing of its speed
         self._began = time.monotonic()
@@ -40,7 +40,7 @@ class Schedule:
 
     def run(self, pool: Pool, on_progress: Callable[[Progress], None] | None) -> None:
         self._pool, self._on_progress, next_report, warm = pool, on_progress, 0.0, False
-        while self._orders or self._open:
+        while self._assignments or self._open:
             while len(self._flying) < pool.capacity and (step := self._next_step()):
                 self._send(step)
             if not warm and (time.monotonic() > self._began + _WARM_UP_SECONDS or self._all_are_busy()):
@@ -57,16 +57,16 @@ class Schedule:
 
     def _next_step(self) -> Step | None:
         horizon = _TURNS_AHEAD * self._pool.capacity
-        while self._orders and not self._short and len(self._long) < horizon:
-            order = self._orders.popleft()
-            job = Job(order, self._ledger)
-            self._open[job] = _weight(order)
+        while self._assignments and not self._short and len(self._long) < horizon:
+            assignment = self._assignments.popleft()
+            job = Job(assignment, self._ledger)
+            self._open[job] = _weight(assignment)
             self._take(job, job.begin())
         if self._short:
             return self._short.popleft()
         if not self._long:
             return None
-        if self._orders or len(self._long) > horizon:
+        if self._assignments or len(self._long) > horizon:
             return self._long.popleft()  # in order, so that files are finished one by one
         step = max(self._long, key=lambda step: step.cost or 0)  # near the end the costliest, so that all end together
         self._long.remove(step)
@@ -136,5 +136,5 @@ class Schedule:
         self._on_progress(progress)
 
 
-def _weight(order: Order) -> int:
-    return _FILE_BYTES + (0 if order.sidecars_only else order.file.stamp.size)
+def _weight(assignment: Assignment) -> int:
+    return _FILE_BYTES + (0 if assignment.sidecars_only else assignment.file.stamp.size)

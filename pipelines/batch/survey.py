@@ -5,33 +5,33 @@ from collections.abc import Container
 from dataclasses import dataclass, field, replace
 
 from indexer.model import FileState
-from indexer.store.records import METHOD, VideoRecord
-from pipelines.batch.discover import Found
+from indexer.store.rows import METHOD, VideoRow
+from pipelines.batch.discover import DiskFile
 from pipelines.batch.folders import Folders
 from pipelines.batch.identity import Content, sidecars_stamp, stamp_of
 from pipelines.batch.methods import Method, Methods
 
 
 @dataclass(frozen=True, slots=True)
-class Order:
+class Assignment:
     """A file to read."""
 
-    file: Found
+    file: DiskFile
     method: Method
-    earlier: VideoRecord | None = None  # the archive's record of this same content
+    earlier: VideoRow | None = None  # the archive's record of this same content
     sidecars_only: bool = False
 
 
 @dataclass(slots=True)
 class Survey:
-    orders: list[Order] = field(default_factory=list)
-    unchanged: list[VideoRecord] = field(default_factory=list)
-    updates: dict[str, VideoRecord] = field(default_factory=dict)  # by the old path: files with a new name or date
+    assignments: list[Assignment] = field(default_factory=list)
+    unchanged: list[VideoRow] = field(default_factory=list)
+    updates: dict[str, VideoRow] = field(default_factory=dict)  # by the old path: files with a new name or date
 
 
 def survey(
-    files: dict[str, Found],
-    known: dict[str, VideoRecord],
+    files: dict[str, DiskFile],
+    known: dict[str, VideoRow],
     methods: Methods,
     forced: Container[str],
     folders: Folders | None = None,
@@ -50,17 +50,17 @@ def survey(
         method = methods.of(record or known.get(path), folders.settings_for(path) if folders else None)
         force = path in forced or bool(outdated and record and record.method < METHOD)
         if record is None or _needs_reading(record, method, methods.any_given, force):
-            result.orders.append(Order(file, method, record))
+            result.assignments.append(Assignment(file, method, record))
         elif record.sidecar_problem or record.sidecars != sidecars_stamp(file.sidecars):
-            result.orders.append(Order(file, method, record, sidecars_only=True))
+            result.assignments.append(Assignment(file, method, record, sidecars_only=True))
         else:
             result.unchanged.append(record)
     # The largest first, so that the run ends on small files and no core waits long for another.
-    result.orders.sort(key=lambda order: (-order.file.stamp.size, order.file.path))
+    result.assignments.sort(key=lambda assignment: (-assignment.file.stamp.size, assignment.file.path))
     return result
 
 
-def _needs_reading(record: VideoRecord, method: Method, settings_given: bool, force: bool) -> bool:
+def _needs_reading(record: VideoRow, method: Method, settings_given: bool, force: bool) -> bool:
     if not record.digest:
         return True
     if record.sampling != method.settings.sampling:
@@ -69,7 +69,7 @@ def _needs_reading(record: VideoRecord, method: Method, settings_given: bool, fo
     return force or record.retry or record.state == FileState.FAILED or other_recipe
 
 
-def _earlier_records(files: dict[str, Found], known: dict[str, VideoRecord]) -> dict[str, VideoRecord]:
+def _earlier_records(files: dict[str, DiskFile], known: dict[str, VideoRow]) -> dict[str, VideoRow]:
     """For each file whose content the archive has, its record: at the same path, or at one that it has left."""
     earlier, strangers = {}, {}
     for path, file in files.items():
@@ -80,7 +80,7 @@ def _earlier_records(files: dict[str, Found], known: dict[str, VideoRecord]) -> 
             strangers[path] = content
 
     sizes = {files[path].stamp.size for path in strangers}
-    vacated: dict[int, dict[str, list[VideoRecord]]] = defaultdict(lambda: defaultdict(list))
+    vacated: dict[int, dict[str, list[VideoRow]]] = defaultdict(lambda: defaultdict(list))
     for path, record in known.items():
         if record.size in sizes and path not in earlier and (path in files or _has_left(record)):
             vacated[record.size][record.fingerprint].append(record)
@@ -92,6 +92,6 @@ def _earlier_records(files: dict[str, Found], known: dict[str, VideoRecord]) -> 
     return earlier
 
 
-def _has_left(record: VideoRecord) -> bool:
+def _has_left(record: VideoRow) -> bool:
     stamp = stamp_of(record.path)
     return stamp is None or not Content(record.path, stamp).matches(record)

@@ -11,8 +11,8 @@ from indexer.errors import MediaError
 from indexer.model import Caption, SegmentResult
 from indexer.ocr.languages import check_engine
 from indexer.settings import Settings
-from indexer.video.records import Segment, VideoInfo
-from pipelines.batch.discover import Found
+from indexer.video.info import Segment, VideoInfo
+from pipelines.batch.discover import DiskFile
 from pipelines.batch.identity import digest_of
 from pipelines.batch.packing import PackedCaptions
 from pipelines.batch.worker import OnProgress
@@ -35,11 +35,11 @@ class Plan(NamedTuple):
     timebase: str
 
 
-def plan(file: Found, settings: Settings, on_progress: OnProgress) -> Plan | None:
+def plan(file: DiskFile, settings: Settings, on_progress: OnProgress) -> Plan | None:
     """None for a file that is skipped: a doubtful one that is not media, or sound without a sidecar in a folder."""
-    from indexer.video.opening import SoundOnlyError
+    from indexer.video.decoding.segments import plan_segments
+    from indexer.video.demux.opening import SoundOnlyError
     from indexer.video.probe import probe
-    from indexer.video.segments import plan_segments
 
     path = _reach(file, settings)
     try:
@@ -55,9 +55,9 @@ def plan(file: Found, settings: Settings, on_progress: OnProgress) -> Plan | Non
     return Plan(info, plan_segments(path, info, seconds), quick_digest, timebase(file, settings, on_progress))
 
 
-def timebase(file: Found, settings: Settings, on_progress: OnProgress) -> str:
+def timebase(file: DiskFile, settings: Settings, on_progress: OnProgress) -> str:
     """As the archive stores it."""
-    from indexer.video.timecodes import read_timebase
+    from indexer.video.decoding.timecodes import read_timebase
 
     path = _reach(file, settings)
     if not os.access(path, os.R_OK):  # so that a later run looks again
@@ -66,18 +66,18 @@ def timebase(file: Found, settings: Settings, on_progress: OnProgress) -> str:
 
 
 def read_segment(
-    file: Found, info: VideoInfo, segment: Segment, settings: Settings, on_progress: OnProgress
+    file: DiskFile, info: VideoInfo, segment: Segment, settings: Settings, on_progress: OnProgress
 ) -> SegmentResult:
     from pipelines.extract import extract_segment
 
     return extract_segment(_reach(file, settings), info, segment, settings, on_progress)
 
 
-def digest(file: Found, settings: Settings, on_progress: OnProgress) -> str:
+def digest(file: DiskFile, settings: Settings, on_progress: OnProgress) -> str:
     return digest_of(str(_reach(file, settings)), on_progress)
 
 
-def read_tracks(file: Found, info: VideoInfo, settings: Settings, on_progress: OnProgress) -> Subtitles:
+def read_tracks(file: DiskFile, info: VideoInfo, settings: Settings, on_progress: OnProgress) -> Subtitles:
     from pipelines.subtitles import read_subtitles
 
     captions, problems = read_subtitles(_reach(file, settings), info, settings, on_progress=on_progress)
@@ -86,7 +86,7 @@ def read_tracks(file: Found, info: VideoInfo, settings: Settings, on_progress: O
     return Subtitles(packed, problems)
 
 
-def read_sidecars(file: Found, on_progress: OnProgress) -> Subtitles:
+def read_sidecars(file: DiskFile, on_progress: OnProgress) -> Subtitles:
     from indexer.subtitles.sidecars import read_sidecar
 
     captions, problems = PackedCaptions(), []
@@ -104,7 +104,7 @@ def join_segments(results: Sequence[SegmentResult], on_progress: OnProgress) -> 
     return assemble(results, on_progress)
 
 
-def _reach(file: Found, settings: Settings) -> Path:
+def _reach(file: DiskFile, settings: Settings) -> Path:
     """The file's path, once it is clear that this machine can do the work."""
     path = Path(file.path)
     if settings.scheduler:

@@ -8,9 +8,9 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from indexer.settings import Settings
-from indexer.video.records import Segment, VideoInfo
+from indexer.video.info import Segment, VideoInfo
 from pipelines.batch import tasks
-from pipelines.batch.discover import Found
+from pipelines.batch.discover import DiskFile
 from pipelines.batch.worker import OnProgress, Task
 
 _LONGEST_PASS_SECONDS = 3.0  # a pass over a whole file is stopped then, and its cost scaled up
@@ -40,7 +40,7 @@ def load_models(settings: Settings, on_progress: OnProgress) -> None:
     load_reader(settings)
 
 
-def segment(file: Found, info: VideoInfo, part: Segment, settings: Settings, on_progress: OnProgress) -> Trial:
+def segment(file: DiskFile, info: VideoInfo, part: Segment, settings: Settings, on_progress: OnProgress) -> Trial:
     """Its result is the captions."""
     load_models(settings, on_progress)
 
@@ -50,7 +50,7 @@ def segment(file: Found, info: VideoInfo, part: Segment, settings: Settings, on_
     return timed(read, on_progress)
 
 
-def extras(file: Found, plan: tasks.Plan, settings: Settings, on_progress: OnProgress) -> Trial:
+def extras(file: DiskFile, plan: tasks.Plan, settings: Settings, on_progress: OnProgress) -> Trial:
     """All that is done once for a file: its digest, subtitle tracks and sidecars. Its result is their captions."""
     trials = [timed(partial(tasks.read_sidecars, file), on_progress)] if file.sidecars else []
     if plan.info.subtitles or plan.info.closed_captions:

@@ -58,7 +58,7 @@ def _has_browser() -> bool:
 
 def _play_in_browser(video: Path, time: float) -> None:
     """Converts a piece, since browsers play few formats. It takes the place of the one before."""
-    from indexer.video.clips import save_piece
+    from indexer.video.convert.clips import save_piece
 
     folder = user_cache_path("capdex") / "play"
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -4,7 +4,7 @@ import sys
 from typing import TYPE_CHECKING, Self
 
 from indexer.model import FileState
-from indexer.times import format_time
+from indexer.times.seconds import format_time
 from pipelines.batch.report import FileResult, Progress
 from pipelines.cli.output import counted, note
 

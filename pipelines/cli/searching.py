@@ -10,9 +10,11 @@ import typer
 from indexer.archive import Archive
 from indexer.errors import InputError, MediaError
 from indexer.model import Kind, Source
-from indexer.records import Filters, Order, Span, StoredCaption, where_from
-from indexer.timecode import Timebase, is_timecode, time_within
-from indexer.times import format_time, parse_time
+from indexer.records.filters import Filters, where_from
+from indexer.records.hits import Order, Span
+from indexer.records.stored import StoredCaption
+from indexer.times.seconds import format_time, parse_time
+from indexer.times.timecode import Timebase, is_timecode, time_within
 from pipelines.cli.output import counted, note, plain
 
 NO_HIT = 1  # an exit code
@@ -159,8 +161,8 @@ def moment_in(db: Path, name: str, typed: str) -> tuple[Path, float]:
     if not is_timecode(typed):
         return path, parse_time(typed)
     from indexer.settings import Settings
+    from indexer.video.decoding.timecodes import read_timebase
     from indexer.video.probe import probe
-    from indexer.video.timecodes import read_timebase
 
     try:
         duration = probe(path, Settings(), allow_sound=True).duration

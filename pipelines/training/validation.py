@@ -12,8 +12,8 @@ from indexer.detect.lines import finish
 from indexer.evaluate.dataset import Sample
 from indexer.evaluate.deteval import Score, deteval, pool
 from indexer.model import Box
-from indexer.pictures import load_picture
-from indexer.pixels import Image
+from indexer.pictures.files import load_picture
+from indexer.pictures.pixels import Image
 
 FOLDS = 5
 Progress = Callable[[Sequence[Sample], str], Iterable[Sample]]  # wraps one pass over the pictures

@@ -7,9 +7,9 @@ from functools import cached_property, lru_cache
 from heapq import nsmallest
 from pathlib import Path
 
-from indexer.naming import comparable
 from indexer.store import queries
-from indexer.store.connection import reading
+from indexer.store.transactions import reading
+from indexer.writing import comparable
 
 
 class Names:

@@ -6,11 +6,11 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field
 from starlette.responses import JSONResponse
 
-from indexer import records
 from indexer.export.tables import caption_object, hit_object
 from indexer.export.text import json_line
 from indexer.model import FileState, Kind, Source
-from indexer.timecode import Timebase
+from indexer.records import hits, stored
+from indexer.times.timecode import Timebase
 from pipelines.web.names import Names
 
 
@@ -21,12 +21,12 @@ class Json(JSONResponse):
         return json_line(content).encode()
 
 
-def caption_reply(caption: records.StoredCaption) -> dict[str, Any]:
+def caption_reply(caption: stored.StoredCaption) -> dict[str, Any]:
     picture = f"api/captions/{caption.id}/picture" if caption.box else None
     return {"id": caption.id, "video_id": caption.video_id, **caption_object(caption), "picture": picture}
 
 
-def hit_reply(hit: records.Hit, names: Names) -> dict[str, Any]:
+def hit_reply(hit: hits.Hit, names: Names) -> dict[str, Any]:
     return {
         **caption_reply(hit.caption),
         **hit_object(hit),
@@ -38,7 +38,7 @@ def hit_reply(hit: records.Hit, names: Names) -> dict[str, Any]:
     }
 
 
-def results_reply(results: records.Results, names: Names) -> dict[str, Any]:
+def results_reply(results: hits.Results, names: Names) -> dict[str, Any]:
     hits = [hit_reply(hit, names) for hit in results.hits]
     return {
         "query": results.query,
@@ -48,7 +48,7 @@ def results_reply(results: records.Results, names: Names) -> dict[str, Any]:
     }
 
 
-def video_reply(video: records.Video) -> dict[str, Any]:
+def video_reply(video: stored.Video) -> dict[str, Any]:
     reply = {"video" if name == "path" else name: value for name, value in asdict(video).items()}
     reply["aired"] = video.aired and video.aired.isoformat()
     reply["timebase"] = video.timebase and timebase_reply(video.timebase)
@@ -65,7 +65,7 @@ def timebase_reply(timebase: Timebase) -> dict[str, Any]:
     }
 
 
-def correction_reply(correction: records.Correction, names: Names) -> dict[str, Any]:
+def correction_reply(correction: stored.Correction, names: Names) -> dict[str, Any]:
     picture = f"api/corrections/{correction.id}/picture"
     return asdict(correction) | {"name": names.of(correction.video), "picture": picture}
 

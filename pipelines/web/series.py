@@ -6,8 +6,10 @@ from datetime import date, datetime, timedelta
 from typing import Any, Literal
 
 from indexer.errors import InputError
-from indexer.records import Fields, Filters, Stat
-from indexer.trends.periods import PERIODS, span_of
+from indexer.records.catalogue import Fields
+from indexer.records.filters import Filters
+from indexer.records.stats import Stat
+from indexer.times.periods import PERIODS, span_of
 
 Period = Literal["day", "week", "month", "year"]
 

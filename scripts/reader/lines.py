@@ -12,7 +12,7 @@ from PIL import ImageDraw
 
 from indexer.ocr.alphabets import ANY_HAN, NON_JOINER, NUMBERS, Script
 from indexer.ocr.spelling import spelled, turned
-from indexer.pixels import Image
+from indexer.pictures.pixels import Image
 from indexer.writing import graphemes
 from scripts.reader import looks, texts
 from scripts.reader.fonts import SIZE, Font, Fonts, loaded

@@ -7,7 +7,7 @@ from random import Random
 import cv2
 import numpy as np
 
-from indexer.pixels import Image
+from indexer.pictures.pixels import Image
 from scripts.reader.fonts import SIZE
 
 _PHOTOGRAPHS = {

@@ -8,8 +8,9 @@ from pathlib import Path
 
 import psutil
 
-from indexer.store.connection import is_blank, reading
-from indexer.store.inventory import captions_of, checkpoints_of, video_records
+from indexer.store.connection import is_blank
+from indexer.store.inventory import captions_of, checkpoints_of, video_rows
+from indexer.store.transactions import reading
 
 ROOT = Path(__file__).parents[2]
 PATIENCE_SECONDS = 120  # only a failing test waits this long
@@ -18,7 +19,7 @@ PATIENCE_SECONDS = 120  # only a failing test waits this long
 def contents(db):
     """Each file's state and captions, pictures included, by its name."""
     with reading(db) as connection:
-        records = video_records(connection)
+        records = video_rows(connection)
         return {Path(path).name: (record.state, [*captions_of(connection, path)]) for path, record in records.items()}
 
 

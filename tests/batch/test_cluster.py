@@ -12,7 +12,7 @@ import pytest
 from indexer.errors import MediaError
 from indexer.settings import Settings
 from pipelines.batch import tasks
-from pipelines.batch.discover import Found
+from pipelines.batch.discover import DiskFile
 from pipelines.batch.identity import Stamp
 from tests.batch.faults import HOLD_UP
 from tests.batch.support import capdex, contents, started, wait_for
@@ -46,7 +46,7 @@ def test_a_run_that_loses_a_worker_gives_the_captions_of_a_local_one(scheduler, 
 
 
 def test_a_worker_that_cannot_see_a_file_says_so(tmp_path):
-    file = Found(str(tmp_path / "elsewhere.0042"), Stamp(1, 1), (), doubtful=True)
+    file = DiskFile(str(tmp_path / "elsewhere.0042"), Stamp(1, 1), (), doubtful=True)
     with pytest.raises(MediaError, match=r"the worker on \S+ cannot see this file"):
         tasks.plan(file, Settings(scheduler="tcp://127.0.0.1:8786"), print)
 

@@ -4,7 +4,7 @@ import os
 import pytest
 
 from indexer.model import FileState
-from indexer.store.records import VideoRecord
+from indexer.store.rows import VideoRow
 from indexer.store.writer import Writer
 from tests.batch.support import capdex, capdex_started
 
@@ -29,8 +29,8 @@ def test_index_names_bad_files_and_status_lists_them(videos, indexed):
 
 def test_status_shows_what_is_not_fully_read(videos, db):
     with Writer(db) as writer:
-        writer.store(VideoRecord(str(videos / "long.mp4"), duration=8, sampling="keyframes", unreadable=3), [])
-        writer.store(VideoRecord("/unplugged.mp4", FileState.INDEXED), [])
+        writer.store(VideoRow(str(videos / "long.mp4"), duration=8, sampling="keyframes", unreadable=3), [])
+        writer.store(VideoRow("/unplugged.mp4", FileState.INDEXED), [])
         writer.checkpoint(str(videos / "short.mp4"), "key", b"")
     shown = capdex("status", "--db", db)
     assert "(keyframes only; 3 lines could not be read: for another script, use --lang)" in shown.stdout

@@ -2,14 +2,14 @@ import os
 
 import pytest
 
-from indexer.store.records import VideoRecord
+from indexer.store.rows import VideoRow
 from pipelines.batch.discover import canonical, discover
 
 
 @pytest.fixture
 def find(tmp_path):
     def find(*paths, known=()):
-        records = {path: VideoRecord(path, size=2, sidecars="some") for path in known}
+        records = {path: VideoRow(path, size=2, sidecars="some") for path in known}
         found = discover({canonical(tmp_path / path) for path in paths or [""]}, records, tmp_path / "archive")
         files = {os.path.relpath(path, tmp_path): file for path, file in found.files.items()}
         return files, {os.path.relpath(path, tmp_path) for path in found.skipped}

@@ -11,9 +11,9 @@ import pipelines
 from indexer import Archive
 from indexer.model import Caption, FileState, Kind, TimeRange
 from indexer.settings import Settings
-from indexer.store.connection import reading
-from indexer.store.inventory import video_records
-from indexer.store.records import VideoRecord
+from indexer.store.inventory import video_rows
+from indexer.store.rows import VideoRow
+from indexer.store.transactions import reading
 from indexer.store.writer import Writer
 from pipelines.batch import tasks
 from pipelines.batch.gaps import Gaps
@@ -149,7 +149,7 @@ def test_sound_is_skipped_unless_it_has_a_sidecar(tmp_path, db):
             sound.writeframes(bytes(32000))
     (folder / "talk.srt").write_text(SRT.format("spoken words"))
     with Writer(db) as writer:
-        writer.store(VideoRecord(str(folder / "failed.wav"), FileState.FAILED), [])
+        writer.store(VideoRow(str(folder / "failed.wav"), FileState.FAILED), [])
     summary = pipelines.index(folder, db, settings=SEGMENTED)
     assert (summary.problems, len(summary.skipped), texts(db)) == ([], 3, {"talk.wav": ["spoken words"]})
     assert Archive(db).video("talk.wav").duration == 2
@@ -160,7 +160,7 @@ def test_a_file_keeps_its_settings_until_others_are_given(videos, db):
     def recipes(**options):
         read = pipelines.index(videos, db, **{"settings": SEGMENTED} | options).read
         with reading(db) as connection:
-            return len(read), "tehsin" in video_records(connection)[str(videos / "short.mp4")].recipe
+            return len(read), "tehsin" in video_rows(connection)[str(videos / "short.mp4")].recipe
 
     (videos / "long.mp4").unlink()
     assert recipes(settings=replace(SEGMENTED, detector="tehsin")) == (1, True)
@@ -169,7 +169,7 @@ def test_a_file_keeps_its_settings_until_others_are_given(videos, db):
     assert recipes(settings=replace(SEGMENTED, detector="neural")) == (1, False)
 
 
-FORMAT_1_RUSSIAN = VideoRecord("/a", recipe='{"detector": "neural", "ocr": "tesseract", "lang": "rus"}')
+FORMAT_1_RUSSIAN = VideoRow("/a", recipe='{"detector": "neural", "ocr": "tesseract", "lang": "rus"}')
 
 
 @pytest.mark.parametrize(
@@ -188,7 +188,7 @@ def test_given_settings_replace_only_their_own(given, expected):
 
 
 def test_a_file_whose_settings_cannot_work_is_not_read_with_others(monkeypatch):
-    unplaced = VideoRecord("/a", recipe='{"detector": "tehsin", "ocr": "ppocr", "detector_model": "c0ffee"}')
+    unplaced = VideoRow("/a", recipe='{"detector": "tehsin", "ocr": "ppocr", "detector_model": "c0ffee"}')
     assert "--detector-model" in Methods(Settings()).of(unplaced).problem
     monkeypatch.setenv("PATH", "")
     assert "Tesseract is not installed" in Methods(Settings()).of(FORMAT_1_RUSSIAN).problem

@@ -8,7 +8,7 @@ import pipelines
 from indexer import Archive
 from indexer.errors import InputError
 from indexer.model import Caption, FileState, Kind
-from indexer.store.records import VideoRecord
+from indexer.store.rows import VideoRow
 from indexer.store.writer import Writer
 from tests.batch.support import contents, texts
 
@@ -41,28 +41,28 @@ def test_a_merge_copies_everything_and_changes_nothing_the_second_time(undisturb
 @pytest.mark.parametrize(
     "worse",
     [
-        VideoRecord("/v/a.mp4", FileState.FAILED, indexed_at=9),
-        VideoRecord("/v/a.mp4", FileState.PARTIAL, digest="1", indexed_at=9),
-        VideoRecord("/v/a.mp4", digest="1", sampling="keyframes", indexed_at=9),
-        VideoRecord("/elsewhere/a.mp4", digest="1", indexed_at=1),
+        VideoRow("/v/a.mp4", FileState.FAILED, indexed_at=9),
+        VideoRow("/v/a.mp4", FileState.PARTIAL, digest="1", indexed_at=9),
+        VideoRow("/v/a.mp4", digest="1", sampling="keyframes", indexed_at=9),
+        VideoRow("/elsewhere/a.mp4", digest="1", indexed_at=1),
     ],
 )
 @pytest.mark.parametrize("order", [1, -1])
 def test_the_better_reading_wins_in_either_order(make, db, worse, order):
-    sources = [make("worse", worse), make("better", VideoRecord("/v/a.mp4", digest="1", indexed_at=5))]
+    sources = [make("worse", worse), make("better", VideoRow("/v/a.mp4", digest="1", indexed_at=5))]
     pipelines.merge(sources[::order], db)
     assert (texts(db), len(paths(db))) == ({"a.mp4": ["better"]}, 1)
 
 
 def test_a_video_known_under_two_paths_keeps_the_one_that_is_here(make, tmp_path):
     (here := tmp_path / "here.mp4").touch()
-    db = make("ours", VideoRecord("/gone.mp4", digest="1", indexed_at=2))
-    pipelines.merge(make("theirs", VideoRecord(str(here), digest="1")), db)
+    db = make("ours", VideoRow("/gone.mp4", digest="1", indexed_at=2))
+    pipelines.merge(make("theirs", VideoRow(str(here), digest="1")), db)
     assert texts(db) == {"here.mp4": ["ours"]}
 
 
 def test_two_videos_at_one_path_are_a_conflict_until_one_is_given_another(make):
-    db, theirs = (make(name, VideoRecord("/v/a.mp4", digest=name)) for name in ("ours", "theirs"))
+    db, theirs = (make(name, VideoRow("/v/a.mp4", digest=name)) for name in ("ours", "theirs"))
     assert pipelines.merge(theirs, db).conflicts == ["/v/a.mp4"]
     assert texts(db) == {"a.mp4": ["ours"]}
     pipelines.merge(theirs, db, folders={"/v/": "/w"})
@@ -70,12 +70,12 @@ def test_two_videos_at_one_path_are_a_conflict_until_one_is_given_another(make):
 
 
 def test_paths_from_windows_can_be_given_a_place(make, db):
-    pipelines.merge(make("theirs", VideoRecord(r"D:\tapes\1990\a.mp4", digest="1")), db, folders={r"D:\tapes": "/t"})
+    pipelines.merge(make("theirs", VideoRow(r"D:\tapes\1990\a.mp4", digest="1")), db, folders={r"D:\tapes": "/t"})
     assert paths(db) == ["/t/1990/a.mp4"]
 
 
 def test_a_bad_source_stops_a_merge_before_any_change(make, db):
-    good = make("good", VideoRecord("/a", digest="1"))
+    good = make("good", VideoRow("/a", digest="1"))
     with pytest.raises(InputError, match="not a capdex archive"):
         pipelines.merge([good, Path(__file__)], db)
     assert not db.exists()
@@ -84,7 +84,7 @@ def test_a_bad_source_stops_a_merge_before_any_change(make, db):
 
 
 def test_removal_takes_a_folder_or_a_file_and_nothing_else(make):
-    db = make("db", *(VideoRecord(path) for path in ("/v/a.mp4", "/v/deep/b.mp4", "/v2/c.mp4", "/v2/d.mp4")))
+    db = make("db", *(VideoRow(path) for path in ("/v/a.mp4", "/v/deep/b.mp4", "/v2/c.mp4", "/v2/d.mp4")))
     with pytest.raises(InputError):
         pipelines.remove(["/v", "unknown.mp4"], db)
     with pytest.raises(InputError):
@@ -96,7 +96,7 @@ def test_removal_takes_a_folder_or_a_file_and_nothing_else(make):
 @pytest.mark.parametrize("name", ["old", "old.mp4", "./old.mp4", "keep/OLD.mp4", "eep"])
 def test_removal_never_guesses(make, tmp_path, monkeypatch, name):
     monkeypatch.chdir(tmp_path)
-    db = make("db", VideoRecord(str(tmp_path / "keep/old.mp4")))
+    db = make("db", VideoRow(str(tmp_path / "keep/old.mp4")))
     with pytest.raises(InputError, match="no video or folder at"):
         pipelines.remove(name, db)
     assert pipelines.remove("keep/old.mp4", db) == [str(tmp_path / "keep/old.mp4")]
@@ -109,13 +109,13 @@ def test_a_file_behind_an_error_is_not_removed_as_missing(make, monkeypatch, cod
             raise OSError(code, os.strerror(code))
         return real(path, **options)
 
-    db = make("db", VideoRecord("/closed/a.mp4"), VideoRecord("/gone/a.mp4"))
+    db = make("db", VideoRow("/closed/a.mp4"), VideoRow("/gone/a.mp4"))
     monkeypatch.setattr(os, "stat", stat)
     assert pipelines.remove(db=db, missing=True) == ["/gone/a.mp4"]
 
 
 def test_a_video_that_loses_its_path_in_a_merge_is_kept(make, tmp_path):
     (here := tmp_path / "a.mp4").touch()
-    db = make("ours", VideoRecord(str(here), digest="1", size=9))
-    pipelines.merge(make("theirs", VideoRecord(str(here), digest="2", modified_ns=here.stat().st_mtime_ns)), db)
+    db = make("ours", VideoRow(str(here), digest="1", size=9))
+    pipelines.merge(make("theirs", VideoRow(str(here), digest="2", modified_ns=here.stat().st_mtime_ns)), db)
     assert texts(db) == {"a.mp4": ["theirs"], "a.mp4 (earlier 1)": ["ours"]}

@@ -34,7 +34,7 @@ def planned(tmp_path, db):
         run = RunPlan(request, Ledger(db), force=False, outdated=False)
         with Writer(db) as writer:
             writer.remember(run.folders.changed)
-        return {Path(order.file.path).stem: order.method.settings for order in run.work.orders}
+        return {Path(assignment.file.path).stem: assignment.method.settings for assignment in run.work.assignments}
 
     return plan
 

@@ -7,7 +7,7 @@ import pytest
 
 from indexer.model import FileState
 from indexer.settings import Settings
-from indexer.store.records import VideoRecord
+from indexer.store.rows import VideoRow
 from pipelines.batch.discover import discover
 from pipelines.batch.identity import digest_of, fingerprint_of, stamp_of
 from pipelines.batch.methods import Methods, recipe_of
@@ -25,7 +25,7 @@ def known(tmp_path):
         path.write_bytes(random.Random(name).randbytes(2_000_000))
         os.utime(path, ns=(0, 10**9))
         identity = {"fingerprint": fingerprint_of(path), "digest": digest_of(path), **stamp_of(path)._asdict()}
-        records[str(path)] = VideoRecord(str(path), recipe=RECIPE, **identity)
+        records[str(path)] = VideoRow(str(path), recipe=RECIPE, **identity)
     return records
 
 
@@ -36,8 +36,10 @@ def work(tmp_path, known):
         files = discover([str(tmp_path)], records, tmp_path / "db").files
         result = survey(files, records, Methods(settings or Settings()), known if force else ())
         name = lambda path: os.path.relpath(path, tmp_path)  # noqa: E731
-        orders = {name(order.file.path) + " sidecars" * order.sidecars_only for order in result.orders}
-        return orders, {name(old): name(record.path) for old, record in result.updates.items()}
+        assignments = {
+            name(assignment.file.path) + " sidecars" * assignment.sidecars_only for assignment in result.assignments
+        }
+        return assignments, {name(old): name(record.path) for old, record in result.updates.items()}
 
     return work
 

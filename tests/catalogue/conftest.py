@@ -1,7 +1,7 @@
 import pytest
 
 from indexer import Archive
-from indexer.store.records import VideoRecord
+from indexer.store.rows import VideoRow
 from indexer.store.writer import Writer
 
 
@@ -10,7 +10,7 @@ def archive_of(tmp_path):
     def make(*paths):
         with Writer(tmp_path / "a.db") as writer:
             for path in paths:
-                writer.store(VideoRecord(str(path)), [])
+                writer.store(VideoRow(str(path)), [])
         return Archive(tmp_path / "a.db")
 
     return make

@@ -7,7 +7,7 @@ import pipelines
 from indexer import Archive
 from indexer.model import Box, Caption, Kind
 from indexer.store.fields import set_fields
-from indexer.store.records import VideoRecord
+from indexer.store.rows import VideoRow
 from indexer.store.writer import Writer
 from pipelines.batch.ledger import Ledger
 from pipelines.cli.app import build_app
@@ -19,7 +19,7 @@ CAPTIONS = [
 
 def stored(db, **record):
     with Writer(db) as writer:
-        writer.store(VideoRecord("/v/CNN_20240312.ts", digest="one", **record), CAPTIONS)
+        writer.store(VideoRow("/v/CNN_20240312.ts", digest="one", **record), CAPTIONS)
     return Archive(db)
 
 
@@ -69,9 +69,9 @@ def test_fields_and_corrections_outlast_a_copy_that_broke_off(tmp_path):
     archive = stored(tmp_path / "a.db")
     set_fields(archive.path, {1: {"title": "Evening"}})
     archive.correct(1, text="Harbour opens")
-    Ledger(archive.path).store_new(VideoRecord("/v/CNN_20240312.ts", digest="half"), [])
+    Ledger(archive.path).store_new(VideoRow("/v/CNN_20240312.ts", digest="half"), [])
     assert [video.fields for video in archive.videos()] == [{"title": "Evening"}] * 2
-    Ledger(archive.path).store_new(VideoRecord("/v/CNN_20240312.ts", digest="new encoding"), CAPTIONS)
+    Ledger(archive.path).store_new(VideoRow("/v/CNN_20240312.ts", digest="new encoding"), CAPTIONS)
     assert [video.fields for video in archive.videos()] == [{"title": "Evening"}]
     assert [caption.text for caption in archive.captions()] == ["Harbour opens", "a logo"]
 
@@ -80,6 +80,6 @@ def test_a_shorter_cut_at_the_same_path_gets_the_corrections_of_its_captions(tmp
     archive = stored(tmp_path / "a.db")
     archive.correct(1, text="Harbour opens")
     archive.correct(2, hide=True)
-    Ledger(archive.path).store_new(VideoRecord("/v/CNN_20240312.ts", digest="cut"), CAPTIONS[:1])
+    Ledger(archive.path).store_new(VideoRow("/v/CNN_20240312.ts", digest="cut"), CAPTIONS[:1])
     assert [caption.text for caption in archive.captions()] == ["Harbour opens"] * 2
     assert [(each.video_id, each.matched) for each in archive.corrections()] == [(2, True), (1, True), (1, True)]

@@ -1,7 +1,7 @@
 import pytest
 
 from indexer import InputError
-from indexer.catalogue.dates import parse_date
+from indexer.times.dates import parse_date
 
 
 @pytest.mark.parametrize(

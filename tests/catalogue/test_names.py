@@ -3,7 +3,7 @@ import pytest
 from indexer import InputError
 from indexer.catalogue.patterns import NamePattern
 from indexer.store.fields import set_fields
-from indexer.store.records import VideoRecord
+from indexer.store.rows import VideoRow
 from indexer.store.writer import Writer
 
 SIX = "2024-03-12T18:00:00"
@@ -48,7 +48,7 @@ def test_later_files_get_fields_and_renamed_ones_keep_them(archive_of):
     set_fields(archive.path, {3: {"channel": "BBC One"}})
     moves = {"CNN_20240312": "plain", "other": "ZDF_20240314", "BBC_20240313": "BBC_20240315"}
     with Writer(archive.path) as writer:
-        writer.update({f"/v/{old}.ts": VideoRecord(f"/w/{new}.ts") for old, new in moves.items()})
+        writer.update({f"/v/{old}.ts": VideoRow(f"/w/{new}.ts") for old, new in moves.items()})
     found = [(video.fields["channel"], video.aired.day) for video in map(archive.video, (1, 2, 3))]
     assert found == [("CNN", 12), ("ZDF", 14), ("BBC One", 15)]
 

@@ -3,7 +3,7 @@ import pytest
 from PIL import Image
 
 from indexer.errors import InputError
-from indexer.pictures import load_picture
+from indexer.pictures.files import load_picture
 
 RGB = np.full((16, 32, 3), 255, np.uint8)
 RGB[:, :16] = 200, 0, 0

@@ -11,7 +11,7 @@ from sklearn.svm import SVC
 
 from indexer.detect.components import find_components, nearest_centre
 from indexer.detect.tehsin import features, merging, splitting
-from indexer.detect.tehsin.appearance import appearance
+from indexer.detect.tehsin.directions import edge_directions
 from indexer.detect.tehsin.model import Recipe
 from indexer.detect.tehsin.svm import Svm
 from tests.detect.masks import mask
@@ -144,6 +144,6 @@ def test_the_stored_machine_scores_as_the_library_does():
 def test_appearance_is_the_same_for_dark_and_light_ink_and_beside_any_other_line():
     lab = np.dstack([np.pad(EH.repeat(3, 0).repeat(3, 1), 20) * np.float32(60)] * 3)
     lines = np.array([[20.0, 20, 41, 35], [0, 0, 50, 40]])
-    light = appearance(lab, lines, np.full((2, 3), 60.0))
-    dark = appearance(60 - lab, lines[:1], np.zeros((1, 3)))
+    light = edge_directions(lab, lines, np.full((2, 3), 60.0))
+    dark = edge_directions(60 - lab, lines[:1], np.zeros((1, 3)))
     assert dark[0] == pytest.approx(light[0], abs=0.02)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from indexer.network import load_network, shipped_network, start_network
+from indexer.networks.loading import load_network, shipped_network, start_network
 from tests.drawing import Text, draw_picture
 
 TEXTS = [Text("Harbour news at 10:45", at=(20, 6), size=28)]

@@ -2,8 +2,8 @@ import pytest
 
 from indexer.captions.assemble import assemble
 from indexer.settings import Settings
+from indexer.video.decoding.segments import plan_segments
 from indexer.video.probe import probe
-from indexer.video.segments import plan_segments
 from pipelines.extract import extract_segment
 from tests.drawing import draw_video
 

@@ -11,8 +11,8 @@ import pytest
 from indexer.captions.assemble import assemble
 from indexer.model import Kind
 from indexer.settings import Settings
+from indexer.video.decoding.segments import plan_segments
 from indexer.video.probe import probe
-from indexer.video.segments import plan_segments
 from pipelines.extract import extract_segment
 from tests.drawing import Text, draw_frames, draw_picture, draw_video, system_font, write_video
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from indexer import Archive
 from indexer.model import Box, Caption, Kind, Source
-from indexer.store.records import VideoRecord
+from indexer.store.rows import VideoRow
 from indexer.store.writer import Writer
 
 CAPDEX = str(Path(sys.executable).with_name("capdex"))
@@ -23,7 +23,7 @@ def store(db, videos, **record):
         for path, items in videos.items():
             captions = [caption(item, 2.0 * n) if isinstance(item, str) else item for n, item in enumerate(items)]
             writer.store(
-                VideoRecord(**{"path": str(path), "duration": 60, "width": 320, "height": 240} | record), captions
+                VideoRow(**{"path": str(path), "duration": 60, "width": 320, "height": 240} | record), captions
             )
     return Archive(db)
 

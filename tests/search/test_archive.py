@@ -9,7 +9,7 @@ import pytest
 
 from indexer import Archive, Box, FileState, Filters, Grouping, InputError, Kind
 from indexer.model import TimeRange
-from indexer.times import format_time, parse_time
+from indexer.times.seconds import format_time, parse_time
 from tests.search.archives import caption, store, texts
 
 

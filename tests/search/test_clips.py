@@ -10,8 +10,8 @@ import pytest
 from PIL import ExifTags, Image
 
 from indexer import InputError
-from indexer.video.decode import frame_at
-from indexer.video.write import write_video
+from indexer.video.decoding.decode import frame_at
+from indexer.video.drawing.write import write_video
 from tests.search.archives import caption, store
 
 

@@ -15,9 +15,9 @@ from PIL import Image
 
 from indexer import Archive, Filters, InputError, Kind
 from indexer.store.fields import set_fields
-from indexer.timecode import Timebase
-from indexer.video.labels import label_lines
-from indexer.video.write import write_video
+from indexer.times.timecode import Timebase
+from indexer.video.convert.labels import label_lines
+from indexer.video.drawing.write import write_video
 from tests.search.archives import caption, store
 
 NTSC = Fraction(30000, 1001)

@@ -8,8 +8,8 @@ import pypdfium2
 import pytest
 
 from indexer import Box, InputError, Kind
-from indexer.video.draw import Text, draw_texts
-from indexer.video.write import write_video
+from indexer.video.drawing.draw import Text, draw_texts
+from indexer.video.drawing.write import write_video
 from tests.search.archives import caption, store
 
 TIDES = ["Why the tides turn", "The moon pulls on the near side", "The far side lags behind", "Two bulges go round"]

@@ -4,10 +4,10 @@ import pytest
 
 from indexer import Archive, InputError, NotFoundError
 from indexer.model import Box, Caption, Kind, Source
-from indexer.store.records import VideoRecord
+from indexer.store.rows import VideoRow
 from indexer.store.writer import Writer
 
-VIDEO = VideoRecord("/news/a.mp4", duration=60, digest="one")
+VIDEO = VideoRow("/news/a.mp4", duration=60, digest="one")
 MISREAD = Caption(1, 5, "Harbor 0pens today", Kind.TITLE, Box(10, 100, 300, 130), 0.5, picture=b"jpeg")
 LOGO = Caption(0, 60, "NEWS", Kind.SCENE, Box(10, 10, 60, 30), 0.9, picture=b"logo")
 UNREAD = Caption(8, 9, "", Kind.TITLE, Box(10, 100, 300, 130), 0)

@@ -4,15 +4,15 @@ from fractions import Fraction
 from indexer import Archive
 from indexer.model import Caption, Kind
 from indexer.store.fields import set_fields
-from indexer.store.records import VideoRecord
+from indexer.store.rows import VideoRow
 from indexer.store.writer import Writer
-from indexer.timecode import Timebase
+from indexer.times.timecode import Timebase
 
 TIMEBASE = Timebase(Fraction(30000, 1001), "10:00:00;00")
 
 
 def test_captions_have_the_facts_of_their_video_also_when_read_again(tmp_path):
-    db, record = tmp_path / "a.db", VideoRecord("/a.mxf", timebase=str(TIMEBASE))
+    db, record = tmp_path / "a.db", VideoRow("/a.mxf", timebase=str(TIMEBASE))
     with Writer(db) as writer:
         video_id = writer.store(record, [])
         set_fields(db, {video_id: {"channel": "Één", "title": "x", "aired": "2024-03-12T23:59:00+01:00"}})

@@ -11,11 +11,12 @@ from alembic.migration import MigrationContext
 from indexer.errors import InputError
 from indexer.model import Caption, Kind
 from indexer.store import connection as connections
-from indexer.store import migrate, writer
-from indexer.store.connection import FORMAT, format_of, reading
+from indexer.store import migrate, transactions, writer
+from indexer.store.connection import FORMAT, format_of
 from indexer.store.database import Database
-from indexer.store.records import VideoRecord
+from indexer.store.rows import VideoRow
 from indexer.store.schema import metadata
+from indexer.store.transactions import reading
 from indexer.store.writer import Writer
 
 NEXT_MIGRATION = f"""
@@ -35,7 +36,7 @@ def db(tmp_path):
     path = tmp_path / "archives" / "a.db"
     path.parent.mkdir()
     with Writer(path) as archive:
-        archive.store(VideoRecord("/a"), [Caption(0, 1, "kept", Kind.TITLE, None, 1)])
+        archive.store(VideoRow("/a"), [Caption(0, 1, "kept", Kind.TITLE, None, 1)])
     Path(f"{path}.lock").unlink(missing_ok=True)
     return path
 
@@ -54,7 +55,7 @@ def pretend_a_newer_capdex(monkeypatch, tmp_path, migration):
     scripts = shutil.copytree(migrate.SCRIPTS, tmp_path / "migrations")
     (scripts / "versions" / "next.py").write_text(migration)
     monkeypatch.setattr(migrate, "SCRIPTS", scripts)
-    for module in (connections, writer):
+    for module in (connections, transactions, writer):
         monkeypatch.setattr(module, "FORMAT", FORMAT + 1)
 
 

@@ -12,10 +12,11 @@ from typer.testing import CliRunner
 
 from indexer import Box, InputError, Kind
 from indexer.model import Caption
-from indexer.store.connection import reading, refuse_if_damaged, uri_of
+from indexer.store.connection import refuse_if_damaged, uri_of
 from indexer.store.damage import _TESTS
-from indexer.store.records import VideoRecord
+from indexer.store.rows import VideoRow
 from indexer.store.schema import metadata
+from indexer.store.transactions import reading
 from indexer.store.writer import Writer
 from pipelines.cli import app, options
 from tests.batch.support import capdex, started
@@ -34,7 +35,7 @@ def fill(db, word, picture=b"jpeg"):
                 Caption(n, n + 1, f"{word} é{n}", Kind.TITLE, Box(1, 2, 30, 40), 0.9, picture=picture)
                 for n in range(60)
             ]
-            writer.store(VideoRecord(f"/{name}.mp4", duration=60, digest=name), captions)
+            writer.store(VideoRow(f"/{name}.mp4", duration=60, digest=name), captions)
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import pytest
 
 from indexer import Archive, Box, InputError, Kind
 from indexer.model import Caption
-from indexer.store.records import VideoRecord
+from indexer.store.rows import VideoRow
 from indexer.store.writer import Writer
 from tests.batch.support import capdex
 
@@ -17,7 +17,7 @@ def archive(tmp_path):
     ticker = Caption(1, 9, "Storm warning", Kind.TICKER, BOX, 1, moment=4.0001)
     unreadable = Caption(2, 3, "", Kind.SUBTITLE, BOX, 0, picture=b"jpeg")
     with Writer(tmp_path / "a.db") as writer:
-        writer.store(VideoRecord("/a.mp4"), [ticker, unreadable])
+        writer.store(VideoRow("/a.mp4"), [ticker, unreadable])
     return Archive(tmp_path / "a.db")
 
 

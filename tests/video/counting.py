@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from indexer.settings import Settings
-from indexer.video.decode import FrameStream
+from indexer.video.decoding.decode import FrameStream
+from indexer.video.decoding.segments import plan_segments
 from indexer.video.probe import probe
-from indexer.video.segments import plan_segments
 from tests.drawing import write_video
 
 BITS = 10

@@ -4,7 +4,7 @@ import av
 import pytest
 
 from indexer.errors import MediaError
-from indexer.video.decode import frame_at
+from indexer.video.decoding.decode import frame_at
 from tests.subtitles.muxing import with_track
 from tests.video.counting import counter, number_of, read
 

@@ -5,8 +5,8 @@ import pytest
 
 from indexer.model import TimeRange
 from indexer.settings import Settings
-from indexer.video.decode import frame_at
-from indexer.video.preview import convert_piece
+from indexer.video.convert.preview import convert_piece
+from indexer.video.decoding.decode import frame_at
 from indexer.video.probe import probe
 from tests.video.counting import counter, number_of, read
 

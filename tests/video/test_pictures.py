@@ -6,9 +6,9 @@ import pytest
 from PIL import Image, ImageOps
 
 from indexer.settings import Settings
-from indexer.video.decode import FrameStream, frame_at
+from indexer.video.decoding.decode import FrameStream, frame_at
+from indexer.video.decoding.segments import plan_segments
 from indexer.video.probe import probe
-from indexer.video.segments import plan_segments
 from tests.drawing import draw_video, write_video
 from tests.video.counting import counter, number_of, read
 

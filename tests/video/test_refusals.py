@@ -12,10 +12,10 @@ from PIL import Image
 
 from indexer.errors import MediaError
 from indexer.settings import Settings
-from indexer.video.decode import frame_at
-from indexer.video.opening import SoundOnlyError
+from indexer.video.decoding.decode import frame_at
+from indexer.video.decoding.segments import plan_segments
+from indexer.video.demux.opening import SoundOnlyError
 from indexer.video.probe import probe
-from indexer.video.segments import plan_segments
 from tests.drawing import write_video
 from tests.video.counting import counter, read
 

@@ -7,10 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from indexer.errors import InputError
-from indexer.timecode import Timebase, media_time, time_within
-from indexer.video.decode import frame_at, frames_from
-from indexer.video.timecodes import read_timebase
-from indexer.video.write import write_video
+from indexer.times.timecode import Timebase, media_time, time_within
+from indexer.video.decoding.decode import frame_at, frames_from
+from indexer.video.decoding.timecodes import read_timebase
+from indexer.video.drawing.write import write_video
 
 NTSC = Fraction(30000, 1001)
 DROP = Timebase(NTSC, "00:59:59;00")

@@ -5,10 +5,10 @@ from pydantic import TypeAdapter
 
 from indexer.errors import InputError
 from indexer.settings import Settings
-from indexer.video import jumps
-from indexer.video.decode import frame_at
+from indexer.video.decoding.decode import frame_at
+from indexer.video.demux import jumps
+from indexer.video.info import VideoInfo
 from indexer.video.probe import probe
-from indexer.video.records import VideoInfo
 from tests.video.counting import counter, number_of, read
 
 B_FRAMES = {"bf": "3", "b_strategy": "0"}

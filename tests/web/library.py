@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from indexer.model import Box, Caption, FileState, Kind, Source
-from indexer.store.records import VideoRecord
+from indexer.store.rows import VideoRow
 from indexer.store.writer import Writer
 from tests.drawing import write_video
 
@@ -87,7 +87,7 @@ def fill_archive(folder):
     with Writer(folder / "archive.db") as writer:
 
         def store(name, captions, duration=6, **fields):
-            record = VideoRecord(str(folder / name), duration=duration, width=WIDTH, height=HEIGHT, **fields)
+            record = VideoRow(str(folder / name), duration=duration, width=WIDTH, height=HEIGHT, **fields)
             ids[name] = writer.store(record, captions)
 
         def draw(name, captions, seconds=6, **encoding):
@@ -129,7 +129,7 @@ def fill_archive(folder):
         store("ticker.mp4", [*crawl, caption(8, 9, "")], 12, size=size, unreadable=1)
         with_sound_tracks(folder / "studio.mxf", [0, 0.2], "mpeg2video")
         store("studio.mxf", [], 3)
-        radio = VideoRecord(str(with_sound_tracks(folder / "radio.wav", [0.2])), duration=3)
+        radio = VideoRow(str(with_sound_tracks(folder / "radio.wav", [0.2])), duration=3)
         ids["radio.wav"] = writer.store(
             radio, [Caption(1, 2, "On the wireless", Kind.SUBTITLE, None, 1, Source.SIDECAR)]
         )

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from indexer.model import FileState, TimeRange
-from indexer.store.records import VideoRecord
+from indexer.store.rows import VideoRow
 from indexer.store.writer import Writer
 from pipelines.web import replies
 from tests.web.library import MARKUP, frame_number
@@ -186,7 +186,7 @@ def test_a_changed_file_is_pointed_out(client, library):
 
 
 def test_a_damaged_file_is_converted(serving, library, tmp_path):
-    record = VideoRecord(str(library.folder / "turned.mp4"), FileState.PARTIAL, unread=(TimeRange(1, 2),))
+    record = VideoRow(str(library.folder / "turned.mp4"), FileState.PARTIAL, unread=(TimeRange(1, 2),))
     with Writer(tmp_path / "a.db") as writer:
         writer.store(record, [])
     with serving(tmp_path / "a.db") as client:

@@ -5,7 +5,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from indexer.store.records import VideoRecord
+from indexer.store.rows import VideoRow
 from indexer.store.writer import Writer
 from tests.web.library import HEIGHT, WIDTH, caption
 from tests.web.watching import wait_until
@@ -26,7 +26,7 @@ def address(serving, db):
 
 
 def store(writer, path, text="Flood warning", **fields):
-    writer.store(VideoRecord(str(path), duration=12, width=WIDTH, height=HEIGHT, **fields), [caption(1, 3, text)])
+    writer.store(VideoRow(str(path), duration=12, width=WIDTH, height=HEIGHT, **fields), [caption(1, 3, text)])
 
 
 def test_the_page_shows_indexing_and_what_it_adds(page, address, db, tmp_path):

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from indexer import Archive
 from indexer.model import Kind
-from indexer.store.records import VideoRecord
+from indexer.store.rows import VideoRow
 from indexer.store.writer import Writer
 from pipelines.web import replies
 from pipelines.web.guard import Access
@@ -26,7 +26,7 @@ def db(tmp_path_factory):
     filler = [caption(n, n + 1, f"Line {n}", confidence=0.9) for n in range(20)]
     with Writer(folder / "a.db") as writer:
         for name, captions, unreadable in ("news.mp4", doubtful, 1), ("other.mp4", filler, 0):
-            record = VideoRecord(str(folder / name), duration=30, width=WIDTH, height=HEIGHT, unreadable=unreadable)
+            record = VideoRow(str(folder / name), duration=30, width=WIDTH, height=HEIGHT, unreadable=unreadable)
             writer.store(record, captions)
     return folder / "a.db"
 

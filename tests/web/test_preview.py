@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from indexer.model import TimeRange
-from indexer.video.playback import Mode, plan_playback
-from indexer.video.preview import convert_piece
+from indexer.video.convert.playback import Mode, plan_playback
+from indexer.video.convert.preview import convert_piece
 from tests.web.library import HEIGHT, WIDTH, frame_number, numbered_video, with_sound_tracks
 
 

@@ -8,9 +8,9 @@ import pytest
 from playwright.sync_api import expect
 
 from indexer.model import Box, Caption, Kind
-from indexer.store.records import VideoRecord
+from indexer.store.rows import VideoRow
 from indexer.store.writer import Writer
-from indexer.timecode import Timebase
+from indexer.times.timecode import Timebase
 from pipelines.web.replies import timebase_reply
 from tests.web.library import HEIGHT, WIDTH, caption, numbered_video
 from tests.web.watching import wait_at
@@ -33,9 +33,7 @@ def suite(serving, tmp_path_factory):
     }
     with Writer(folder / "a.db") as writer:
         for path, (timebase, captions) in videos.items():
-            writer.store(
-                VideoRecord(str(path), duration=6, width=WIDTH, height=HEIGHT, timebase=str(timebase)), captions
-            )
+            writer.store(VideoRow(str(path), duration=6, width=WIDTH, height=HEIGHT, timebase=str(timebase)), captions)
     with serving(folder / "a.db") as client:
         yield client
 

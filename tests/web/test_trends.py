@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from indexer.store.fields import set_fields
-from indexer.store.records import VideoRecord
+from indexer.store.rows import VideoRow
 from indexer.store.writer import Writer
 from pipelines.web import replies
 from tests.web.library import HEIGHT, WIDTH, caption
@@ -31,10 +31,10 @@ def dated(serving, tmp_path_factory):
     with Writer(folder / "a.db") as writer:
         for number, (channel, day, seconds) in enumerate(RECORDINGS):
             captions = [caption(50, 52, f"Ferry {day}"), *[caption(0, seconds, f"Storm {day}")] * bool(seconds)]
-            record = VideoRecord(str(folder / f"{number}.ts"), duration=100, width=WIDTH, height=HEIGHT)
+            record = VideoRow(str(folder / f"{number}.ts"), duration=100, width=WIDTH, height=HEIGHT)
             facts = {"channel": channel, "aired": f"2024-03-{day}T23:30:00-05:00", "year": f"season {number}"}
             fields[writer.store(record, captions)] = facts
-        writer.store(VideoRecord(str(folder / "undated.ts"), duration=100), [caption(0, 1, "Storm once")])
+        writer.store(VideoRow(str(folder / "undated.ts"), duration=100), [caption(0, 1, "Storm once")])
     set_fields(folder / "a.db", fields)
     with serving(folder / "a.db") as client:
         yield client

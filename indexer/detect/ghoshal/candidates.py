@@ -10,7 +10,7 @@ from indexer.detect.ghoshal.features import NAMES, component_features
 from indexer.detect.ghoshal.model import Segmenting, View
 from indexer.detect.ghoshal.segmentation import fuzzy_c_means, pixel_features
 from indexer.detect.layout import agreement, arrangement, surroundings
-from indexer.pixels import Image
+from indexer.pictures.pixels import Image
 
 # Between neighbours on a line, in heights of the taller.
 MAX_HEIGHT_DIFFERENCE = 0.5

@@ -12,7 +12,7 @@ from indexer.detect.ghoshal.model import MEAN_SCORE, MEMBERS, Model
 from indexer.detect.lines import choose_lines, finish
 from indexer.detect.scales import score_with_coarse_look
 from indexer.model import Box
-from indexer.pixels import Image
+from indexer.pictures.pixels import Image
 
 SCORE_UNIT = 10  # log-likelihood ratio that weighs like an SVM's margin, the unit in which lines are chosen
 

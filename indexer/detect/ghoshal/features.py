@@ -5,7 +5,7 @@ import numpy as np
 
 from indexer.detect.boxes import Array, areas, heights, widths
 from indexer.detect.components import Components, interior, pixels_of, row_runs
-from indexer.pixels import Image
+from indexer.pictures.pixels import Image
 
 NAMES = "AR", "OBR", "ER", "TH", "MIH", "MXH"
 MAX_THICKNESS = 127  # pixels; thicker counts as this

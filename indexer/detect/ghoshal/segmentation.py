@@ -5,7 +5,7 @@ import numpy as np
 
 from indexer.detect.boxes import Array
 from indexer.detect.components import SEED, sample_pixels, spread_seeds, squared_distances
-from indexer.pixels import Image
+from indexer.pictures.pixels import Image
 
 VARIANCE_WINDOW = 7, 7
 EDGE_WINDOW = 13, 13

@@ -9,10 +9,10 @@ from indexer.detect.boxes import Array, deviation_by, enclose, heights, mean_by,
 from indexer.detect.components import Components, find_components, nearest_centre, resampled
 from indexer.detect.layout import agreement, arrangement, surroundings
 from indexer.detect.tehsin import features, splitting
-from indexer.detect.tehsin.appearance import appearance
+from indexer.detect.tehsin.directions import edge_directions
 from indexer.detect.tehsin.merging import merge
 from indexer.detect.tehsin.model import Recipe, View
-from indexer.pixels import Image
+from indexer.pictures.pixels import Image
 
 MIN_HEIGHT = 4  # pixels of a view; nothing lower has a letter's shape
 
@@ -96,5 +96,5 @@ class Candidates:
 
     def all_features(self, chosen: Array, layout: Array) -> Array:
         ink = np.vstack([np.column_stack([mean_by(s.group, channel) for channel in s.colours.T]) for s in self.splits])
-        looks = appearance(self._lab, self.boxes[chosen], ink[chosen])
+        looks = edge_directions(self._lab, self.boxes[chosen], ink[chosen])
         return np.hstack([self.paper_features(chosen), layout[chosen], looks])

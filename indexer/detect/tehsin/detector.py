@@ -14,7 +14,7 @@ from indexer.detect.tehsin.candidates import Candidates
 from indexer.detect.tehsin.model import Model
 from indexer.detect.tehsin.svm import Svm
 from indexer.model import Box
-from indexer.pixels import Image
+from indexer.pictures.pixels import Image
 
 SCREEN_SHARE = 0.4  # of a candidate's final score; the two machines make different mistakes
 MAX_DESCRIBED = 400  # candidates; bounds the time on a page of text, where the surest keep their first score

@@ -9,11 +9,11 @@ from pydantic import AfterValidator, Field
 
 from indexer.detect import layout
 from indexer.detect.parameters import Parameters, Scale
-from indexer.detect.tehsin import appearance, features
+from indexer.detect.tehsin import directions, features
 from indexer.detect.tehsin.svm import Svm
 
 LAYOUT_FEATURES = layout.ARRANGEMENT_FEATURES + layout.SURROUNDINGS_FEATURES + 5
-ALL_FEATURES = features.FEATURES + LAYOUT_FEATURES + appearance.FEATURES
+ALL_FEATURES = features.FEATURES + LAYOUT_FEATURES + directions.FEATURES
 
 
 def _rising(ramp: tuple[float, float]) -> tuple[float, float]:

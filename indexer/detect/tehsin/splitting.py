@@ -13,7 +13,7 @@ from indexer.detect.components import (
     spread_seeds,
     squared_distances,
 )
-from indexer.pixels import Image
+from indexer.pictures.pixels import Image
 
 GREY_LEVELS = 8  # of the co-occurrence matrix; MATLAB's default, since the paper names none
 MAX_ITERATIONS = 20

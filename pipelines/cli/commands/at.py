@@ -7,7 +7,7 @@ import typer
 from indexer.archive import Archive
 from indexer.errors import InputError, MediaError
 from indexer.export.tables import caption_object
-from indexer.times import format_time
+from indexer.times.seconds import format_time
 from pipelines.cli import searching as shared
 from pipelines.cli.options import DEFAULT_DB, Config, Db, Json
 from pipelines.cli.output import note, print_json, print_table

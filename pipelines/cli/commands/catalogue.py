@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from indexer.catalogue.dates import DateOrder
+from indexer.times.dates import DateOrder
 from pipelines.cli.options import DEFAULT_DB, Config, Db
 from pipelines.cli.output import counted, note, print_table
 
 if TYPE_CHECKING:
     from indexer.archive import Archive
-    from indexer.records import Catalogued
+    from indexer.records.catalogue import Catalogued
 
 _EXAMPLES = 3
 

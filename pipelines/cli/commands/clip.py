@@ -8,8 +8,9 @@ from typing import Annotated
 import typer
 
 from indexer.errors import MediaError
-from indexer.records import Filters, Order
-from indexer.times import format_time
+from indexer.records.filters import Filters
+from indexer.records.hits import Order
+from indexer.times.seconds import format_time
 from pipelines.cli import searching as shared
 from pipelines.cli.options import DEFAULT_DB, SOME_FILES_FAILED, Config, Db
 from pipelines.cli.output import counted, note, plain
@@ -32,7 +33,7 @@ def run(
     config: Config = None,
 ) -> None:
     """Cut the hits into one video with sound, and print the file's name."""
-    from indexer.video.clips import Cut, plan_cuts, write_supercut
+    from indexer.video.convert.clips import Cut, plan_cuts, write_supercut
 
     def report(cut: Cut, error: MediaError | None) -> None:
         times = shared.shown_times(*cut.span, cut.video.timebase)

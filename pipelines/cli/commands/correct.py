@@ -4,8 +4,8 @@ from typing import Annotated
 import typer
 
 from indexer.model import Kind
-from indexer.records import Correction
-from indexer.times import format_time
+from indexer.records.stored import Correction
+from indexer.times.seconds import format_time
 from pipelines.cli.options import DEFAULT_DB, Config, Db, Json
 from pipelines.cli.output import counted, note, print_json, print_table
 

@@ -23,7 +23,7 @@ def run(
     config: Config = None,
 ) -> None:
     """Find the lines of text in pictures: left, top, right and bottom of each."""
-    from indexer.pictures import load_picture
+    from indexer.pictures.files import load_picture
     from pipelines.pictures import Drawings
 
     _, finder = shared.chosen_detector(config, detector, detector_model, variant)

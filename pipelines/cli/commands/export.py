@@ -11,7 +11,7 @@ import typer
 from indexer.archive import Archive
 from indexer.errors import InputError
 from indexer.export import Format
-from indexer.files import check_is_free, file_names, new_file
+from indexer.export.files import check_is_free, file_names, new_file
 from pipelines.cli import searching as shared
 from pipelines.cli.options import DEFAULT_DB, Config, Db
 from pipelines.cli.output import counted, note, plain, write_file_text

@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from indexer.errors import InputError, MediaError
-from indexer.records import Filters, Order
+from indexer.records.filters import Filters
+from indexer.records.hits import Order
 from pipelines.cli import searching as shared
 from pipelines.cli.options import DEFAULT_DB, Config, Db
 from pipelines.cli.output import plain
@@ -32,7 +33,7 @@ def run(
     config: Config = None,
 ) -> None:
     """Save the frame that shows at a moment, or a hit's, and print the file's name."""
-    from indexer.video.clips import save_frame
+    from indexer.video.convert.clips import save_frame
 
     if hit:
         caption = shared.numbered_hit(db, " ".join(words), hit, filters, together_with, exact, order=order, fold=fold)

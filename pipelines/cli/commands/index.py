@@ -79,7 +79,7 @@ def run(
 
 
 def _print_estimate(estimate: "Estimate") -> None:
-    from indexer.times import format_time
+    from indexer.times.seconds import format_time
 
     others = {"unchanged": estimate.unchanged, "unreadable or not media": estimate.unreadable}
     listed = ", ".join(f"{count:,} {what}" for what, count in others.items() if count)
@@ -100,7 +100,7 @@ def _print_estimate(estimate: "Estimate") -> None:
 
 
 def _print_summary(summary: "Summary", named: set[str]) -> None:
-    from indexer.times import format_time
+    from indexer.times.seconds import format_time
     from pipelines.cli.progress import note_problem, note_unreadable
 
     for file in summary.problems:

@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from indexer.records import Filters, Order
+from indexer.records.filters import Filters
+from indexer.records.hits import Order
 from pipelines.cli import searching as shared
 from pipelines.cli.options import DEFAULT_DB, Config, Db
 from pipelines.cli.player import Player, play

@@ -14,8 +14,9 @@ import typer
 from indexer.errors import InputError
 from indexer.export import HitFormat
 from indexer.export.tables import hit_object
-from indexer.records import Filters, Hit, Order
-from indexer.timecode import Timebase
+from indexer.records.filters import Filters
+from indexer.records.hits import Hit, Order
+from indexer.times.timecode import Timebase
 from pipelines.cli import searching as shared
 from pipelines.cli.options import DEFAULT_DB, Config, Db, Json
 from pipelines.cli.output import counted, note, plain, print_json, write_file_text
@@ -79,7 +80,7 @@ def _with_timebases(hits: Iterable[Hit]) -> Iterator[Hit]:
 
     @cache
     def timebase_of(video: str) -> Timebase | None:
-        from indexer.video.timecodes import read_timebase
+        from indexer.video.decoding.timecodes import read_timebase
 
         return read_timebase(Path(video))
 

@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from indexer.errors import InputError
-from indexer.records import Filters, Grouping, Stat
+from indexer.records.filters import Filters
+from indexer.records.stats import Grouping, Stat
 from indexer.trends.tables import columns_from, is_ranking, stat_object, stats_as_csv
 from pipelines.cli import searching as shared
 from pipelines.cli.options import DEFAULT_DB, Config, Db, Json

@@ -5,9 +5,9 @@ from typing import Annotated
 import typer
 
 from indexer.model import FileState
-from indexer.records import Video
-from indexer.store.records import FolderRecord
-from indexer.times import format_time
+from indexer.records.stored import Video
+from indexer.store.rows import FolderRow
+from indexer.times.seconds import format_time
 from pipelines.cli.options import DEFAULT_DB, Config, Db, Json
 from pipelines.cli.output import counted, note, print_json, print_table
 
@@ -22,8 +22,8 @@ def run(
 ) -> None:
     """List each file of the archive, with its state and the reason for it."""
     from indexer.archive import Archive
-    from indexer.store.connection import reading
-    from indexer.store.inventory import folder_records, unfinished_paths
+    from indexer.store.inventory import folder_rows, unfinished_paths
+    from indexer.store.transactions import reading
     from pipelines.cli.progress import note_unreadable
 
     with Archive(db) as archive:
@@ -44,12 +44,12 @@ def run(
     with reading(db) as connection:
         if begun := list(filter(os.path.exists, unfinished_paths(connection))):
             note(f"{counted(len(begun), 'file')} begun and not finished: `capdex index` goes on with them")
-        for path, folder in folder_records(connection).items():
+        for path, folder in folder_rows(connection).items():
             note(_folder(path, folder))
     note_unreadable({video.path: video.unreadable for video in videos})
 
 
-def _folder(path: str, folder: FolderRecord) -> str:
+def _folder(path: str, folder: FolderRow) -> str:
     remarks = [f"{name} {value}" for name, value in folder.settings.items()]
     remarks += [f"without {glob}" for glob in folder.excludes] + ["not there now"] * (not os.path.isdir(path))  # noqa: PTH112
     return f"`capdex index` reads {path}" + f" ({', '.join(remarks)})" * bool(remarks)

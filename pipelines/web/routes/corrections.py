@@ -7,10 +7,10 @@ from pydantic import BaseModel, ConfigDict, Field
 from starlette.responses import Response
 
 from indexer.model import Kind
-from indexer.naming import comparable
 from indexer.store import queries
-from indexer.store.connection import reading
 from indexer.store.review import kept_picture, waiting
+from indexer.store.transactions import reading
+from indexer.writing import comparable
 from pipelines.web import replies
 from pipelines.web.names import names_in
 from pipelines.web.replies import Json, caption_reply, correction_reply

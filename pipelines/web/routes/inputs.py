@@ -17,7 +17,7 @@ from indexer import Archive
 from indexer.errors import InputError, NotFoundError
 from indexer.export.text import plain
 from indexer.model import Kind, Source
-from indexer.records import Filters, where_from
+from indexer.records.filters import Filters, where_from
 
 MOST_ROWS = 1000  # on a page
 LARGEST_ID = 2**63 - 1  # SQLite's

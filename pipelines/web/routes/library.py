@@ -10,8 +10,8 @@ from starlette.responses import Response
 from indexer.export import Format
 from indexer.model import FileState
 from indexer.store import queries
-from indexer.store.connection import reading
 from indexer.store.lock import is_locked
+from indexer.store.transactions import reading
 from pipelines.web import replies
 from pipelines.web.names import names_in
 from pipelines.web.replies import Json, caption_reply, video_reply

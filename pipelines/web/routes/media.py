@@ -9,9 +9,9 @@ from starlette.responses import FileResponse, Response
 
 from indexer.errors import MediaError
 from indexer.model import FileState, TimeRange
-from indexer.records import Video
-from indexer.video import preview
-from indexer.video.playback import Mode, media_type_of, plan_playback
+from indexer.records.stored import Video
+from indexer.video.convert import preview
+from indexer.video.convert.playback import Mode, media_type_of, plan_playback
 from pipelines.web import replies
 from pipelines.web.replies import Json
 from pipelines.web.routes.inputs import Id, TheArchive, Time, gives

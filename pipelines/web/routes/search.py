@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query
 from starlette.responses import Response
 
 from indexer.export import HitFormat
-from indexer.records import Order
+from indexer.records.hits import Order
 from pipelines.web import replies
 from pipelines.web.names import names_in
 from pipelines.web.replies import Json, results_reply

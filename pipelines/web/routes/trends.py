@@ -7,9 +7,9 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Query
 from starlette.responses import Response
 
-from indexer.naming import comparable
-from indexer.records import Stat
+from indexer.records.stats import Stat
 from indexer.trends.tables import FIELD_PREFIX, columns_from, stats_as_csv
+from indexer.writing import comparable
 from pipelines.web import replies
 from pipelines.web.names import names_in
 from pipelines.web.replies import Json

@@ -1,0 +1,1 @@
+"""Neural networks in ONNX Runtime, for the detector and the reader."""

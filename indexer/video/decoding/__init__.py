@@ -1,0 +1,1 @@
+"""Packets -> frames, subtitle events and timecodes."""

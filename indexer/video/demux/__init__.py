@@ -1,0 +1,1 @@
+"""A file -> packets with a player's times. Nothing here decodes a picture."""

@@ -1,0 +1,1 @@
+"""Draws videos with captions, for the demo, the tests and the benchmarks."""
