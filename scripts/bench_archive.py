@@ -5,41 +5,25 @@
 It draws one subtitled minute and repeats its packets to make long videos. `--keep` reuses them between runs.
 """
 
-import argparse
-import os
 import random
-import shutil
 import statistics
-import subprocess
-import sys
-import tempfile
-import time
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 import av
 import cv2
 import numpy as np
-import psutil
 
 from indexer.store.inventory import captions_of, video_rows
 from indexer.store.transactions import reading
 from indexer.store.writer import Writer
 from indexer.video.drawing.draw import Text, draw_texts
 from indexer.video.drawing.write import write_video
+from scripts.measuring import head, index, made_folder, parser_for, row, scratch_folder
 
 WORDS = """the council said that work on a new bridge over our river would begin before winter although several people
 who live near it have asked for more time to study plans which show how traffic might change"""
 FPS = 25
-
-
-class Run(NamedTuple):
-    seconds: float
-    parent_megabytes: float
-    worker_megabytes: float
-    workers: int
 
 
 def draw(path: Path, seconds: int, width: int = 640, height: int = 360) -> Path:
@@ -87,41 +71,19 @@ def copies(folder: Path, count: int) -> list[Path]:
     return paths
 
 
-def index(path: Path, db: Path, *flags: str, fresh: bool = True, watch: bool = False) -> Run:
-    if fresh:
-        db.unlink(missing_ok=True)
-    command = [shutil.which("capdex", path=Path(sys.executable).parent) or "capdex", "index", path, "--db", db, *flags]
-    peaks: dict[int, float] = {}
-    began = time.perf_counter()
-    with subprocess.Popen([str(part) for part in command], stderr=subprocess.PIPE, text=True) as process:
-        while watch and process.poll() is None:
-            with suppress(psutil.Error):
-                for member in [parent := psutil.Process(process.pid), *parent.children()]:
-                    peaks[member.pid] = max(peaks.get(member.pid, 0), member.memory_info().rss / 1e6)
-            time.sleep(0.1)
-        messages = process.communicate()[1]
-    if process.returncode:
-        sys.exit(messages)
-    return Run(time.perf_counter() - began, peaks.pop(process.pid, 0), max(peaks.values(), default=0), len(peaks))
-
-
-def report(what: str, figure: str, target: str) -> None:
-    print(f"| {what} | {figure} | {target} |", flush=True)
-
-
 def cores(folder: Path, db: Path) -> None:
     one, two = (index(minutes(folder, 10), db, "--jobs", jobs).seconds for jobs in "12")
-    report("10 minutes, two cores against one", f"{one / two:.2f}x ({one:.1f} s, {two:.1f} s)", "1.7x or more")
+    row("10 minutes, two cores against one", f"{one / two:.2f}x ({one:.1f} s, {two:.1f} s)", "1.7x or more")
 
 
 def memory(folder: Path, db: Path) -> None:
     for count in (6, 60):
         run = index(minutes(folder, count), db, watch=True)
         figure = f"worker {run.worker_megabytes:.0f} MB, parent {run.parent_megabytes:.0f} MB"
-        report(f"Peak memory, {count} minutes", figure, "flat")
+        row(f"Peak memory, {count} minutes", figure, "flat")
     with reading(db) as connection:
         captions = sum(len(list(captions_of(connection, path))) for path in video_rows(connection))
-    report("Archive, an hour of subtitles", f"{db.stat().st_size / 1e6:.1f} MB, {captions} captions", "under 10 MB")
+    row("Archive, an hour of subtitles", f"{db.stat().st_size / 1e6:.1f} MB, {captions} captions", "under 10 MB")
 
 
 def unchanged(folder: Path, db: Path) -> None:
@@ -133,34 +95,32 @@ def unchanged(folder: Path, db: Path) -> None:
     with Writer(db) as writer:
         for path in others:
             writer.store(replace(record, path=str(path), modified_ns=path.stat().st_mtime_ns), captions)
-    report("10,000 unchanged files", f"{index(first.parents[1], db, fresh=False).seconds:.2f} s", "under 5 s")
+    row("10,000 unchanged files", f"{index(first.parents[1], db, fresh=False).seconds:.2f} s", "under 5 s")
 
 
 def cold(folder: Path, db: Path) -> None:
     clip = draw(folder / "five-seconds.mp4", 5, 1280, 720)
     seconds = statistics.median(index(clip, db).seconds for _ in range(3))
-    report("A 5 s clip at 720p, new archive", f"{seconds:.2f} s", "under 1.5 s")
+    row("A 5 s clip at 720p, new archive", f"{seconds:.2f} s", "under 1.5 s")
 
 
 def clips(folder: Path, db: Path) -> None:
     run = index(copies(folder, 1000)[0].parents[1], db, watch=True)
     figure = f"{run.seconds:.1f} s, {run.workers} worker processes in all, {run.worker_megabytes:.0f} MB"
-    report("1,000 clips of 2 s", figure, "")
+    row("1,000 clips of 2 s", figure, "")
 
 
 def main() -> None:
     parts = {part.__name__: part for part in (cold, cores, unchanged, clips, memory)}
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = parser_for(__doc__)
     parser.add_argument("--keep", type=Path, help="a folder in which to keep the drawn videos")
     parser.add_argument("--only", default=",".join(parts), help="some of: %(default)s")
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ["XDG_CACHE_HOME"] = scratch
-        folder = (arguments.keep or Path(scratch)).resolve()
-        folder.mkdir(parents=True, exist_ok=True)
-        print("| Whole `capdex index` process | Measured | Target |\n| --- | --- | --- |")
+    with scratch_folder() as scratch:
+        folder = made_folder(arguments.keep or scratch)
+        head("Whole `capdex index` process", "Measured", "Target")
         for name in arguments.only.split(","):
-            parts[name](folder, Path(scratch, f"{name}.db"))
+            parts[name](folder, scratch / f"{name}.db")
 
 
 if __name__ == "__main__":

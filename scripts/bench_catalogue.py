@@ -3,28 +3,20 @@
 usage: python -m scripts.bench_catalogue [--rows N]
 """
 
-import argparse
 import sqlite3
 import time
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from datetime import datetime, timedelta
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from indexer import Archive
 from indexer.model import Caption, Kind
 from indexer.store.rows import VideoRow
 from indexer.store.writer import Writer
+from indexer.times.dates import DateOrder
+from scripts.measuring import parser_for, scratch_folder, start_timings, time_calls
 
 _CAPTIONS = 2000  # of the corrected video: an hour of news
-
-
-@contextmanager
-def timed(name: str) -> Iterator[None]:
-    began, cpu = time.perf_counter(), time.process_time()
-    yield
-    print(f"{name:40}{time.perf_counter() - began:7.2f} s, {time.process_time() - cpu:.2f} s of CPU")
 
 
 def make_archive_and_catalogue(db: Path, sheet: Path, rows: int) -> None:
@@ -44,24 +36,32 @@ def make_archive_and_catalogue(db: Path, sheet: Path, rows: int) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = parser_for(__doc__)
     parser.add_argument("--rows", type=int, default=100_000)
     rows = parser.parse_args().rows
-    with TemporaryDirectory() as scratch:
-        db, sheet = Path(scratch, "a.db"), Path(scratch, "catalogue.csv")
+    with scratch_folder() as scratch:
+        db, sheet = scratch / "a.db", scratch / "catalogue.csv"
         make_archive_and_catalogue(db, sheet, rows)
         archive = Archive(db)
-        with timed(f"A catalogue of {rows:,} rows"):
-            assert archive.load_catalogue(sheet).videos == rows
-        with timed("A name pattern"):
+
+        def load() -> None:
+            assert archive.load_catalogue(sheet, dates=DateOrder.DAY_FIRST).videos == rows
+
+        def name() -> None:
             assert archive.add_name_pattern("{channel}_{aired}").videos == rows
-        with Writer(db) as writer:
+
+        def correct() -> None:
+            archive.correct(caption.id, text="lighthouse")
+            assert archive.search("lighthouse").total == 1
+
+        start_timings(f"{rows:,} files")
+        time_calls(time.perf_counter, "a catalogue with a row for each", None, [load])
+        time_calls(time.perf_counter, "a name pattern", None, [name])
+        with Writer(db) as writer:  # open, as during a run
             captions = (Caption(n, n + 1, f"story {n} of the day", Kind.TICKER, None, 1) for n in range(_CAPTIONS))
             writer.store(VideoRow("/nas/first.ts"), captions)
             caption = archive.search("story").hits[0].caption
-            with timed("A correction, until search shows it"):
-                archive.correct(caption.id, text="lighthouse")
-                assert archive.search("lighthouse").total == 1
+            time_calls(time.perf_counter, "a correction, until search shows it", 1000, [correct])
 
 
 if __name__ == "__main__":

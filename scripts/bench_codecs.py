@@ -5,11 +5,9 @@
 Its first 30 seconds are used. A page full of text, which turns every three seconds, is drawn too.
 """
 
-import argparse
 import json
 import os
 import random
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from fractions import Fraction
@@ -25,7 +23,8 @@ from indexer.video.decoding.decode import frames_from
 from indexer.video.drawing.draw import Text, draw_texts
 from indexer.video.drawing.write import write_video
 from scripts.bench_archive import WORDS
-from scripts.bench_index import head, row, share, side_by_side, tallies
+from scripts.bench_index import side_by_side, tallies
+from scripts.measuring import head, made_folder, parser_for, row, scratch_folder, share
 from scripts.scoring import Record, truth_of
 
 SECONDS = 30
@@ -82,17 +81,16 @@ def write_pages(path: Path) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = parser_for(__doc__)
     parser.add_argument("video", type=Path)
     parser.add_argument("--keep", type=Path, help="a folder in which to keep the videos")
     parser.add_argument("--runs", type=int, default=3)
     arguments = parser.parse_args()
     if (truth := truth_of(arguments.video)) is None:
         parser.error(f"{arguments.video} has no truth file beside it")
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ |= {"XDG_CACHE_HOME": scratch, "SVT_LOG": "1"}
-        folder, db = (arguments.keep or Path(scratch)).resolve(), Path(scratch, "bench.db")
-        folder.mkdir(parents=True, exist_ok=True)
+    os.environ["SVT_LOG"] = "1"  # the AV1 encoder logs only errors
+    with scratch_folder() as scratch:
+        folder, db = made_folder(arguments.keep or scratch), scratch / "bench.db"
         head("Video, on one core", "Decoding", "Indexing", "Ratio", "Word F1", "Frame-exact")
         for path in (folder / name for name in (*VARIANTS, "pages.mp4")):
             if truth_of(path) is None and path.name in VARIANTS:

@@ -5,18 +5,11 @@
 FOLDER has word boxes in ICDAR's format; only its held-out part is used. Each VIDEO has a truth file, as in scoring.py.
 """
 
-import argparse
 import json
-import os
-import resource
 import statistics
-import subprocess
-import sys
-import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 import cv2
 from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
@@ -33,12 +26,11 @@ from pipelines.pictures import picture_detector, score_pictures
 from pipelines.training.ghoshal import accuracy, labelled_components
 from pipelines.training.run import percents
 from pipelines.training.validation import stack
+from scripts.measuring import index, parser_for, scratch_folder, screen_captions
 from scripts.scoring import score
 
 DETECTORS = "neural", "tehsin", "ghoshal"
 TIMED_SIZE = 640, 360
-
-Captions = Sequence[dict[str, Any]]
 
 
 def picture_rows(folder: Path) -> Iterator[list[str]]:
@@ -73,30 +65,15 @@ def video_rows(videos: Sequence[Path]) -> Iterator[list[str]]:
     for video in videos:
         truth = json.loads(video.with_suffix(".truth.json").read_bytes())
         for name in DETECTORS:
-            captions, *seconds = index(video, name)
-            speeds = [f"{truth['seconds'] / spent:.1f}" for spent in seconds]
+            with scratch_folder() as scratch:
+                run = index(video, scratch / "bench.db", "--detector", name, "--jobs", "1")
+                captions = screen_captions(scratch / "bench.db")
+            speeds = [f"{truth['seconds'] / spent:.1f}" for spent in (run.cpu_seconds, run.seconds)]
             yield [video.stem, name, f"{score(truth, captions).f1:.3f}", *speeds]
 
 
-def index(video: Path, detector: str) -> tuple[Captions, float, float]:
-    """The captions of one whole `capdex index` process, its seconds of CPU and its seconds on the clock."""
-    program = Path(sys.executable).with_name("capdex")
-    with tempfile.TemporaryDirectory() as scratch:
-        environment = os.environ | {"XDG_CACHE_HOME": scratch, "CAPDEX_DB": f"{scratch}/bench.db"}
-        cpu, clock = children_seconds(), time.perf_counter()
-        subprocess.run([program, "index", video, "--detector", detector, "--jobs", "1"], env=environment, check=True)
-        cpu, clock = children_seconds() - cpu, time.perf_counter() - clock
-        exported = subprocess.check_output([program, "export"], env=environment)
-    return list(map(json.loads, exported.splitlines())), cpu, clock
-
-
-def children_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = parser_for(__doc__)
     parser.add_argument("--pictures", type=Path, metavar="FOLDER")
     parser.add_argument("--videos", type=Path, nargs="+", metavar="VIDEO")
     arguments = parser.parse_args()

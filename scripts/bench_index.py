@@ -5,13 +5,9 @@
 scripts/scoring.py describes the truth files.
 """
 
-import argparse
-import json
-import os
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -33,7 +29,7 @@ from indexer.video.probe import probe
 from pipelines.batch import tasks
 from pipelines.batch.discover import discover
 from scripts import decode_only
-from scripts.bench_archive import index
+from scripts.measuring import head, index, parser_for, row, scratch_folder, screen_captions, share
 from scripts.scoring import Tally, score, truth_of
 
 STAGES: dict[str, list[tuple[type, str]]] = {
@@ -55,23 +51,8 @@ def videos_in(folder: Path) -> list[Path]:
     return sorted(filter(is_video, folder.resolve().iterdir()))
 
 
-def row(*cells: object) -> None:
-    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
-
-
-def head(*cells: str) -> None:
-    print()
-    row(*cells)
-    row(*["---"] * len(cells))
-
-
-def share(part: int, whole: int) -> str:
-    return f"{part / whole:.1%}" if whole else ""
-
-
 def tallies(videos: Sequence[Path], db: Path) -> dict[str, Tally]:
-    exported = subprocess.check_output([Path(sys.executable).with_name("capdex"), "export", "--db", db])
-    captions = [each for each in map(json.loads, exported.splitlines()) if each["source"] == "screen"]
+    captions = screen_captions(db)
     return {
         video.name: score(truth, [each for each in captions if each["video"] == str(video)])
         for video in videos
@@ -152,16 +133,15 @@ def stages(folder: Path, db: Path, _flags: list[str], _runs: int) -> None:
 
 def main() -> None:
     parts = {part.__name__: part for part in (accuracy, speed, clips, stages)}
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = parser_for(__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--only", default="accuracy,speed", help="some of: " + ",".join(parts))
     parser.add_argument("--runs", type=int, default=3)
     split = sys.argv.index("--") if "--" in sys.argv else len(sys.argv)
     arguments = parser.parse_args(sys.argv[1:split])
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ["XDG_CACHE_HOME"] = scratch
+    with scratch_folder() as scratch:
         for name in arguments.only.split(","):
-            parts[name](arguments.folder, Path(scratch, "bench.db"), sys.argv[split + 1 :], arguments.runs)
+            parts[name](arguments.folder, scratch / "bench.db", sys.argv[split + 1 :], arguments.runs)
 
 
 if __name__ == "__main__":

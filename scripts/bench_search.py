@@ -7,16 +7,14 @@ trends and corrections in place of plain queries; its targets are for `--a-video
 its index for the next run, which then only times the queries. `--cpu` reports CPU time, for a machine that is busy.
 """
 
-import argparse
 import os
 import resource
 import shutil
 import sqlite3
 import subprocess
 import sys
-import tempfile
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from datetime import datetime, timedelta
 from functools import partial
@@ -31,6 +29,16 @@ from indexer.model import Kind
 from indexer.store.fields import set_fields
 from indexer.store.rows import VideoRow
 from indexer.store.writer import Writer
+from scripts.measuring import (
+    CAPDEX,
+    Clock,
+    cpu_time,
+    made_folder,
+    parser_for,
+    scratch_folder,
+    start_timings,
+    time_calls,
+)
 
 CAPTIONS_AN_HOUR = 1000
 VOCABULARY = 200_000
@@ -115,26 +123,6 @@ def give_fields(archive: Archive, language: Language) -> None:
     set_fields(archive.path, fields)
 
 
-def cpu_time() -> float:
-    children = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return time.process_time() + children.ru_utime + children.ru_stime
-
-
-def start_table(title: str) -> None:
-    print(f"\n| {title}, in ms | Median | 95th percentile | Worst | Target |\n| --- | ---: | ---: | ---: | --- |")
-
-
-def report(clock: Callable[[], float], name: str, target: float | None, calls: Iterable[Callable[[], Any]]) -> None:
-    times = []
-    for call in calls:
-        start = clock()
-        call()
-        times.append((clock() - start) * 1000)
-    median, high = np.percentile(times, [50, 95])
-    verdict = f"under {target:,g}{'' if high < target else ': MISSED'}" if target else ""
-    print(f"| {name} | {median:,.1f} | {high:,.1f} | {max(times):,.1f} | {verdict} |", flush=True)
-
-
 def time_the_catalogue(archive: Archive, kinds: dict[str, list[str]], measure: Callable[..., None]) -> None:
     if not archive.fields().values:
         give_fields(archive, Language())
@@ -162,13 +150,11 @@ def time_the_catalogue(archive: Archive, kinds: dict[str, list[str]], measure: C
     archive.refresh()
 
 
-def run(
-    folder: Path, hours: int, clock: Callable[[], float], a_video: int = CAPTIONS_AN_HOUR, catalogue: bool = False
-) -> None:
-    db, measure = made_up_archive(folder, hours * CAPTIONS_AN_HOUR // a_video, a_video), partial(report, clock)
+def run(folder: Path, hours: int, clock: Clock, a_video: int = CAPTIONS_AN_HOUR, catalogue: bool = False) -> None:
+    db, measure = made_up_archive(folder, hours * CAPTIONS_AN_HOUR // a_video, a_video), partial(time_calls, clock)
     archive, language = Archive(db), Language()
     paths = [video.path for video in archive.videos()]
-    start_table(f"{len(paths) * a_video:,} captions in {len(paths):,} videos")
+    start_timings(f"{len(paths) * a_video:,} captions in {len(paths):,} videos")
     measure("build the index, unless it was kept", None, [archive.refresh])
     print(f"| peak memory so far, in MB | | | {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024:,} | |")
     large = max(hours, len(paths)) > 1000
@@ -200,7 +186,7 @@ def run(
     measure("stats", None, (partial(archive.stats, word) for word in few))
 
     def capdex(*arguments: str) -> Callable[[], Any]:
-        command = [str(Path(sys.executable).with_name("capdex")), *arguments, "--db", str(db)]
+        command = [CAPDEX, *arguments, "--db", str(db)]
         return partial(subprocess.run, command, capture_output=True, check=True)
 
     limit = None if large else 500
@@ -216,7 +202,7 @@ def run(
 
 
 def main(description: str | None, run: Callable[..., None], **own_options: int) -> None:
-    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = parser_for(description)
     parser.add_argument("--captions", type=int, default=1_000_000)
     parser.add_argument("--keep", type=Path)
     parser.add_argument("--cpu", action="store_true")
@@ -224,9 +210,8 @@ def main(description: str | None, run: Callable[..., None], **own_options: int) 
         kind: dict[str, Any] = {"action": "store_true"} if default is False else {"type": int, "default": default}
         parser.add_argument(f"--{name.replace('_', '-')}", **kind)
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = (options.keep or Path(scratch)).absolute()
-        folder.mkdir(parents=True, exist_ok=True)
+    with scratch_folder() as scratch:
+        folder = made_folder(options.keep or scratch)
         os.environ["XDG_CACHE_HOME"] = str(folder / "cache")
         hours, clock = max(options.captions // CAPTIONS_AN_HOUR, 1), cpu_time if options.cpu else time.perf_counter
         run(folder, hours, clock, **{name: getattr(options, name) for name in own_options})

@@ -29,9 +29,8 @@ from indexer.store.writer import Writer
 from indexer.video.drawing.write import write_video
 from pipelines.web.guard import Access
 from pipelines.web.server import build_server, listen
-from scripts.bench_search import CHANNELS, Language, give_fields, kept, made_up_archive, main, report, start_table
-
-Clock = Callable[[], float]
+from scripts.bench_search import CHANNELS, Language, give_fields, kept, made_up_archive, main
+from scripts.measuring import Clock, start_timings, time_calls
 
 QUERIES = 60
 LIBRARY_FILES = 10_000
@@ -84,7 +83,7 @@ def serving(db: Path) -> Iterator[Client]:
             with closing(HTTPConnection(*listener.getsockname())) as connection:
                 client = Client(connection)
                 figures = client.json("api/archive")
-                start_table(f"HTTP, {figures['captions']:,} captions in {figures['files']:,} files")
+                start_timings(f"HTTP, {figures['captions']:,} captions in {figures['files']:,} files")
                 yield client
         finally:
             server.should_exit = True
@@ -92,7 +91,7 @@ def serving(db: Path) -> Iterator[Client]:
 
 
 def time_searching(client: Client, clock: Clock) -> None:
-    measure, chance = partial(report, clock), random.Random(1)
+    measure, chance = partial(time_calls, clock), random.Random(1)
     videos = [video for video in client.json("api/videos", limit=1000)["videos"] if video["captions"]]
     routes = [f"api/videos/{video['id']}" for video in chance.choices(videos, k=QUERIES)]
     captions = [chance.choice(client.json(f"{route}/captions")["captions"]) for route in routes]
@@ -125,7 +124,7 @@ def time_searching(client: Client, clock: Clock) -> None:
 
 
 def time_the_catalogue(client: Client, clock: Clock, words: list[str]) -> None:
-    measure, chosen = partial(report, clock), [f"channel={channel}" for channel in CHANNELS[:2]]
+    measure, chosen = partial(time_calls, clock), [f"channel={channel}" for channel in CHANNELS[:2]]
     measure("fields", None, [partial(client.fetch, "api/fields")] * 8)
     measure("fields, by part of a value", None, (partial(client.fetch, "api/fields", containing=w) for w in words[:8]))
     search = partial(client.fetch, "api/search", where=chosen, since="2024-03", until="2024-10", order="aired")
@@ -145,7 +144,7 @@ def time_correcting(client: Client, clock: Clock) -> None:
         if not client.json("api/search", q=f"corrected{caption_id}", exact=True)["total"]:
             raise RuntimeError("a correction was not found")
 
-    measure = partial(report, clock)
+    measure = partial(time_calls, clock)
     measure("review", None, [partial(client.fetch, "api/review")] * 8)
     ids = [caption["id"] for caption in client.json("api/review")["captions"]]
     measure("correct a caption, and find it", 1000, (partial(correct_and_find, caption_id) for caption_id in ids))
@@ -165,7 +164,7 @@ def time_library(client: Client, clock: Clock) -> None:
         "videos, by state": partial(client.fetch, "api/videos", state="missing"),
     }
     for name, request in requests.items():
-        report(clock, name, None, [request] * 8)
+        time_calls(clock, name, None, [request] * 8)
 
 
 def time_playing(client: Client, clock: Clock) -> None:
@@ -181,12 +180,14 @@ def time_playing(client: Client, clock: Clock) -> None:
     for video in videos:
         route, name = f"api/videos/{video['id']}", Path(video["video"]).name
         starts = [video["duration"] * share for share in (0.25, 0.5, 0.75)]
-        report(clock, f"first picture: {name[:28]}", 1000, (partial(first_picture, route, start) for start in starts))
+        time_calls(
+            clock, f"first picture: {name[:28]}", 1000, (partial(first_picture, route, start) for start in starts)
+        )
     routes = [f"api/videos/{video['id']}" for video in videos]
-    report(clock, "frame", None, (partial(client.fetch, f"{route}/frame") for route in routes))
+    time_calls(clock, "frame", None, (partial(client.fetch, f"{route}/frame") for route in routes))
     pictures = [c["picture"] for route in routes for c in client.json(f"{route}/captions")["captions"] if c["picture"]]
     if pictures:
-        report(clock, "a caption's picture", None, (partial(client.fetch, picture) for picture in pictures[:50]))
+        time_calls(clock, "a caption's picture", None, (partial(client.fetch, picture) for picture in pictures[:50]))
 
 
 def add_files(db: Path) -> None:

@@ -33,7 +33,7 @@ from indexer.video.frame import Frame
 from indexer.video.probe import probe
 from pipelines.engines import load_detector, load_reader
 from pipelines.extract import extract_segment
-from scripts.bench_index import head, row, share
+from scripts.measuring import head, row, share
 from scripts.scoring import Record, words_of
 
 SETTINGS = Settings()
