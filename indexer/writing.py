@@ -7,12 +7,14 @@ from functools import cache, lru_cache
 import regex
 
 # Scripts that are written without spaces between words, and the wide marks of Chinese and Japanese.
-# It fits between the brackets of a `regex` character class.
-UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\u3000-\u30ff\uff00-\uff9f"
+# This and the next two each fit between the brackets of a `regex` character class.
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Bopomofo}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\u3000-\u30ff\uff00-\uff9f"
+ATTACHING = r"\p{Hangul}"  # Korean has spaces, but writes its particles onto the word before them
+RIGHT_TO_LEFT = r"\p{Bidi_Class=R}\p{Bidi_Class=AL}"
 
 _UNSPACED = regex.compile(f"[{UNSPACED}]")
 _GRAPHEME = regex.compile(r"\X")
-_RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
+_RIGHT_TO_LEFT = regex.compile(f"[{RIGHT_TO_LEFT}]")
 _LEFT_TO_RIGHT = regex.compile(r"\p{Bidi_Class=L}")
 _SCRIPTS = """
     Latin Cyrillic Greek Hangul Arabic Hebrew Thai Devanagari Armenian Georgian Ethiopic Bengali Gurmukhi Gujarati
@@ -32,6 +34,11 @@ def is_unspaced(text: str) -> bool:
 
 def is_right_to_left(text: str) -> bool:
     return len(_RIGHT_TO_LEFT.findall(text)) > len(_LEFT_TO_RIGHT.findall(text))
+
+
+def has_left_to_right(text: str) -> bool:
+    """Whether the text has a letter that is written from left to right. Digits and punctuation do not count."""
+    return bool(_LEFT_TO_RIGHT.search(text))
 
 
 def script_of(text: str) -> str | None:
@@ -65,5 +72,5 @@ def _is_vowel_sign(character: str) -> bool:
 
 
 def comparable(path: str) -> str:
-    """Without case, and with accents encoded one way: macOS and keyboards differ in that."""
+    """A name without case and with composed accents. macOS stores accents apart, and keyboards type them composed."""
     return unicodedata.normalize("NFC", path).casefold()

@@ -5,10 +5,10 @@ import unicodedata
 import regex
 
 from indexer.ocr.alphabets import REPH, TONES
+from indexer.writing import RIGHT_TO_LEFT
 
-_RIGHT_TO_LEFT = r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]"
 # Latin phrases and numbers run from left to right inside any line. In Arabic a hyphen parts two numbers.
-_LATIN_PHRASE = rf"\d*\p{{Latin}}(?:(?:(?!{_RIGHT_TO_LEFT})[^•|()\[\]«»])*[\p{{Latin}}\d])?\p{{Mn}}*"
+_LATIN_PHRASE = rf"\d*\p{{Latin}}(?:(?:(?![{RIGHT_TO_LEFT}])[^•|()\[\]«»])*[\p{{Latin}}\d])?\p{{Mn}}*"
 _RUN_IN_ARABIC = regex.compile(rf"{_LATIN_PHRASE}|\d+(?:[.,:/]\d+)*%?|.")
 _RUN_IN_HEBREW = regex.compile(rf"{_LATIN_PHRASE}|\d+(?:[-.,:/]\d+)*%?|.")
 _MIRRORED = str.maketrans("()[]<>«»", ")(][><»«")

@@ -17,7 +17,7 @@ from indexer.model import Reading, Word
 from indexer.ocr.cleaning import Print, prints
 from indexer.ocr.languages import ALPHABETIC_LANGUAGES, check_engine, language_codes
 from indexer.pictures.pixels import Image
-from indexer.writing import UNSPACED, is_right_to_left
+from indexer.writing import ATTACHING, UNSPACED, has_left_to_right, is_right_to_left
 
 _ONE_LINE, _RAW_LINE = 7, 13  # page modes; the first finds the baseline itself, and the second never gives up
 _SURE = 0.88  # a line with a word below this is shown again in other ways
@@ -25,7 +25,7 @@ _JUNK = 0.3  # letters below this count against a reading
 _LEGIBLE = 0.72  # Tesseract gives its best guess at any script; below this it is not the text
 _FOREIGN_LETTERS = 6  # so many illegible letters in a row are writing, and not a speck
 _SAME_PLACE = 0.7  # overlap over union of the columns of two readings of one word
-_IN_SYLLABLES = regex.compile(rf"[{UNSPACED}\p{{Hangul}}]")
+_IN_SYLLABLES = regex.compile(f"[{UNSPACED}{ATTACHING}]")
 _DIRECTION_MARKS = regex.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -135,7 +135,7 @@ def _in_logical_order(words: list[Word]) -> list[Word]:
     if not is_right_to_left("".join(word.text for word in words)):
         return words
     leftwards = sorted(words, key=lambda word: -word.left)
-    runs = groupby(leftwards, lambda word: "L" in map(unicodedata.bidirectional, word.text))
+    runs = groupby(leftwards, lambda word: has_left_to_right(word.text))
     return [word for rightwards, run in runs for word in list(run)[:: -1 if rightwards else 1]]
 
 

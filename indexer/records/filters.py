@@ -9,7 +9,7 @@ from datetime import date, datetime
 from indexer.errors import InputError
 from indexer.model import Kind, Source, TimeRange
 from indexer.records.stored import Video
-from indexer.times.periods import span_of
+from indexer.times.periods import span_of, without_zone
 from indexer.times.seconds import parse_time
 from indexer.times.timecode import Timebase, is_timecode, media_time
 
@@ -48,7 +48,11 @@ class Filters:
         where = {name: (values,) if isinstance(values, str | int) else values for name, values in self.where.items()}
         object.__setattr__(self, "where", {name: tuple(map(str, values)) for name, values in where.items() if values})
         first, last = self.dates
-        if first and last and (first > last if first.tzinfo and last.tzinfo else _clock(first) > _clock(last)):
+        if (
+            first
+            and last
+            and (first > last if first.tzinfo and last.tzinfo else without_zone(first) > without_zone(last))
+        ):
             raise InputError(f"the dates end ({self.until}) before they start ({self.since})")
 
     @property
@@ -83,10 +87,6 @@ class Filters:
         if problem and not spans:
             raise problem
         return spans
-
-
-def _clock(moment: datetime) -> datetime:
-    return moment.replace(tzinfo=None)
 
 
 def where_from(pairs: Iterable[str]) -> dict[str, list[str]]:

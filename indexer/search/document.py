@@ -18,7 +18,7 @@ from whoosh.formats import Positions
 
 from indexer.model import Kind, Source
 from indexer.search.forms import Languages
-from indexer.search.words import index_terms, is_unspaced, term, token_spans, tokens
+from indexer.search.words import index_terms, is_single_character, term, token_spans, tokens
 from indexer.store.queries import Listing, SearchedCaption
 
 KIND_CODES = {kind: code for code, kind in enumerate(Kind)}
@@ -75,7 +75,7 @@ class PackedPrefixes(PackedPositions):
     def word_values(self, value: str, analyzer: Any, **_: Any) -> Iterator[tuple[str, int, float, bytes]]:
         prefixes = defaultdict[str, Any](partial(array, "I"))
         for word, positions in _analysed(value).items():
-            for prefix in () if is_unspaced(word) else {word[:1], word[:SHORT_PREFIX]}:
+            for prefix in () if is_single_character(word) else {word[:1], word[:SHORT_PREFIX]}:
                 prefixes[prefix] += positions
         return ((prefix, len(at), len(at), array("I", sorted(at)).tobytes()) for prefix, at in prefixes.items())
 

@@ -1,7 +1,10 @@
 """Keeps the Whoosh index of one archive, in the user's cache folder, in step with it.
 
 Each document has a key that changes with its video's captions. The index is used only when its keys are exactly those
-that the archive has now, so nothing else records what is current, and nothing can be out of date.
+that the archive has now, so it cannot give stale hits.
+
+Each Whoosh segment has a seal: an empty file that is named by a digest of the sizes and times of the segment's files.
+Any write to them changes the digest. A segment without its seal is dropped, and its videos are indexed again.
 """
 
 import hashlib
@@ -48,15 +51,16 @@ class SearchIndex:
         """The index of exactly the state of the archive that `connection` sees."""
         revision = queries.revision(connection)
         with self._lock:
-            if not (self._view and self._view.revision == revision and all(map(self._is_sound, self._view.segments))):
+            view = self._view
+            if not (view and view.revision == revision and self._sound(view.segments) == view.segments):
                 try:
-                    self._view = self._current(connection, revision, queries.listings(connection))
+                    view = self._view = self._current(connection, revision, queries.listings(connection))
                 except OSError as error:
                     raise InputError(
                         f"cannot keep the search index in {self._home}: {error.strerror or error}. "
                         "On Linux, XDG_CACHE_HOME chooses another place"
                     ) from error
-            return self._view
+            return view
 
     def _current(self, connection: Connection, revision: str, videos: Sequence[Listing]) -> View:
         _make_private(self._home.parent)
@@ -67,20 +71,22 @@ class SearchIndex:
 
         self._home.mkdir(exist_ok=True)
         with FileLock(self._home / "lock"):
-            with suppress(Exception):  # whatever Whoosh makes of a damaged file, the index is then made anew
-                if not all(map(self._is_sound, open_dir(self._folder, schema=SCHEMA)._segments())):
-                    self._writer().commit(lambda _, segments: list(filter(self._is_sound, segments)))
-            if not (view := self._opened(revision, videos)):
+            # Opened again, since another process may have done the update while this one waited for the lock.
+            if not (view := self._opened(revision, videos, drop_damaged=True)):
                 view = View(revision, videos, self._folder, self._created().reader())
             self._update(connection, view)
             return View(revision, videos, self._folder, open_dir(self._folder, schema=SCHEMA).reader())
 
-    def _opened(self, revision: str, videos: Sequence[Listing]) -> View | None:
-        with suppress(Exception):  # absent, damaged, or being changed by another process
+    def _opened(self, revision: str, videos: Sequence[Listing], *, drop_damaged: bool = False) -> View | None:
+        """None if the index is absent, damaged, or being changed by another process."""
+        with suppress(Exception):  # Whoosh can raise nearly any error for a damaged file
             index = open_dir(self._folder, schema=SCHEMA)
-            if all(map(self._is_sound, segments := index._segments())):
-                view = View(revision, videos, self._folder, index.reader())
-                return view if view.segments == segments else None
+            if (sound := self._sound(segments := index._segments())) != segments:
+                if not drop_damaged:
+                    return None
+                self._writer().commit(lambda *_: sound)
+            view = View(revision, videos, self._folder, index.reader())
+            return view if view.segments == sound else None
         return None
 
     def _update(self, connection: Connection, view: View) -> None:
@@ -120,21 +126,19 @@ class SearchIndex:
                         with path.open("r+b") as file:
                             os.fsync(file.fileno())
                         os.utime(path, (backdated, backdated))
-                    self._seal(leaf.segment()).touch()
+                    (self._folder / _seal(leaf.segment(), self._files())).touch()
 
-    def _seal(self, segment: Any) -> Path:
-        """An empty file, named by a digest of the sizes and times of the segment's files, which any write changes."""
-        name = segment.segment_id()
+    def _sound(self, segments: Sequence[Any]) -> list[Any]:
+        """The segments whose files are unchanged since they were sealed."""
+        with suppress(OSError):  # another process may delete a file at any time
+            files = self._files()
+            names = {file.name for file in files}
+            return [segment for segment in segments if _seal(segment, files) in names]
+        return []
+
+    def _files(self) -> list[os.DirEntry[str]]:
         with os.scandir(self._folder) as entries:
-            files = [file for file in entries if file.name.startswith(name) and ".seal" not in file.name]
-        facts = sorted((file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files)
-        digest = hashlib.sha256(repr((_LAYOUT, segment.doc_count_all(), facts)).encode()).hexdigest()
-        return self._folder / f"{name}.{digest[:32]}.seal"
-
-    def _is_sound(self, segment: Any) -> bool:
-        with suppress(OSError):
-            return self._seal(segment).exists()
-        return False
+            return list(entries)
 
     def _created(self) -> Any:
         """An empty index. Those of archives that are gone are deleted."""
@@ -147,6 +151,15 @@ class SearchIndex:
                 if (path := other.read_bytes()) and not os.path.lexists(path):
                     shutil.rmtree(other.parent)
         return create_in(self._folder, SCHEMA)
+
+
+def _seal(segment: Any, files: Sequence[os.DirEntry[str]]) -> str:
+    """The name that the segment's seal has if the segment is intact. `files` are all those of the index."""
+    name = segment.segment_id()
+    own = (file for file in files if file.name.startswith(name) and not file.name.endswith(".seal"))
+    facts = sorted((file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in own)
+    digest = hashlib.sha256(repr((_LAYOUT, segment.doc_count_all(), facts)).encode()).hexdigest()
+    return f"{name}.{digest[:32]}.seal"
 
 
 def _to_merge(held: dict[Any, list[Listing]], new_captions: int) -> list[Any]:

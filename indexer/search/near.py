@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from indexer.search.forms import ANY_LANGUAGE, stemmers
-from indexer.search.words import is_unspaced
+from indexer.search.words import is_single_character
 
 # Lengths in letters. The shorter a word, the more of its neighbours are other words ("dead", "deal", "head").
 MIN_STEM = 3
@@ -42,7 +42,7 @@ class Vocabulary:
 
     def forms(self, word: str) -> dict[str, int]:
         """The words with the same stem, or the character in the other Chinese script, each with its languages."""
-        if is_unspaced(word):
+        if is_single_character(word):
             from opencc import OpenCC
 
             characters = [word, *self._by_length[1].split()]
@@ -129,7 +129,7 @@ def _may_join(left: str, right: str) -> bool:
 
 def _may_loosen(word: str, min_length: int) -> bool:
     letters = sum(not character.isdigit() and character not in ".:-" for character in word)
-    return min_length <= len(word) <= MAX_LENGTH and letters > len(word) / 2 and not is_unspaced(word)
+    return min_length <= len(word) <= MAX_LENGTH and letters > len(word) / 2 and not is_single_character(word)
 
 
 def _digits(word: str) -> str:

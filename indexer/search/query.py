@@ -10,7 +10,7 @@ from typing import Any
 
 from indexer.errors import InputError
 from indexer.search.near import joinings
-from indexer.search.words import is_unspaced, term, tokens
+from indexer.search.words import is_single_character, term, tokens
 
 MAX_CHARACTERS = 1000  # several captions' worth
 MAX_DEPTH = 30  # brackets and NOTs inside each other
@@ -142,7 +142,7 @@ def _piece(raw: str) -> str | Phrase | None:
         return None
     if "*" in body and not raw.startswith('"'):
         raise InputError(f"* can only end a word, as in doct*; put {raw} in quotes to search for it as it stands")
-    return Phrase(words, prefix="*" in raw[len(body) :] and not is_unspaced(words[-1]))
+    return Phrase(words, prefix="*" in raw[len(body) :] and not is_single_character(words[-1]))
 
 
 class _Parser:

@@ -3,25 +3,25 @@
 import re
 import unicodedata
 
-from indexer.records.hits import Span
+import regex
 
-# Scripts whose words are not set apart by spaces, or carry their particles: every character is a word.
-_UNSPACED = (
-    "\u0e00-\u0eff\u1000-\u109f\u1100-\u11ff\u1780-\u17ff"  # Thai, Lao, Myanmar, Hangul, Khmer
-    "\u3005-\u312f\u31f0-\u31ff\u3400-\u9fff\U00020000-\U0003ffff"  # kana, bopomofo, Han
-)
-_LETTER = rf"[^- .,:'{_UNSPACED}]"  # folding leaves no other signs
-_TOKEN = re.compile(
-    rf"""(?:(?<![^ :])-(?=[0-9]))?                      # the sign of -5
+from indexer.records.hits import Span
+from indexer.writing import ATTACHING, UNSPACED
+
+# In these scripts each character is searched as a word of its own.
+_SINGLE = UNSPACED + ATTACHING
+_SIGNS = "- .,:'"  # all that folding leaves, besides letters and digits
+_TOKEN = r"""(?x)
+    (?:(?<![^ :])-(?=[0-9]))?                           # the sign of -5
     (?: [0-9]++(?:[.,:][0-9]++)+                        # 9:45  3,000
-    | (?:[a-z\u03b1-\u045f]\.)+[a-z\u03b1-\u045f](?!{_LETTER})  # U.S.
+    | (?:[a-z\u03b1-\u045f]\.)+[a-z\u03b1-\u045f](?!LETTER)  # U.S.
     | [a-z]++(?=[0-9]++[.,:][0-9])                      # what is stuck to the front of such a number
-    | {_LETTER}++(?:'{_LETTER}++)*                      # don't
+    | LETTER++(?:'LETTER++)*                            # don't
     | [^- .,:'][\u1160-\u11ff\u3099\u309a]* )           # a character, with the rest of its syllable
-    """,
-    re.VERBOSE,
-)
-_UNSPACED_START = re.compile(f"[{_UNSPACED}]")
+"""
+_ASCII_TOKEN = re.compile(_TOKEN.replace("LETTER", f"[^{_SIGNS}]"))  # `re` is twice as fast, but knows no scripts
+_ANY_TOKEN = regex.compile(_TOKEN.replace("LETTER", f"[^{_SIGNS}{_SINGLE}]"))
+_SINGLE_START = regex.compile(f"[{_SINGLE}]")
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u0610-\u061a\u0640\u064b-\u065f\u0670\u093c\ufe00-\ufe0f]")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:(?:,\d{2,3})*(,)\d{3}(?:\.\d+)?|(?:(\.)\d{3})+(?:,\d+)?)")
 _CLITICS = re.compile(r"^(?:[a-z]|qu|un|dell|all)'(?=.{3})|'(?:s|re|ll|ve|d|m)$")
@@ -63,12 +63,13 @@ _FOLDING = _Folding()
 
 def tokens(text: str) -> list[str]:
     """The words of a text without case or accents, but still with the signs inside them."""
-    return _TOKEN.findall(text.translate(_FOLDING))
+    folded = text.translate(_FOLDING)
+    return (_ASCII_TOKEN if folded.isascii() else _ANY_TOKEN).findall(folded)
 
 
 def token_spans(text: str) -> list[Span]:
     """Where each of `tokens(text)` stands in the text, with the accents that follow it."""
-    spans = [Span(*match.span()) for match in _TOKEN.finditer(text.translate(_FOLDING))]
+    spans = [Span(*match.span()) for match in _ANY_TOKEN.finditer(text.translate(_FOLDING))]
     if text.isascii():
         return spans
     origins = [index for index, character in enumerate(text) for _ in _FOLDING[ord(character)]] + [len(text)]
@@ -102,5 +103,6 @@ def index_terms(token: str) -> set[str]:
     return {whole, token} if token.replace(".", "", 1).isdigit() else {whole}  # 3.141 may be a fraction too
 
 
-def is_unspaced(word: str) -> bool:
-    return bool(_UNSPACED_START.match(word))
+def is_single_character(word: str) -> bool:
+    """Whether a token is one character of Chinese, Korean, Thai or the like. Those have no prefixes or slips."""
+    return not word.isascii() and bool(_SINGLE_START.match(word))

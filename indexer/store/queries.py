@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from indexer.model import Box, FileState, Kind, Source, TimeRange
 from indexer.records.filters import Filters
 from indexer.records.stored import StoredCaption, Video
-from indexer.store.rows import METHOD
+from indexer.store.rows import METHOD, shown_state
 from indexer.times.timecode import Timebase
 
 _CAPTION = 'id, video_id, start, "end", text, kind, "left", top, "right", bottom, confidence, source, moment'
@@ -171,11 +171,12 @@ def _video(video_id: int, path: bytes, state: str, reason: bytes | None, problem
     duration, width, height, size, sampling, captions, unreadable, unread, former_path, method, *facts = rest
     if former_path:
         state, reason, problem = FileState.MISSING, b"an earlier reading: another file took its place", None
+    shown, why = shown_state(FileState(state), os.fsdecode(reason or b""), os.fsdecode(problem or b""))
     return Video(
         id=video_id,
         path=os.fsdecode(path),
-        state=FileState.PARTIAL if problem and state != FileState.FAILED else FileState(state),
-        reason="; ".join(os.fsdecode(part) for part in (reason, problem) if part) or None,
+        state=shown,
+        reason=why,
         duration=duration,
         width=width,
         height=height,

@@ -41,6 +41,15 @@ class VideoRow:
     sidecar_problem: str | None = None  # why some sidecar could not be read
 
 
+def shown_state(state: FileState, reason: str | None, sidecar_problem: str | None) -> tuple[FileState, str | None]:
+    """The state and reason that users see. A sidecar that cannot be read makes its file partial.
+
+    The archive keeps that problem apart, so that mending a sidecar does not need the video to be read again.
+    """
+    shown = FileState.PARTIAL if sidecar_problem and state != FileState.FAILED else state
+    return shown, "; ".join(filter(None, [reason, sidecar_problem])) or None
+
+
 class FolderRow(NamedTuple):
     """A row of `folders`."""
 

@@ -25,6 +25,11 @@ def span_of(when: str | date) -> tuple[datetime, datetime]:
     return datetime.combine(first, time.min), datetime.combine(last, time.max)
 
 
+def without_zone(moment: datetime) -> datetime:
+    """The time that a local clock showed."""
+    return moment.replace(tzinfo=None)
+
+
 def _ends(typed: str) -> tuple[date, date]:
     if not (period := _LONGER_THAN_A_DAY.fullmatch(typed)):
         from indexer.times.dates import parse_date

@@ -24,6 +24,11 @@ def parse_time(text: str) -> float:
     return round(hours * 3600 + minutes * 60 + seconds, 9)
 
 
+def format_length(seconds: float) -> str:
+    """A duration to the nearest second: `1:23` or `1:02:03`."""
+    return format_time(round(seconds), 0)
+
+
 def format_time(seconds: float, decimals: int = 2) -> str:
     """`1:23.50`, or `1:02:03.00` from an hour on. Rounded up, so that the time shown is never before the frame."""
     unit = 10**decimals

@@ -18,7 +18,7 @@ from indexer.errors import InputError
 from indexer.records.catalogue import Fields
 from indexer.records.filters import FIELD_PREFIX
 from indexer.store.queries import Listing
-from indexer.times.periods import PERIODS
+from indexer.times.periods import PERIODS, without_zone
 from indexer.writing import comparable
 
 Numbers = NDArray[Any]
@@ -126,7 +126,7 @@ def column_of(values: Sequence[str | None]) -> Column:
 
 def clock_of(moment: datetime) -> float:
     """Seconds from 1970 to the date and time as they are written, whatever their zone."""
-    return (moment.replace(tzinfo=None) - datetime(1970, 1, 1)).total_seconds()
+    return (without_zone(moment) - datetime(1970, 1, 1)).total_seconds()
 
 
 def zone_of(moment: datetime) -> float:

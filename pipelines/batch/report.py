@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from indexer.model import FileState
-from indexer.store.rows import VideoRow
+from indexer.store.rows import VideoRow, shown_state
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,8 +17,7 @@ class FileResult:
 
 
 def result_of(record: VideoRow, captions: int = 0) -> FileResult:
-    state = FileState.PARTIAL if record.sidecar_problem and record.state != FileState.FAILED else record.state
-    reason = "; ".join(filter(None, [record.reason, record.sidecar_problem])) or None
+    state, reason = shown_state(record.state, record.reason, record.sidecar_problem)
     return FileResult(record.path, state, reason, captions, record.unreadable)
 
 

@@ -39,12 +39,11 @@ def hit_reply(hit: hits.Hit, names: Names) -> dict[str, Any]:
 
 
 def results_reply(results: hits.Results, names: Names) -> dict[str, Any]:
-    hits = [hit_reply(hit, names) for hit in results.hits]
     return {
         "query": results.query,
         "total": results.total,
         "total_appearances": results.total_appearances,
-        "hits": hits,
+        "hits": [hit_reply(hit, names) for hit in results.hits],
     }
 
 

@@ -2,14 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 from typing import Any, Literal
 
 from indexer.errors import InputError
 from indexer.records.catalogue import Fields
 from indexer.records.filters import Filters
 from indexer.records.stats import Stat
-from indexer.times.periods import PERIODS, span_of
+from indexer.times.periods import PERIODS, span_of, without_zone
 
 Period = Literal["day", "week", "month", "year"]
 
@@ -69,15 +69,11 @@ def _periods_between(names: Sequence[str], period: Period) -> list[str]:
 
 def _within(name: str, filters: Filters) -> dict[str, Any]:
     """The dates that list a period's hits. The first and the last period may be cut short by the filters."""
-
-    def clock(moment: datetime) -> datetime:
-        return moment.replace(tzinfo=None)
-
     (since, until), (first, last) = filters.dates, span_of(name)
     return {
         "name": name,
-        "since": filters.since if since and clock(since) > first else name,
-        "until": filters.until if until and clock(until) < last else name,
+        "since": filters.since if since and without_zone(since) > first else name,
+        "until": filters.until if until and without_zone(until) < last else name,
     }
 
 

@@ -9,7 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import av
+import PIL.AvifImagePlugin  # named here, or Pillow would load all its plugins to find these two
 import PIL.Image
+import PIL.TiffImagePlugin
 
 from indexer.errors import MediaError
 from indexer.pictures.files import as_shown

@@ -79,15 +79,14 @@ def run(
 
 
 def _print_estimate(estimate: "Estimate") -> None:
-    from indexer.times.seconds import format_time
+    from indexer.times.seconds import format_length
 
     others = {"unchanged": estimate.unchanged, "unreadable or not media": estimate.unreadable}
     listed = ", ".join(f"{count:,} {what}" for what, count in others.items() if count)
     rows = [("Files to read", f"{estimate.files:,}" + f" (besides {listed})" * bool(listed))]
     if estimate.files:
         video, run, sampled = (
-            format_time(round(seconds), 0)
-            for seconds in (estimate.video_seconds, estimate.seconds, estimate.sampled_seconds)
+            format_length(seconds) for seconds in (estimate.video_seconds, estimate.seconds, estimate.sampled_seconds)
         )
         megabytes = estimate.disk_bytes / 1e6
         rows += [
@@ -100,7 +99,7 @@ def _print_estimate(estimate: "Estimate") -> None:
 
 
 def _print_summary(summary: "Summary", named: set[str]) -> None:
-    from indexer.times.seconds import format_time
+    from indexer.times.seconds import format_length
     from pipelines.cli.progress import note_problem, note_unreadable
 
     for file in summary.problems:
@@ -109,10 +108,10 @@ def _print_summary(summary: "Summary", named: set[str]) -> None:
     if summary.read:
         states = ", ".join(f"{n:,} {state}" for state, n in Counter(file.state for file in summary.read).most_common())
         captions = counted(sum(file.captions for file in summary.read), "caption")
-        took = f"{summary.seconds:.1f} s" if summary.seconds < 100 else format_time(summary.seconds, 0)
+        took = f"{summary.seconds:.1f} s" if summary.seconds < 100 else format_length(summary.seconds)
         speed = f" ({summary.video_seconds / summary.seconds:.1f}x real time)" if summary.video_seconds else ""
         note(f"Read {counted(len(summary.read), 'file')} ({states}): {captions}")
-        note(f"{format_time(round(summary.video_seconds), 0)} of video in {took}{speed}")
+        note(f"{format_length(summary.video_seconds)} of video in {took}{speed}")
     if summary.unchanged:
         note(f"{counted(len(summary.unchanged), 'file')} unchanged")
     if summary.moved:

@@ -7,7 +7,7 @@ import typer
 from indexer.model import FileState
 from indexer.records.stored import Video
 from indexer.store.rows import FolderRow
-from indexer.times.seconds import format_time
+from indexer.times.seconds import format_length
 from pipelines.cli.options import DEFAULT_DB, Config, Db, Json
 from pipelines.cli.output import counted, note, print_json, print_table
 
@@ -35,7 +35,7 @@ def run(
         print_table([("STATE", "LENGTH", "CAPTIONS", "VIDEO"), *map(_row, videos)], right=(1, 2))
     states = ", ".join(f"{n:,} {name}" for name, n in Counter(video.state for video in videos).most_common())
     length, captions = sum(video.duration for video in videos), sum(video.captions for video in videos)
-    totals = f" ({states}), {format_time(round(length), 0)} of video, {counted(captions, 'caption')}" if videos else ""
+    totals = f" ({states}), {format_length(length)} of video, {counted(captions, 'caption')}" if videos else ""
     note(counted(len(videos), "file") + totals)
     if quick := sum(map(_had_only_keyframes, videos)):
         note(f"{counted(quick, 'file')} had only the keyframes pass: `capdex index FOLDER` upgrades them")
@@ -71,7 +71,7 @@ def _remarks(video: Video) -> str | None:
 
 def _row(video: Video) -> tuple[object, ...]:
     remarks = _remarks(video)
-    length = format_time(round(video.duration), 0)
+    length = format_length(video.duration)
     return video.state, length, video.captions, video.path + f"  ({remarks})" * bool(remarks)
 
 
