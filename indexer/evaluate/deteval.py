@@ -46,28 +46,30 @@ def deteval(words: Sequence[Box], detections: Sequence[Box], ignored: Sequence[B
     truth, found = as_array(words)[:, None], as_array(detections)
     shared = shared_area(truth, found)
     recall, precision = shared / areas(truth), shared / np.maximum(areas(found), 1)
-    touching = recall > 0  # among the boxes that are still unmatched
+    unmatched = recall > 0  # the pairs that overlap, and of which neither box has been matched yet
+    # As in ICDAR's script, a box that has been matched still counts as an overlap.
+    overlaps_of_word, overlaps_of_detection = unmatched.sum(axis=1), unmatched.sum(axis=0)
     recalled = correct = 0.0
 
     def take(word: Any, detection: Any) -> None:
-        touching[word, :] = touching[:, detection] = False
+        unmatched[word, :] = unmatched[:, detection] = False
 
     for word, detection in np.argwhere((recall >= MIN_RECALL) & (precision >= MIN_PRECISION)):
-        if touching[word].sum() == touching[:, detection].sum() == 1 and touching[word, detection]:
+        if overlaps_of_word[word] == overlaps_of_detection[detection] == 1:
             recalled, correct = recalled + 1, correct + 1
             take(word, detection)
 
     for word in range(len(words)):
-        pieces = touching[word] & (precision[word] >= MIN_PRECISION)
+        pieces = unmatched[word] & (precision[word] >= MIN_PRECISION)
         # A word that touches one detection is not split: that detection may be its line, which the next pass scores.
-        if touching[word].sum() > 1 and recall[word, pieces].sum() >= MIN_RECALL - _ROUNDING:
+        if overlaps_of_word[word] > 1 and recall[word, pieces].sum() >= MIN_RECALL - _ROUNDING:
             credit = SPLIT_CREDIT if pieces.sum() > 1 else 1
             recalled, correct = recalled + credit, correct + credit * pieces.sum()
             take(word, pieces)
 
     for detection in range(len(detections)):
-        merged = touching[:, detection] & (recall[:, detection] >= MIN_RECALL)
-        if precision[merged, detection].sum() >= MIN_PRECISION - _ROUNDING:
+        merged = unmatched[:, detection] & (recall[:, detection] >= MIN_RECALL)
+        if overlaps_of_detection[detection] > 1 and precision[merged, detection].sum() >= MIN_PRECISION - _ROUNDING:
             recalled, correct = recalled + merged.sum(), correct + 1
             take(merged, detection)
 

@@ -31,6 +31,13 @@ WORD = span(0, 100)
         pytest.param([span(0, 19), span(80, 100)], [WORD], 0, 0, id="words fill 0.39 of the line"),
         pytest.param([span(0, 50), span(90, 140)], [WORD], 1, 1, id="a line that cuts its second word"),
         pytest.param([span(0, 40), span(60, 100)], [WORD, span(0, 40)], 0.8, 1.6, id="a box is used in one pass only"),
+        pytest.param(
+            [WORD, span(110, 200), span(210, 230)],
+            [span(0, 50), span(50, 112), span(112, 230)],
+            1.8,
+            2.6,
+            id="a matched box still counts as an overlap",
+        ),
     ],
 )
 def test_matching(words, found, recalled, correct):
