@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from sqlite3 import Connection
 from typing import TYPE_CHECKING, Self
 
 from indexer.errors import InputError, NotFoundError
@@ -16,8 +17,8 @@ from indexer.records.catalogue import Catalogued, Fields
 from indexer.records.filters import Filters, VideoName
 from indexer.records.hits import Hit, Order, Results, Stream
 from indexer.records.stats import Grouping, Stat
-from indexer.records.stored import Chapter, Correction, Overview, StoredCaption, Video
-from indexer.store import corrections, queries
+from indexer.records.stored import Chapter, Correction, Overview, Review, StoredCaption, Video
+from indexer.store import corrections, queries, review
 from indexer.store.naming import chosen_videos, one_video, videos_containing
 from indexer.store.transactions import editing, reading
 from indexer.trends.tables import columns_from
@@ -255,6 +256,33 @@ class Archive:
         with reading(self.path) as connection:
             return corrections.listed(connection, None if video is None else one_video(connection, video)[0])
 
+    def review(
+        self,
+        *,
+        containing: str = "",
+        kinds: Collection[Kind] = (),
+        unreadable: bool = False,
+        after: int | None = None,
+        limit: int = 20,
+    ) -> Review:
+        """The captions that nobody has corrected or confirmed, the least sure first; or else the `unreadable` ones.
+
+        Correcting a caption takes it off the list. So the next page starts `after` a caption's id, not at an offset.
+        """
+        from indexer.search.review import least_sure_ids
+
+        if limit < 1:
+            raise InputError("the limit must be at least 1")
+        with reading(self.path) as connection:
+            videos = videos_containing(connection, containing) if containing else None
+            wanted = videos, kinds or list(Kind), review.place_of(connection, after), limit + 1
+            if unreadable:
+                ids, total = review.unreadable_ids(connection, *wanted)
+            else:
+                ids, total = least_sure_ids(self._index.view(connection), *wanted)
+            captions = queries.captions_by_id(connection, ids[:limit])
+        return Review([captions[caption_id] for caption_id in ids[:limit]], total, len(ids) > limit)
+
     def load_catalogue(
         self,
         file: str | os.PathLike[str],
@@ -298,27 +326,18 @@ class Archive:
     ) -> list[Video]:
         """The files by path: all, or those in one of `states` and with `containing` in their path or fields."""
         _check_page(limit, offset)
-        page, everything = slice(offset, offset + limit if limit else None), slice(None)
         with reading(self.path) as connection:
-            ids = videos_containing(connection, containing)
-            videos = queries.videos(connection, ids[everything if states else page])
-        current = (video for video in map(_as_it_is_now, videos) if not states or video.state in states)
-        return list(current)[page if states else everything]
+            ids = _listed(connection, states, containing)[offset : offset + limit if limit else None]
+            return [_as_it_is_now(video) for video in queries.videos(connection, ids)]
 
     def count_videos(self, *, states: Collection[FileState] = (), containing: str = "") -> int:
-        if states:
-            return len(self.videos(states=states, containing=containing))
         with reading(self.path) as connection:
-            return len(videos_containing(connection, containing))
+            return len(_listed(connection, states, containing))
 
     def overview(self) -> Overview:
-        videos = self.videos()
-        counts = Counter(video.state for video in videos)
-        return Overview(
-            {state: counts[state] for state in FileState},
-            sum(video.captions for video in videos),
-            sum(video.duration for video in videos),
-        )
+        with reading(self.path) as connection:
+            counts = Counter(queries.states(connection).values())
+            return Overview({state: counts[state] for state in FileState}, *queries.totals(connection))
 
     @cached_property
     def _index(self) -> "SearchIndex":
@@ -366,6 +385,14 @@ class Archive:
             with reading(self.path) as connection:
                 captions = list(queries.captions_of(connection, video_id, path, own, unreadable=unreadable))
             yield from captions
+
+
+def _listed(connection: Connection, states: Collection[FileState], containing: str) -> list[int]:
+    ids = videos_containing(connection, containing)
+    if not states:
+        return ids
+    now = queries.states(connection)
+    return [video_id for video_id in ids if now[video_id] in states]
 
 
 def _as_it_is_now(video: Video) -> Video:

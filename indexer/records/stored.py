@@ -122,6 +122,14 @@ class Correction:
     made_at: float  # Unix time
 
 
+class Review(NamedTuple):
+    """A page of the captions that a person should look at."""
+
+    captions: list[StoredCaption]
+    total: int  # on all pages
+    more: bool  # there is a page after this one
+
+
 class Chapter(NamedTuple):
     """One showing of a slide."""
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import closing
 from itertools import chain
 from pathlib import Path
+from typing import IO
 
 import cv2
 import numpy as np
@@ -45,31 +46,36 @@ def write_pdf(
 
     `captions` are all those of the video: a page's other text, such as a footer, can be searched too.
     """
+    with new_file(output, (".pdf",), [Path(video.path)], overwrite) as file:
+        write_pages(video, slides, captions, file)
+
+
+def write_pages(video: Video, slides: Sequence[Slide], captions: Iterable[StoredCaption], file: IO[bytes]) -> None:
+    """`write_pdf` into an open file."""
     others = [line for caption in captions if caption.kind != Kind.TICKER for line in lines_of(caption)]
     path = Path(video.path)
-    with new_file(output, (".pdf",), [path], overwrite) as file:
-        font = _blank_font(_drawn_order(line.text) for line in chain(others, *(slide.lines for slide in slides)))
-        pdf = Canvas(file, pageCompression=1)
-        pdf.setTitle(plain(path.name))
-        pdf.setAuthor("")
-        pdf.setSubject("")
-        pdf.setCreator("capdex")
-        for number, slide in enumerate(slides):
-            frame = last_frame(path, slide)
-            scale = _PAGE_WIDTH / frame.width
-            height = frame.height * scale + _FOOTER_HEIGHT
-            pdf.setPageSize((_PAGE_WIDTH, height))
-            jpeg = cv2.imencode(".jpg", frame.color(), [cv2.IMWRITE_JPEG_QUALITY, _JPEG_QUALITY])[1].tobytes()
-            pdf.drawImage(ImageReader(io.BytesIO(jpeg)), 0, _FOOTER_HEIGHT, _PAGE_WIDTH, height - _FOOTER_HEIGHT)
-            shown = (line for line in others if line.caption.start <= frame.time < line.caption.end)
-            for line in chain(slide.lines, (line for line in shown if not any(map(line.shares_place, slide.lines)))):
-                _hide_text(pdf, font, line, scale, height)
-            pdf.setFont("Helvetica", _FOOTER_TEXT)
-            pdf.drawString(_FOOTER_TEXT, (_FOOTER_HEIGHT - _FOOTER_TEXT) * 0.6, _times(slide, video))
-            pdf.bookmarkPage(str(number))
-            pdf.addOutlineEntry(f"{plain(slide.title)} ({format_time(slide.showings[0].start, 0)})", str(number))
-            pdf.showPage()
-        pdf.save()
+    font = _blank_font(_drawn_order(line.text) for line in chain(others, *(slide.lines for slide in slides)))
+    pdf = Canvas(file, pageCompression=1)
+    pdf.setTitle(plain(path.name))
+    pdf.setAuthor("")
+    pdf.setSubject("")
+    pdf.setCreator("capdex")
+    for number, slide in enumerate(slides):
+        frame = last_frame(path, slide)
+        scale = _PAGE_WIDTH / frame.width
+        height = frame.height * scale + _FOOTER_HEIGHT
+        pdf.setPageSize((_PAGE_WIDTH, height))
+        jpeg = cv2.imencode(".jpg", frame.color(), [cv2.IMWRITE_JPEG_QUALITY, _JPEG_QUALITY])[1].tobytes()
+        pdf.drawImage(ImageReader(io.BytesIO(jpeg)), 0, _FOOTER_HEIGHT, _PAGE_WIDTH, height - _FOOTER_HEIGHT)
+        shown = (line for line in others if line.caption.start <= frame.time < line.caption.end)
+        for line in chain(slide.lines, (line for line in shown if not any(map(line.shares_place, slide.lines)))):
+            _hide_text(pdf, font, line, scale, height)
+        pdf.setFont("Helvetica", _FOOTER_TEXT)
+        pdf.drawString(_FOOTER_TEXT, (_FOOTER_HEIGHT - _FOOTER_TEXT) * 0.6, _times(slide, video))
+        pdf.bookmarkPage(str(number))
+        pdf.addOutlineEntry(f"{plain(slide.title)} ({format_time(slide.showings[0].start, 0)})", str(number))
+        pdf.showPage()
+    pdf.save()
 
 
 def last_frame(path: Path, slide: Slide) -> Frame:

@@ -25,7 +25,9 @@ def chosen_videos(connection: Connection, names: Collection[VideoName]) -> dict[
 
 def videos_containing(connection: Connection, text: str) -> list[int]:
     """Ids, in order of path, of the videos with this text in their path or in a field's value."""
-    part, values = comparable(text), queries.field_values(connection) if text else {}
+    if not text:
+        return queries.ids(connection)
+    part, values = comparable(text), queries.field_values(connection)
     return [n for n, path in queries.paths(connection).items() if part in comparable(f"{path}\n{values.get(n, '')}")]
 
 

@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
+from functools import cache
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
@@ -70,6 +71,26 @@ def paths(connection: Connection, *, containing: str = "") -> dict[int, str]:
     """The videos' paths by id, in order of path."""
     query = "SELECT id, path FROM videos WHERE instr(path, ?1) OR ?1 = x'' ORDER BY path"
     return {video_id: os.fsdecode(path) for video_id, path in connection.execute(query, [os.fsencode(containing)])}
+
+
+def ids(connection: Connection) -> list[int]:
+    """The videos' ids, in order of path."""
+    return [video_id for (video_id,) in connection.execute("SELECT id FROM videos ORDER BY path")]
+
+
+def states(connection: Connection) -> dict[int, FileState]:
+    """Each video's state as it is now, by id. This looks for every file on disk."""
+    shown = cache(lambda state, problem: shown_state(FileState(state), None, problem and os.fsdecode(problem))[0])
+    rows = connection.execute("SELECT id, path, former_path, state, sidecar_problem FROM videos")
+    return {
+        video_id: shown(*stored) if not former_path and os.path.exists(path) else FileState.MISSING  # noqa: PTH110
+        for video_id, path, former_path, *stored in rows
+    }
+
+
+def totals(connection: Connection) -> tuple[int, float]:
+    """The number of captions, and the seconds of video."""
+    return connection.execute("SELECT coalesce(sum(captions), 0), total(duration) FROM videos").fetchone()
 
 
 def field_values(connection: Connection) -> dict[int, str]:

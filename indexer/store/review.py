@@ -1,51 +1,40 @@
-"""The captions that a person should look at: those read with the least confidence, and those not read at all."""
+"""What the review list needs from the archive: the captions that could not be read, and the place of a page."""
 
 import json
 from collections.abc import Collection
 from sqlite3 import Connection
-from typing import NamedTuple
 
 from indexer.model import Kind
-from indexer.records.stored import StoredCaption
-from indexer.store import queries
 
-_WAITING = """FROM captions WHERE (text = '') = :unreadable AND (:unreadable OR confidence < 1)
-    AND (:kinds = '[]' OR kind IN (SELECT value FROM json_each(:kinds)))
-    AND (:videos IS NULL OR +video_id IN (SELECT value FROM json_each(:videos)))"""
-# The caption that a page ended with may have been corrected since, so its place is that of its reading.
-_AS_READ = """SELECT coalesce(
-    (SELECT confidence FROM corrections WHERE caption_id = ?1), (SELECT confidence FROM captions WHERE id = ?1), -1)"""
+Place = tuple[float, int]  # a caption's confidence and id, by which the list is sorted
+
+_UNREADABLE = """FROM captions WHERE text = '' AND kind IN (SELECT value FROM json_each(:kinds))
+    AND video_id IN (
+        SELECT id FROM videos WHERE unreadable AND (:videos IS NULL OR id IN (SELECT value FROM json_each(:videos)))
+    )"""
 
 
-class Waiting(NamedTuple):
-    captions: list[StoredCaption]
-    total: int  # on all pages
-    more: bool  # there is a page after this one
+def place_of(connection: Connection, caption_id: int | None) -> Place:
+    """Where a caption stood before any correction, which would change its confidence. None is before the first."""
+    query = """SELECT coalesce((SELECT confidence FROM corrections WHERE caption_id = ?1),
+        (SELECT confidence FROM captions WHERE id = ?1), -1)"""
+    return connection.execute(query, [caption_id]).fetchone()[0], caption_id or 0
 
 
-def waiting(
-    connection: Connection,
-    video_ids: Collection[int] | None,
-    kinds: Collection[Kind],
-    *,
-    unreadable: bool,
-    after: int | None,
-    limit: int,
-) -> Waiting:
-    """The least sure first. Corrected text leaves the list, so a page starts `after` a caption and not at an offset."""
+def unreadable_ids(
+    connection: Connection, video_ids: Collection[int] | None, kinds: Collection[Kind], after: Place, limit: int
+) -> tuple[list[int], int]:
+    """The ids of the first captions without text after a place, and how many there are on all pages."""
     values = {
         "videos": None if video_ids is None else json.dumps(list(video_ids)),
         "kinds": json.dumps(list(kinds)),
-        "unreadable": unreadable,
-        "confidence": connection.execute(_AS_READ, [after]).fetchone()[0],
-        "after": after or 0,
-        "limit": limit + 1,
+        "confidence": after[0],
+        "after": after[1],
+        "limit": limit,
     }
-    page = f"SELECT id {_WAITING} AND (confidence, id) > (:confidence, :after) ORDER BY confidence, id LIMIT :limit"
-    ids = [caption_id for (caption_id,) in connection.execute(page, values)]
-    (total,) = connection.execute(f"SELECT count(*) {_WAITING}", values).fetchone()
-    captions = queries.captions_by_id(connection, ids[:limit])
-    return Waiting([captions[caption_id] for caption_id in ids[:limit]], total, len(ids) > limit)
+    page = f"SELECT id {_UNREADABLE} AND (confidence, id) > (:confidence, :after) ORDER BY confidence, id LIMIT :limit"
+    (total,) = connection.execute(f"SELECT count(*) {_UNREADABLE}", values).fetchone()
+    return [caption_id for (caption_id,) in connection.execute(page, values)], total
 
 
 def kept_picture(connection: Connection, caption_id: int) -> bytes | None:

@@ -8,6 +8,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element, ParseError, XMLPullParser
 
@@ -18,6 +19,8 @@ from indexer.subtitles.cues import GUESSED_SECONDS, Cue, from_programme_start
 from indexer.subtitles.markup import tidy
 
 _RUBY_READINGS = {"text", "textContainer", "delimiter"}
+_CLOCK_TIME = re.compile(r"(\d{1,6}):([0-5]\d):([0-5]\d(?:\.\d+)?)")
+_TIMING = frozenset({"begin", "end", "dur"})
 _DEEPEST = 100  # elements within one another
 
 
@@ -67,13 +70,15 @@ class _Document:
             elif name == "span" and element.get("begin"):
                 spans.append(closed)
             elif name == "p" and path:
-                timed = spans if spans and not {"begin", "end", "dur"} & element.attrib.keys() else [closed]
+                timed = spans if spans and _TIMING.isdisjoint(element.attrib) else [closed]
                 start, end = min(each.start for each in timed), max(each.end for each in timed)
                 yield Cue(start, end if start < end < math.inf else start + GUESSED_SECONDS, tidy(self._text(element)))
                 path[-1].element.remove(element)
                 spans = []
 
     def seconds(self, time: str) -> float:
+        if clock := _CLOCK_TIME.fullmatch(time):  # the usual form, which ttconv's fractions read ten times slower
+            return int(clock[1]) * 3600 + int(clock[2]) * 60 + float(clock[3])
         time = re.sub(r"^\d:", r"0\g<0>", time.strip().replace(",", ".").replace(";", ":"))
         try:
             return float(time if re.fullmatch(r"\d+(\.\d+)?", time) else parse_time_expression(self._clock, time))
@@ -93,6 +98,8 @@ class _Document:
     def _timed(self, element: Element, parent: _Open, last_end: float) -> _Open:
         """Times count from the parent's start, or in a sequence from the end of the element before."""
         base = max(last_end, parent.start) if parent.element.get("timeContainer") == "seq" else parent.start
+        if _TIMING.isdisjoint(element.attrib):
+            return _Open(element, base, parent.end)
         base = 0.0 if self.has_timecodes and "begin" in element.attrib else base
         begin, end, length = (element.get(name) for name in ("begin", "end", "dur"))
         start = base + self.seconds(begin) if begin else base
@@ -100,19 +107,21 @@ class _Document:
         return _Open(element, start, min([parent.end, *ends]))
 
     def _text(self, element: Element, keeps_lines: bool = False) -> str:
-        if _local(element.tag) == "br":
+        if (name := _local(element.tag)) == "br":
             return "\n"
-        is_reading = element.get("ruby") in _RUBY_READINGS or self._ruby_styles & set(element.get("style", "").split())
-        if is_reading or _local(element.tag) not in {"p", "span"}:
+        if name not in {"p", "span"} or self._is_ruby_reading(element):
             return ""
         keeps_lines = element.get("space", "preserve" if keeps_lines else "") == "preserve"
-        own = [(text or "").replace("\n", "\n" if keeps_lines else " ") for text in _texts(element)]
-        inner = (self._text(child, keeps_lines) for child in element)
-        return own[0] + "".join(text + after for text, after in zip(inner, own[1:], strict=True))
+        line_feed = "\n" if keeps_lines else " "
+        pieces = [(element.text or "").replace("\n", line_feed)]
+        for child in element:
+            pieces += self._text(child, keeps_lines), (child.tail or "").replace("\n", line_feed)
+        return "".join(pieces)
 
-
-def _texts(element: Element) -> list[str | None]:
-    return [element.text, *(child.tail for child in element)]
+    def _is_ruby_reading(self, element: Element) -> bool:
+        """Whether it is the small text above a Japanese word that tells how to say it."""
+        styles = element.get("style", "").split()
+        return element.get("ruby") in _RUBY_READINGS or not self._ruby_styles.isdisjoint(styles)
 
 
 def _events(pieces: Iterable[str]) -> Iterator[Any]:
@@ -124,5 +133,7 @@ def _events(pieces: Iterable[str]) -> Iterator[Any]:
     yield from parser.read_events()
 
 
+@lru_cache(maxsize=256)
 def _local(name: str) -> str:
+    """A tag's or attribute's name without its namespace."""
     return name.rpartition("}")[2]

@@ -27,17 +27,6 @@ def stamp_of(path: str) -> Stamp | None:
     return Stamp(status.st_size, status.st_mtime_ns)
 
 
-def is_gone(path: str) -> bool:
-    """Whether the system says that there is no such file. Any other error may hide one that is there."""
-    try:
-        Path(path).stat()
-    except (FileNotFoundError, NotADirectoryError):
-        return os.path.exists(Path(path).anchor or os.sep)  # noqa: PTH110 (Windows says the same of a drive that is away)
-    except OSError:
-        return False
-    return False
-
-
 def fingerprint_of(path: str, size: int | None = None) -> str:
     """A hash of a few parts, quick for a file of any size. With `size`, the one it had when it was that long."""
     with Path(path).open("rb", buffering=0) as file:

@@ -1,7 +1,9 @@
 """Takes files out of an archive. The files themselves are never touched."""
 
 import os
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import NoReturn
 
@@ -11,7 +13,6 @@ from indexer.store.inventory import folder_rows, unfinished_paths, video_rows
 from indexer.store.transactions import reading
 from indexer.store.writer import Writer
 from pipelines.batch.discover import PathName, canonical, is_under, path_list
-from pipelines.batch.identity import is_gone
 from pipelines.batch.refresh import refresh_search
 
 
@@ -20,7 +21,8 @@ def remove(
 ) -> list[str]:
     """Forget videos, or all those in folders, and return their paths. A remembered folder is forgotten too.
 
-    With `missing`, only those that are known to be gone; of the whole archive when no path is given.
+    With `missing`, only the files that have been deleted from a folder that is still in use; of the whole archive when
+    no path is given. A folder that is gone or empty may be on an unplugged disk, so its files stay.
     """
     archive, names = Path(db), path_list(paths, required=False)
     if not names and not missing:
@@ -32,11 +34,32 @@ def remove(
         chosen = set() if names else known
         for name in names:
             chosen |= _at(name, known) or _refuse(name, searchable)
-        removed = sorted(path for path in chosen if not missing or is_gone(path))
+        removed = sorted(_deleted(chosen & files) if missing else chosen)
         if removed:
             writer.remove(removed)
     refresh_search(archive)
     return [path for path in removed if path in files]
+
+
+def _deleted(paths: Iterable[str]) -> Iterator[str]:
+    in_use = cache(_holds_something)
+    return (path for path in paths if _is_absent(path) and in_use(Path(path).parent))
+
+
+def _is_absent(path: str) -> bool:
+    """Whether the system says that there is no such file. Any other error may hide one that is there."""
+    try:
+        Path(path).stat()
+    except OSError as error:
+        return isinstance(error, FileNotFoundError)
+    return False
+
+
+def _holds_something(folder: Path) -> bool:
+    """An unplugged disk leaves no folder, or its mount point. Hidden files are often left in that, or mark it."""
+    with suppress(OSError), os.scandir(folder) as entries:
+        return any(not entry.name.startswith(".") for entry in entries)
+    return False
 
 
 def _at(name: PathName, known: Collection[str]) -> set[str]:

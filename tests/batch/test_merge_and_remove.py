@@ -8,7 +8,9 @@ import pipelines
 from indexer import Archive
 from indexer.errors import InputError
 from indexer.model import Caption, FileState, Kind
-from indexer.store.rows import VideoRow
+from indexer.store.inventory import folder_rows
+from indexer.store.rows import FolderRow, VideoRow
+from indexer.store.transactions import reading
 from indexer.store.writer import Writer
 from tests.batch.support import contents, texts
 
@@ -103,15 +105,33 @@ def test_removal_never_guesses(make, tmp_path, monkeypatch, name):
 
 
 @pytest.mark.parametrize("code", [errno.EACCES, errno.ESTALE, errno.ENOTCONN, errno.EIO])
-def test_a_file_behind_an_error_is_not_removed_as_missing(make, monkeypatch, code):
+def test_a_file_behind_an_error_is_not_removed_as_missing(make, monkeypatch, tmp_path, code):
     def stat(path, real=os.stat, **options):
-        if str(path).startswith("/closed"):
+        if str(path).endswith("closed.mp4"):
             raise OSError(code, os.strerror(code))
         return real(path, **options)
 
-    db = make("db", VideoRow("/closed/a.mp4"), VideoRow("/gone/a.mp4"))
+    db = make("db", VideoRow(str(tmp_path / "closed.mp4")), VideoRow(str(tmp_path / "gone.mp4")))
     monkeypatch.setattr(os, "stat", stat)
-    assert pipelines.remove(db=db, missing=True) == ["/gone/a.mp4"]
+    assert pipelines.remove(db=db, missing=True) == [str(tmp_path / "gone.mp4")]
+
+
+@pytest.mark.parametrize("left", [None, [], [".not-mounted"]], ids=["no mount point", "an empty one", "a marked one"])
+def test_the_files_of_an_unplugged_disk_are_not_removed_as_missing(make, tmp_path, left):
+    disk = tmp_path / "disk"
+    on_disk = [str(disk / "2019" / "b.mp4"), str(disk / "a.mp4")]
+    db = make("db", *map(VideoRow, on_disk), VideoRow(str(tmp_path / "deleted.mp4")))
+    with Writer(db) as writer:
+        writer.remember({str(disk): FolderRow({"lang": "rus"}, ())})
+    if left is not None:
+        disk.mkdir()
+        for name in left:
+            (disk / name).touch()
+    assert pipelines.remove(disk, db, missing=True) == []
+    assert pipelines.remove(db=db, missing=True) == [str(tmp_path / "deleted.mp4")]
+    with reading(db) as connection:
+        assert list(folder_rows(connection)) == [str(disk)]
+    assert pipelines.remove(disk, db) == on_disk
 
 
 def test_a_video_that_loses_its_path_in_a_merge_is_kept(make, tmp_path):

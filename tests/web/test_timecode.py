@@ -2,8 +2,10 @@
 
 import csv
 import json
+from contextlib import closing
 from fractions import Fraction
 
+import pypdfium2
 import pytest
 from playwright.sync_api import expect
 
@@ -93,6 +95,11 @@ def test_the_player_has_timecode_and_chapters(page, suite):
         page.get_by_role("link", name="IIIF").click()
     assert saving.value.suggested_filename == "lecture.json"
     assert len(json.loads(saving.value.path().read_text())["items"]) == 3
+    with page.expect_download() as saving:
+        page.get_by_role("link", name="Slides PDF").click()
+    assert saving.value.suggested_filename == "lecture.pdf"
+    with closing(pypdfium2.PdfDocument(saving.value.path())) as deck:
+        assert len(deck) == 3
 
 
 @in_chromium

@@ -1,3 +1,5 @@
+import os
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -6,20 +8,44 @@ from indexer.model import FileState
 from pipelines.cli.options import DEFAULT_DB, Config, Db, expanded
 from pipelines.cli.output import counted, note, plain
 
+_MOST_FOLDERS = 10
+
 
 def run(
     paths: Annotated[list[str] | None, typer.Argument(metavar="PATH", help="Videos or folders.")] = None,
     db: Db = DEFAULT_DB,
     config: Config = None,
-    missing: Annotated[bool, typer.Option("--missing", help="Only files that are not there now.")] = False,
+    missing: Annotated[
+        bool, typer.Option("--missing", help="Only files that were deleted from a folder that is there.")
+    ] = False,
 ) -> None:
     """Take videos and their captions out of the archive. The files themselves stay."""
     from indexer.archive import Archive
+    from pipelines.batch.discover import canonical, is_under
     from pipelines.batch.removal import remove
 
-    removed = remove(expanded(paths or []), db, missing=missing)
+    names = expanded(paths or [])
+    removed = remove(names, db, missing=missing)
     for path in removed:
         print(plain(path))
     note(f"Removed {counted(len(removed), 'file')} from the archive.")
-    if missing and not paths and (left := Archive(db).count_videos(states=[FileState.MISSING])):
-        note(f"Kept {counted(left, 'file')} behind a permission or disk error; see `capdex status --state missing`.")
+    if missing:
+        roots = {canonical(path) for path in names}
+        absent = [video.path for video in Archive(db).videos(states=[FileState.MISSING])]
+        _note_kept([path for path in absent if not roots or is_under(path, roots)])
+
+
+def _note_kept(paths: list[str]) -> None:
+    if paths:
+        folders = sorted(set(map(_highest_absent, {Path(path).parent for path in paths})))
+        note(f"Kept {counted(len(paths), 'missing file')} in folders that are gone, empty or cannot be opened.")
+        note("Their disk may be unplugged. If a folder is gone for good, give it to `capdex remove` without --missing:")
+        for folder in folders[:_MOST_FOLDERS]:
+            note(f"  {folder}")
+        if len(folders) > _MOST_FOLDERS:
+            note(f"  and {len(folders) - _MOST_FOLDERS:,} more: see `capdex status --state missing`")
+
+
+def _highest_absent(folder: Path) -> Path:
+    """The folder itself if it is there, or else the first on the way down to it that is not."""
+    return next((above for above in reversed(folder.parents) if not os.path.exists(above)), folder)  # noqa: PTH110

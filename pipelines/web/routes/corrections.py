@@ -7,8 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from starlette.responses import Response
 
 from indexer.model import Kind
-from indexer.store import queries
-from indexer.store.review import kept_picture, waiting
+from indexer.store.review import kept_picture
 from indexer.store.transactions import reading
 from indexer.writing import comparable
 from pipelines.web import replies
@@ -48,10 +47,8 @@ def review(
     limit: Limit = 20,
 ) -> Response:
     """The captions that nobody has corrected or confirmed, the least sure first."""
-    part, names = comparable(name.strip()), names_in(archive.path)
-    with reading(archive.path) as connection:
-        ids = [id for id, path in queries.paths(connection).items() if part in comparable(path)] if part else None
-        found = waiting(connection, ids, kind or (), unreadable=unreadable, after=after, limit=limit)
+    names = names_in(archive.path)
+    found = archive.review(containing=name.strip(), kinds=kind or (), unreadable=unreadable, after=after, limit=limit)
     captions = [caption_reply(caption) | {"name": names.of(caption.video)} for caption in found.captions]
     return Json({"total": found.total, "more": found.more, "captions": captions})
 

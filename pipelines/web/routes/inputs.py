@@ -1,11 +1,11 @@
 """Parameters that several routes take, and answers that several give."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import partial
 from tempfile import SpooledTemporaryFile
-from typing import Annotated, Any
+from typing import IO, Annotated, Any
 from urllib.parse import quote
 
 from fastapi import Depends, Path, Query, Request
@@ -102,11 +102,18 @@ def gives(*media_types: str) -> dict[str, Any]:
 
 
 def download(pieces: Iterable[str], media_type: str, name: str) -> Response:
-    """The whole file is made first, so that an error is answered as one. A large file waits on disk."""
+    def write(file: IO[bytes]) -> None:
+        for piece in pieces:  # not `writelines`, during which a spooled file stays in memory
+            file.write(piece.encode())
+
+    return download_file(write, media_type, name)
+
+
+def download_file(write: Callable[[IO[bytes]], None], media_type: str, name: str) -> Response:
+    """The whole file is made before any is sent, so that an error still gets its status. A large one waits on disk."""
     with ExitStack() as cleanup:
         file = cleanup.enter_context(SpooledTemporaryFile(_CHUNK_BYTES))
-        for piece in pieces:
-            file.write(piece.encode())
+        write(file)
         close = BackgroundTask(cleanup.pop_all().close)
     disposition = f"attachment; filename*=UTF-8''{quote(plain(name), safe='')}"
     headers = {"Content-Disposition": disposition, "Content-Length": str(file.tell())}

@@ -74,12 +74,9 @@ def videos(
     offset: Offset = 0,
 ) -> Response:
     """A page of files, by path."""
-    if state:  # each file is looked for on disk, so do that once for both the page and the total
-        chosen = archive.videos(states=state, containing=name.strip())
-        page, total = chosen[offset : offset + limit], len(chosen)
-    else:
-        page = archive.videos(containing=name.strip(), limit=limit, offset=offset)
-        total = archive.count_videos(containing=name.strip())
+    page = archive.videos(states=state or (), containing=name.strip(), limit=limit, offset=offset)
+    is_last_page = 0 < len(page) < limit
+    total = offset + len(page) if is_last_page else archive.count_videos(states=state or (), containing=name.strip())
     return Json({"total": total, "videos": [video_reply(video) for video in page]})
 
 

@@ -1,20 +1,21 @@
 """Routes that open the indexed files themselves."""
 
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 from fastapi import APIRouter, Query
 from starlette.responses import FileResponse, Response
 
-from indexer.errors import MediaError
+from indexer.errors import MediaError, NotFoundError
 from indexer.model import FileState, TimeRange
 from indexer.records.stored import Video
 from indexer.video.convert import preview
 from indexer.video.convert.playback import Mode, media_type_of, plan_playback
 from pipelines.web import replies
 from pipelines.web.replies import Json
-from pipelines.web.routes.inputs import Id, TheArchive, Time, gives
+from pipelines.web.routes.inputs import Id, TheArchive, Time, download_file, gives
 
 _LATEST_SECONDS = 1e8  # three years
 
@@ -72,3 +73,15 @@ def frame(archive: TheArchive, id: Id, t: Time = "0") -> Response:
     """The frame that shows at a time, upright and at full size."""
     video = archive.video(id)
     return Response(preview.frame_as_jpeg(_path(video), video.seconds(t)), media_type="image/jpeg")
+
+
+@router.get("/videos/{id}/slides", **gives("application/pdf"))
+def slides(archive: TheArchive, id: Id) -> Response:
+    """A lecture's slides, as the PDF that `capdex slides` writes."""
+    from indexer.slides.pdf import write_pages  # slow to load
+
+    video = archive.video(id)
+    if not (found := archive.slides(id)):
+        raise NotFoundError("this video has no slides")
+    name = f"{_path(video).stem}.pdf"
+    return download_file(partial(write_pages, video, found, archive.captions(id)), "application/pdf", name)
