@@ -1,7 +1,7 @@
 """Reading and searching an archive: what the command line and the web page do, for Python."""
 
 import os
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 __all__ = ["Archive", "NotFoundError"]
 
 _EVERYTHING = Filters()
+_CAPTIONS_A_TRANSACTION = 2000
 _PRINTED_PRECISION = 1e-6  # seconds; a start time that was printed, and so rounded, still finds its caption
 
 
@@ -45,6 +46,7 @@ class Archive:
     ) -> None:
         """`on_update` hears how many captions the search index is about to take in, before it does."""
         self._on_update = on_update
+        self._holdings: tuple[str, Holdings | None] = "", None  # the last ones used, with their revision
         with reading(Path(path)):  # refuses what is no archive
             self.path = Path(path).absolute()
 
@@ -154,7 +156,9 @@ class Archive:
         """What is on screen at that second, or at a typed time or timecode, from the top down."""
         moment = (self.video(video).seconds(time) if isinstance(time, str) else time) + _PRINTED_PRECISION
         with reading(self.path) as connection:
-            shown = queries.captions_of(connection, *one_video(connection, video), Filters(start=moment, end=moment))
+            shown = queries.captions_of(
+                connection, *one_video(connection, video), TimeRange(moment, moment), _EVERYTHING
+            )
             return sorted(shown, key=lambda caption: (0, caption.box.top, caption.box.left) if caption.box else (1,))
 
     def captions(
@@ -164,7 +168,12 @@ class Archive:
 
         With `unreadable`, the writing that was seen but could not be read comes in their place.
         """
-        return self._captions(self._within(filters, video), filters, unreadable)
+        videos = self._within(filters, video)
+        if unreadable:
+            with reading(self.path) as connection:
+                having = queries.ids_with_unreadable(connection)
+            videos = [each for each in videos if each[0] in having]
+        return self._captions(videos, filters, unreadable)
 
     def slides(self, video: VideoName, filters: Filters = _EVERYTHING) -> list["Slide"]:
         """Each slide once, in order of first showing."""
@@ -361,7 +370,10 @@ class Archive:
         from indexer.trends.selection import select
 
         with reading(self.path) as connection:
-            holdings = Holdings(queries.listings(connection))
+            revision, (held_revision, holdings) = queries.revision(connection), self._holdings
+            if holdings is None or held_revision != revision:
+                holdings = Holdings(queries.listings(connection))
+                self._holdings = revision, holdings
             return holdings, select(connection, holdings, filters)
 
     def _within(self, filters: Filters, video: VideoName | None = None) -> list[tuple[int, str, TimeRange]]:
@@ -373,17 +385,20 @@ class Archive:
                 paths = chosen_videos(connection, filters.videos) or queries.paths(connection)
                 return [(video_id, path, filters.times()) for video_id, path in paths.items()]
         holdings, selection = self._selected(filters)
-        rows = zip(holdings.videos, *(values.tolist() for values in selection), strict=True)
-        return [(one.id, one.path, TimeRange(start, end)) for one, chosen, start, end in rows if chosen]
+        places = selection.chosen.nonzero()[0]
+        spans = map(TimeRange, selection.starts[places].tolist(), selection.ends[places].tolist())
+        return [(*holdings.videos[place][:2], span) for place, span in zip(places.tolist(), spans, strict=True)]
 
     def _captions(
         self, videos: list[tuple[int, str, TimeRange]], filters: Filters, unreadable: bool
     ) -> Iterator[StoredCaption]:
-        """A video at a time, so that a slow consumer holds no transaction open against an indexer."""
-        for video_id, path, (start, end) in videos:
-            own = Filters((), filters.kinds, filters.sources, start, end, filters.min_confidence)
+        """A few whole videos at a time, so that a slow consumer holds no transaction open against an indexer."""
+        waiting = deque(videos)
+        while waiting:
+            captions: list[StoredCaption] = []
             with reading(self.path) as connection:
-                captions = list(queries.captions_of(connection, video_id, path, own, unreadable=unreadable))
+                while waiting and len(captions) < _CAPTIONS_A_TRANSACTION:
+                    captions += queries.captions_of(connection, *waiting.popleft(), filters, unreadable=unreadable)
             yield from captions
 
 

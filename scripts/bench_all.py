@@ -30,6 +30,7 @@ def main() -> None:
             ["bench_search", "--keep", kept],
             ["bench_search", "--a-video", "100", "--catalogue"],
             ["bench_web", "--keep", kept],
+            ["bench_commands", "--keep", kept],
             ["bench_detectors", "--pictures", pictures, "--videos", subtitles, news],
         ]
         for name, *arguments in commands:

@@ -1,10 +1,10 @@
 """Captions and hits as JSON objects, and rows as CSV."""
 
 import csv
-import io
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
+from types import SimpleNamespace
 from typing import Any
 
 from indexer.export.text import json_line, plain_lines
@@ -79,13 +79,12 @@ def _csv_row(caption: StoredCaption, fields: Sequence[str], *more: object) -> li
 
 
 def csv_lines(header: Sequence[str], rows: Iterable[Iterable[object]]) -> Iterator[str]:
+    writer = csv.writer(SimpleNamespace(write=str))  # `writerow` returns what `write` does: here, the line itself
     for row in chain([header], rows):
-        line = io.StringIO()
-        csv.writer(line).writerow(_text_cell(cell) if isinstance(cell, str) else cell for cell in row)
-        yield line.getvalue()
+        yield writer.writerow([_text_cell(cell) if isinstance(cell, str) else cell for cell in row])
 
 
 def _text_cell(text: str) -> str:
     """A leading apostrophe keeps a spreadsheet from running the cell as a formula."""
-    cell = "\n".join(plain_lines(text))
+    cell = text if text.isprintable() else "\n".join(plain_lines(text))
     return f"'{cell}" if cell.lstrip().startswith(_FORMULA_SIGNS) else cell

@@ -1,6 +1,7 @@
 """Finds words in the videos' fields and file names, as `title:budget` asks."""
 
 import re
+from functools import cache
 
 import numpy as np
 
@@ -18,10 +19,8 @@ class FieldWords:
         """For each video, whether the phrase's field has its words in a row."""
         column = self._holdings.column(phrase.field)
         if phrase.field not in self._spelled:
-            self._spelled[phrase.field] = [
-                " ".join(f"|{'|'.join(index_terms(token))}|" for token in tokens(value or ""))
-                for value in column.values
-            ]
+            terms = cache(lambda token: f"|{'|'.join(index_terms(token))}|")
+            self._spelled[phrase.field] = [" ".join(map(terms, tokens(value or ""))) for value in column.values]
         in_a_row = r"\|\S* \S*\|".join(map(re.escape, phrase.words))
         pattern = re.compile(rf"\|{in_a_row}" + ("" if phrase.prefix else r"\|"))
         return np.array([bool(pattern.search(words)) for words in self._spelled[phrase.field]], bool)[column.codes]

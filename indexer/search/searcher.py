@@ -49,7 +49,7 @@ class Search:
         def in_batches() -> Iterator[Hit]:
             runs = {run for phrase in wanted(query) for run in self._matcher.runs(phrase, near=True)}
             for batch in np.split(rows, range(_BATCH, len(rows), _BATCH)):
-                joining = np.isin(leaders, batch) & fold
+                joining = np.isin(leaders, batch, kind="table") & fold
                 folded = dict(zip(again[joining].tolist(), leaders[joining].tolist(), strict=True))
                 yield from hits(self._connection, self._view, matches, runs, batch, folded)
 

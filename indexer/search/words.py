@@ -91,6 +91,8 @@ def term(token: str) -> str:
 
 def index_terms(token: str) -> set[str]:
     """Every term that finds this token: "Obama's" is also "Obama", "9:45:10" also "9:45", "1.5.2024" also "2024"."""
+    if token.isalpha():
+        return {token}
     whole = term(token)
     if token[0] == "-":
         return {whole, *index_terms(token[1:])}

@@ -139,21 +139,25 @@ def captions_by_id(connection: Connection, ids: Sequence[int]) -> dict[int, Stor
 
 
 def captions_of(
-    connection: Connection, video_id: int, path: str, filters: Filters, *, unreadable: bool = False
+    connection: Connection, video_id: int, path: str, span: TimeRange, filters: Filters, *, unreadable: bool = False
 ) -> Iterator[StoredCaption]:
-    """One video's captions in time order: those with text, or else those without. `filters.videos` is not looked at."""
-    conditions = ["video_id = :video", "confidence >= :confidence", "text = ''" if unreadable else "text != ''"]
-    values = {"video": video_id, "confidence": filters.min_confidence, "start": filters.start, "end": filters.end}
-    if filters.start is not None:
-        conditions.append('("end" > :start OR start >= :start)')
-    if filters.end is not None:
-        conditions.append("start <= :end")
+    """One video's captions that show within `span`, in time order: those with text, or else those without.
+
+    Of the filters, only the kinds, the sources and the confidence are used.
+    """
+    query = f"""SELECT {_CAPTION} FROM captions
+        WHERE video_id = :video AND (text = '') = :unreadable AND confidence >= :confidence
+        AND ("end" > :start OR start >= :start) AND start <= :end {_IN_ORDER}"""
+    values = {"video": video_id, "unreadable": unreadable, "confidence": filters.min_confidence, **span._asdict()}
     owners = _paths_and_facts(connection, [video_id])
-    for row in connection.execute(
-        f"SELECT {_CAPTION} FROM captions WHERE {' AND '.join(conditions)} {_IN_ORDER}", values
-    ):
+    for row in connection.execute(query, values):
         if (not filters.kinds or row[5] in filters.kinds) and (not filters.sources or row[11] in filters.sources):
             yield _caption(path, owners[video_id][1], row)
+
+
+def ids_with_unreadable(connection: Connection) -> set[int]:
+    """Of the videos that have captions without text."""
+    return {video_id for (video_id,) in connection.execute("SELECT id FROM videos WHERE unreadable")}
 
 
 def is_id(number: int) -> bool:

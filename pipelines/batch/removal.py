@@ -9,7 +9,8 @@ from typing import NoReturn
 
 from indexer.archive import Archive, NotFoundError
 from indexer.errors import InputError
-from indexer.store.inventory import folder_rows, unfinished_paths, video_rows
+from indexer.store import queries
+from indexer.store.inventory import folder_rows, unfinished_paths
 from indexer.store.transactions import reading
 from indexer.store.writer import Writer
 from pipelines.batch.discover import PathName, canonical, is_under, path_list
@@ -29,7 +30,7 @@ def remove(
         raise InputError("name the videos or folders to remove, or use --missing")
     with Archive(archive) as searchable, Writer(archive) as writer:  # in this order, no archive is made
         with reading(archive) as connection:
-            files = video_rows(connection).keys() | unfinished_paths(connection)
+            files = set(queries.paths(connection).values()) | unfinished_paths(connection)
             known = files | folder_rows(connection).keys()
         chosen = set() if names else known
         for name in names:
@@ -37,7 +38,8 @@ def remove(
         removed = sorted(_deleted(chosen & files) if missing else chosen)
         if removed:
             writer.remove(removed)
-    refresh_search(archive)
+    if removed:
+        refresh_search(archive)
     return [path for path in removed if path in files]
 
 
