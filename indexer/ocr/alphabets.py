@@ -1,4 +1,7 @@
-"""The scripts that capdex's own network tells apart, and the signs that it spells them with."""
+"""The scripts that capdex's own network tells apart, and the signs that it spells them with.
+
+A sign is one output of the network: a letter, a digit or a mark, or a part of a letter such as an accent.
+"""
 
 from enum import StrEnum
 from string import ascii_letters, digits
@@ -7,7 +10,7 @@ from string import ascii_letters, digits
 class Script(StrEnum):
     """What a line's picture holds. A line that mixes Latin words into another script is of that script."""
 
-    SCENERY = "scenery"
+    SCENERY = "scenery"  # no writing at all
     UNKNOWN = "unknown"  # writing that capdex cannot read
     LATIN = "Latin"
     HAN = "Han"  # Chinese and Japanese
@@ -21,6 +24,9 @@ class Script(StrEnum):
     DEVANAGARI = "Devanagari"
 
 
+RIGHT_TO_LEFT_SCRIPTS = Script.ARABIC, Script.HEBREW
+
+
 def _span(first: str, last: str) -> str:
     return "".join(map(chr, range(ord(first), ord(last) + 1)))
 
@@ -31,7 +37,7 @@ def _both_cases(letters: str) -> str:
 
 ANY_HAN = "字"  # stands for each Chinese or Japanese character: PP-OCR tells which
 REPH = "\ue000"  # Devanagari's r before a consonant, which is drawn as a hook above the end of the syllable
-NON_JOINER = "\u200c"  # parts the letters of a Persian word without a space
+NON_JOINER = "\u200c"  # keeps two letters of a Persian word from joining
 TONES = "\u0300\u0301\u0303\u0309\u0323"  # Vietnamese
 _ACCENTS = "\u0302\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0326\u0327\u0328"
 
@@ -56,6 +62,6 @@ LETTERS = {
     + _span("०", "९")
     + REPH,
 }
-# The network's outputs. The first is CTC's blank, which parts one sign from the next.
+# The network's outputs. The first is CTC's blank, which separates one sign from the next.
 SIGNS = ("", " ", *MARKS, *"".join(LETTERS.values()))
 NUMBERS = {sign: number for number, sign in enumerate(SIGNS)}

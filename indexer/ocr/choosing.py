@@ -1,4 +1,7 @@
-"""Which of a line's readings in several scripts is the true one, and which others fit about as well."""
+"""Chooses among a line's readings in several scripts.
+
+Readings that fit nearly as well are kept as rivals. The other lines in the same zone may later decide for one of those.
+"""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -15,8 +18,8 @@ from indexer.ocr.twins import as_latin, twin_of
 from indexer.writing import letters_of, script_of
 
 _AGAINST_LATIN = 0.2  # PP-OCR has seen far more kinds of print, so another script must be this much clearer
-_LEAST_LATIN = 0.05  # the chance that Latin is given when PP-OCR has found nearly every letter
-_RIVAL = 0.1  # of the best reading's merit
+_LEAST_LATIN = 0.05  # Latin gets at least this chance if PP-OCR found nearly as many letters as another reading has
+_RIVAL = 0.1  # a reading with this share of the best one's merit is a rival
 _VIETNAMESE_SYLLABLE = regex.compile(
     r"(?:ngh|[cgknpt]h|ng|tr|[b-dđghk-npq-tvx])?(?:[aăâeêioôơuưy]\p{M}?){1,3}(?:[cn]h|ng|[cmnpt])?"
 )
@@ -24,7 +27,7 @@ _VIETNAMESE_SYLLABLE = regex.compile(
 
 class Option(NamedTuple):
     script: Script
-    chance: float  # of the script, by the line's look
+    chance: float  # that the line is in this script, as capdex's own network judged it
     reading: Reading
 
 
@@ -46,7 +49,7 @@ def chosen(options: list[Option], readable: Collection[Script], sequences: Seque
 
 
 def _discounted(option: Option, latin: Option | None) -> Option:
-    """A reading is no surer than its script, unless the other script would give the same shapes."""
+    """Lowers a reading's confidence if its script is in doubt, unless the Latin reading has the very same shapes."""
     if option.script is Script.LATIN or (latin and _are_twins(option.reading, latin.reading)):
         return option
     words = tuple(replace(word, confidence=word.confidence * option.chance**0.5) for word in option.reading.words)
@@ -54,6 +57,7 @@ def _discounted(option: Option, latin: Option | None) -> Option:
 
 
 def _twins(latin: Reading, readable: Collection[Script]) -> list[Reading]:
+    """The Cyrillic and Greek readings that look just like a Latin one, as НЕТ looks like HET."""
     return [
         Reading(tuple(replace(word, text=text) for word, text in zip(latin.words, twin.split(" "), strict=True)))
         for script in (Script.CYRILLIC, Script.GREEK)
@@ -66,6 +70,7 @@ def _are_twins(one: Reading, other: Reading) -> bool:
 
 
 def _shows_its_script(option: Option) -> bool:
+    """Whether the text that was read is really in the script that it was read for."""
     text = option.reading.text
     if option.script is Script.VIETNAMESE:  # French and Portuguese have many of its accents, but longer words
         words = regex.findall(r"[\p{L}\p{M}]+", spelled(text.lower()))
@@ -74,10 +79,12 @@ def _shows_its_script(option: Option) -> bool:
 
 
 def _own_signs(text: str) -> int:
+    """How many letters and digits are not Latin."""
     return len(regex.findall(r"(?![\p{Latin}0-9])[\p{L}\p{Nd}]", text))
 
 
 def _merit(option: Option, latin: Option | None, sequences: Sequences) -> float:
+    """A score to compare readings by: the script's chance, lowered for an unsure reading and for not being Latin."""
     if latin and option.script in (Script.CYRILLIC, Script.GREEK) and _are_twins(option.reading, latin.reading):
         # The shapes are the same, as in HOME and НОМЕ, so the likelier words win.
         lead = sequences.cost_of_words(latin.reading.text) - sequences.cost_of_words(option.reading.text)

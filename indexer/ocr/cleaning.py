@@ -1,4 +1,8 @@
-"""Turns a line of video into what Tesseract was trained on: dark print on white paper."""
+"""Turns a line of video into what Tesseract was trained on: dark print on white paper.
+
+Letters are found as islands: patches that are lighter than everything around them. Scenery reaches the border of the
+picture, so it makes no island. Dark letters are the islands of the negative.
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -11,10 +15,10 @@ from indexer.pictures.pixels import Image
 _HEIGHT = 48  # rows that a line is scaled to, which makes capitals about 32 high, as in a scan at 300 dpi
 _MARGIN = 6  # pixels of paper around the print; in a wider margin Tesseract makes up punctuation
 _CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
-# Light ink against dark ink, summed over columns. Below the range the light is the holes of dark letters, above it
-# the reverse; within it one is the other's outline or shadow.
+# The ratio of light islands to dark ones. Below this range the letters are dark, and the light islands are their holes.
+# Above it the letters are light. Within it, one kind is the outline or shadow of the other.
 _OUTLINED_RANGE = 0.42, 1.25
-_OUTLINE_SPREAD = 1.15  # an outline's rows have at least this times the variance of its fill's
+_OUTLINE_SPREAD = 1.15  # an outline is taller than its letters: the variance of its rows is this many times theirs
 _THICKEST = 1.6  # times the usual stroke; a thicker island is scenery
 _DIMMEST = 0.45  # of the text's contrast; an island that much darker than the text is scenery
 
@@ -43,7 +47,7 @@ def prints(line: Image, alphabetic: bool = True) -> Iterator[Print]:
 
 
 def _islands(line: Image) -> Image:
-    """How far each pixel rises above its lowest way out to the border: letters do, and scenery does not."""
+    """How much lighter each pixel is than the darkest spot on its lightest path to the border."""
     flood = line.copy()
     flood[1:-1, 1:-1] = 0
     for _ in range(2 * _HEIGHT):
@@ -65,7 +69,7 @@ def _spread(ink: Image) -> float:
 
 
 def _without_counters(islands: Image) -> Image:
-    """An outline also encloses the background inside a C or an O: an island with one letter above and below it."""
+    """Removes the background inside an outlined C or O. It is an island with the same letter above and below it."""
     threshold = cv2.threshold(islands, 0, 255, cv2.THRESH_OTSU)[0]
     count, numbered, boxes, _ = cv2.connectedComponentsWithStats((islands > threshold * 0.6).view(np.uint8))
     labels = np.asarray(numbered, np.int32)
@@ -77,7 +81,7 @@ def _without_counters(islands: Image) -> Image:
 
 
 def _without_scenery(line: Image, islands: Image) -> Image:
-    """Other enclosed background, as between letters, is thicker than a stroke or of another shade."""
+    """Removes the background that outlines enclose between letters. It is thicker than a stroke, or darker."""
     threshold = cv2.threshold(islands, 0, 255, cv2.THRESH_OTSU)[0]
     land = islands > threshold * 0.7
     count, numbered = cv2.connectedComponents(land.view(np.uint8), connectivity=4)

@@ -1,4 +1,8 @@
-"""Each column's chances of each sign -> the likeliest signs of the line, by CTC's prefix beam search."""
+"""Finds the likeliest spellings of a line, given the chance of each sign in each column.
+
+This is CTC's prefix beam search. A spelling's chance is what the picture gives it, times a factor for how usual its
+sequences of signs are.
+"""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -14,19 +18,19 @@ from indexer.ocr.features import Floats
 from indexer.ocr.sequences import ORDER, Sequences, unaccented
 
 _BEAM = 6  # spellings that are followed at once
-_LEAST_CHANCE = 0.003  # of a sign in a column, and of a spelling against the best
-_LEAST_SECOND_OPINION = 0.03  # of a sign in PP-OCR's scripts, where speed counts for more
-_SPELLING_WEIGHT = 0.6  # against the picture's 1: names and rare words must stay as they are drawn
-_USUAL_COST = 2.8  # of a sign; without this allowance, dropping a letter would always pay
+_LEAST_CHANCE = 0.003  # a sign with less is not tried, and a spelling with less than this share of the best is dropped
+_LEAST_SECOND_OPINION = 0.03  # the same for signs in the lines that PP-OCR reads, where speed matters more
+_SPELLING_WEIGHT = 0.6  # the picture's weight is 1, so that names and rare words stay as they are drawn
+_USUAL_COST = 2.8  # each letter is refunded this much; otherwise dropping a letter would always pay
 _NO_LETTERS = frozenset(f" {MARKS}،؛؟۔।٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹०१२३४५६७८९๐๑๒๓๔๕๖๗๘๙")
 
-# What a line's signs seldom or never end with, and the factor on its chance. The table of sequences knows neither
-# capitals nor digits, and forgives too much for the sake of names.
+# Pairs and triples of signs that text seldom has, each with a factor on the chance of a spelling that has one.
+# The table of sequences cannot do this, since it knows no capitals, digits or marks.
 _ODD = [
     (regex.compile(f"(?:{ending})$"), factor)
     for ending, factor in [
         (r"\p{Ll}\p{Lu}|\p{Lu}{2}\p{Ll}", 0.1),  # a change of case inside a word
-        (r"\d[OОΟoоοЗб]|[OОΟoоοЗб]\d", 0.03),
+        (r"\d[OОΟoоοЗб]|[OОΟoоοЗб][\d°]", 0.03),  # a letter that looks like a digit, in a number
         (r"[0-9][^\D0-9]|[^\D0-9][0-9]", 0.01),  # two kinds of digits in one number
         (r"(?:^|\D)[٠-٩]", 0.3),  # Arabic captions mostly have Western digits
         (r"[.,],|,\.|['’\"“”]{2}", 0.05),  # one mark, read as two
@@ -34,8 +38,9 @@ _ODD = [
         (r"\p{HST=L}\P{HST=V}|(?:^|\P{HST=L})\p{HST=V}|(?:^|\P{HST=V})\p{HST=T}", 0.01),  # half a Korean syllable
     ]
 ]
+# More of them for Cyrillic and Greek lines, where many letters could also be Latin.
 _ODD_AMONG_TWINS = [
-    (regex.compile(r"(?:^|\P{L})\p{Latin}$"), 0.05),  # a Latin word
+    (regex.compile(r"(?:^|\P{L})\p{Latin}$"), 0.05),  # the start of a Latin word
     (regex.compile("¡$"), 0.01),
     (regex.compile(r"\p{Latin}\p{M}?[\p{Cyrillic}\p{Greek}]$|[\p{Cyrillic}\p{Greek}]\p{Latin}$"), 1e-9),
 ]
@@ -45,9 +50,9 @@ _ODD_AMONG_TWINS = [
 class Spelling:
     signs: str
     columns: tuple[int, ...]  # where each sign begins
-    context: str = " "  # the end of the last word, in small letters
-    closed: float = 0.0  # its chance with a blank in the last column
-    open: float = 0.0  # and with its last sign still going on
+    context: str = " "  # the last few signs of its last word, in small letters
+    closed: float = 0.0  # its chance if the latest column is blank
+    open: float = 0.0  # its chance if the latest column still shows its last sign
 
     @property
     def chance(self) -> float:
@@ -55,7 +60,7 @@ class Spelling:
 
 
 def spellings(chances: Floats, script: Script, sequences: Sequences) -> list[Spelling]:
-    """The likeliest first. Its chance is 1, and the others' are shares of that."""
+    """The best few spellings, likeliest first. The first has chance 1, and the others' chances are relative to it."""
     options = _options(chances, _LEAST_SECOND_OPINION if script in (Script.LATIN, Script.HAN) else _LEAST_CHANCE)
     beam = [Spelling("", (), closed=1.0)]
     for column, signs in enumerate(options):
@@ -143,6 +148,7 @@ def _oddness(ending: str, script: Script) -> float:
 
 
 def _best(beam: list[Spelling]) -> list[Spelling]:
+    """The spellings worth following further, with their chances scaled so that the first has 1."""
     ranked = sorted(((spelling.closed + spelling.open, spelling) for spelling in beam), key=itemgetter(0), reverse=True)
     most = ranked[0][0]
     beam = [spelling for chance, spelling in ranked[:_BEAM] if chance >= most * _LEAST_CHANCE]

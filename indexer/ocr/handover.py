@@ -7,8 +7,8 @@ from indexer.ocr import Reader
 from indexer.pictures.pixels import Image
 from indexer.writing import script_of
 
-_DOUBTFUL = 0.8  # a line read with less confidence may be of the other script after all
-_SURE = 0.88  # as it is if the second reader reads it with this confidence
+_DOUBTFUL = 0.8  # a line that the first reader is less sure of is shown to the second too
+_SURE = 0.88  # the second reading of such a line is taken if it has this confidence
 
 
 class HandoverReader:

@@ -1,4 +1,4 @@
-"""Which engine reads which language, and whether it is installed. Imports neither."""
+"""Which engine reads which language, and whether Tesseract is installed. No engine is loaded here."""
 
 import re
 import subprocess
@@ -27,7 +27,7 @@ _BUILT_IN = {
     Script.THAI: "tha",
     Script.DEVANAGARI: "hin mar nep",
 }
-# And those that have more letters than it knows of their script.
+# Languages in a script that it knows, but with extra letters that it does not.
 _WITH_MORE_LETTERS = {
     Script.LATIN: "yor",
     Script.CYRILLIC: "aze_cyrl kaz kir mon tat tgk uzb_cyrl",
@@ -70,7 +70,7 @@ def codes_beyond(lang: str | None) -> list[str]:
 
 
 def scripts_named(lang: str | None) -> frozenset[Script]:
-    """Those that the built-in reader is to expect: all, unless languages are named."""
+    """The scripts that the built-in reader is to read: all of them, unless languages are named."""
     return frozenset(_SCRIPTS[code] for code in language_codes(lang) if code in _SCRIPTS) if lang else frozenset(Script)
 
 

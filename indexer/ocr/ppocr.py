@@ -22,7 +22,7 @@ from indexer.pictures.pixels import Image
 _OF_PPOCR = (Script.LATIN, Script.HAN, Script.SCENERY)
 _PLAIN = 0.97  # the chance of a script that needs no second look
 _SURE = 0.8  # and the confidence of a sign that needs none
-_WIDER, _TRIM = 0.95, 3  # the second look has this share of the natural width, and this many rows less margin
+_CLOSE_WIDTH = 0.9  # the close look at a line has this share of its natural width
 _WORTH_TRYING = 0.1  # a script with this share of the likeliest one's chance is tried too
 _LATIN_WORTH_TRYING = 0.001
 _NOT_ASKED_FOR = 0.01  # the factor on the chance of a script that `--lang` leaves out
@@ -76,8 +76,8 @@ class PPOCRReader:
         return {script: chance / total for script, chance in chances.items()}
 
     def _second_look(self, line: LinePicture) -> Look:
-        steps = max(_WIDER * line.natural_steps, 1.05 * line.quick_steps)
-        return self._scripts.look(self._backbone.features(line, steps, trim=_TRIM))
+        steps = max(_CLOSE_WIDTH * line.natural_steps, 1.05 * line.quick_steps)
+        return self._scripts.look(self._backbone.features(line, steps, HEIGHT))
 
     def _by_ppocr(self, line: LinePicture, features: list[Floats], look: Look) -> Reading:
         letters = self._letters.quick(line, features)

@@ -1,5 +1,6 @@
 """capdex's own network. It tells a line's script, and spells the line in it. scripts/reader trains it."""
 
+from functools import cache
 from math import log
 from pathlib import Path
 from typing import NamedTuple
@@ -10,11 +11,12 @@ from indexer.networks.loading import start_network
 from indexer.ocr.alphabets import NUMBERS, Script
 from indexer.ocr.decoding import Spelling, picture_scores, spelling_score, spellings
 from indexer.ocr.features import Floats
-from indexer.ocr.sequences import Sequences
+from indexer.ocr.sequences import TRAINED, Sequences
 from indexer.ocr.signs import Change, Sign, changed, differences
 from indexer.ocr.twins import within
 
-NETWORK = Path(__file__).with_name("trained") / "scripts.onnx"
+_STAGES = "early", "middle", "late"
+_ROWS_OF_FIRST_STAGE = 4  # rows of the picture that make one of its rows
 _COLUMNS_A_SIGN = 2.2  # a look that is narrower than this drops signs
 
 
@@ -26,13 +28,15 @@ class Look(NamedTuple):
 
 
 class ScriptNetwork:
-    def __init__(self, sequences: Sequences) -> None:
-        self._network = start_network(NETWORK.read_bytes())
-        self._inputs = [stage.name for stage in self._network.get_inputs()]
+    def __init__(self, sequences: Sequences, folder: Path = TRAINED) -> None:
+        self._part = cache(lambda name: start_network((folder / f"{name}.onnx").read_bytes()))
         self._sequences = sequences
 
     def look(self, features: list[Floats]) -> Look:
-        chances, scripts = self._network.run(None, dict(zip(self._inputs, features, strict=True)))
+        """`features`: of a line that was scaled to either of the heights in features.py."""
+        height = _ROWS_OF_FIRST_STAGE * features[0].shape[2]
+        (steps,) = self._part(f"entry{height}").run(None, dict(zip(_STAGES, features, strict=True)))
+        chances, scripts = self._part("scripts").run(None, {"steps": steps})
         return Look(chances, dict(zip(Script, scripts.tolist(), strict=True)))
 
     def spell(self, looks: list[Look], script: Script) -> list[Sign]:

@@ -1,23 +1,29 @@
-"""How likely each sign is after the few before it. Where the picture leaves a choice, the likelier spelling wins."""
+"""How likely each sign is after the few before it in a word. Where the picture leaves a choice, this settles it.
+
+scripts/reader/counting.py counts the table. It is an n-gram model with back-off. A sequence that is not listed costs
+as much as it would without its first sign, plus a charge that is stored with the signs before its last.
+"""
 
 import unicodedata
-from functools import lru_cache
+from bisect import bisect_left
+from functools import cache, lru_cache
 from pathlib import Path
 from zlib import crc32
 
 import numpy as np
 import regex
 
-TABLE = Path(__file__).with_name("trained") / "sequences.npz"
-ORDER = 5  # signs in the longest sequence
-LEVELS = 12  # of a stored cost, to one unit of natural logarithm
-_SHORTER = 1.0  # the cost of falling back on a shorter sequence
-_UNSEEN = 9.0
+TRAINED = Path(__file__).with_name("trained")
+TABLE = TRAINED / "sequences.npz"
+ORDER = 7  # signs in the longest sequence
+LEVELS = 6  # a cost is stored as a byte, with this many levels to one unit of natural logarithm
+_UNSEEN = 9.0  # the cost of a sign that no word list has
 _PLAIN_LETTERS = str.maketrans({"œ": "oe", "æ": "ae", "ß": "ss", "ø": "o", "ł": "l", "ı": "i", "đ": "d"})
 
 
-def key_of(sequence: str) -> int:
-    return crc32(sequence.encode())
+def place_of(sequence: str) -> tuple[str, int]:
+    """The half of the table that a sequence belongs in, and its key there. Latin lines load only the small half."""
+    return "ascii" if sequence.isascii() else "other", crc32(sequence.encode())
 
 
 @lru_cache(maxsize=1024)
@@ -28,9 +34,8 @@ def unaccented(signs: str) -> str:
 
 class Sequences:
     def __init__(self) -> None:
-        with np.load(TABLE) as table:
-            self._keys, self._costs = table["gaps"].cumsum(dtype=np.uint32), table["costs"]
-        self.cost = lru_cache(maxsize=1 << 15)(self._cost)
+        self.cost = lru_cache(maxsize=1 << 16)(self._cost)
+        self._half = cache(_load_half)
 
     def cost_of_words(self, text: str) -> float:
         words = [f" {word} " for word in regex.findall(r"\p{L}+", text.lower())]
@@ -38,8 +43,23 @@ class Sequences:
 
     def _cost(self, sequence: str) -> float:
         """Minus the logarithm of the chance of the last sign after the others. A space stands for a word's edge."""
-        key = np.uint32(key_of(sequence))
-        place = self._keys.searchsorted(key)
-        if place < len(self._keys) and self._keys[place] == key:
-            return int(self._costs[place]) / LEVELS
-        return _SHORTER + self.cost(sequence[1:]) if len(sequence) > 1 else _UNSEEN
+        if known := self._entry(sequence):
+            return known[0]
+        if len(sequence) == 1:
+            return _UNSEEN
+        beginning = self._entry(sequence[:-1])
+        return self.cost(sequence[1:]) + (beginning[1] if beginning else 0)
+
+    def _entry(self, sequence: str) -> tuple[float, float] | None:
+        """The sequence's cost, and the charge for going on from it with a sign that the table does not list."""
+        half, key = place_of(sequence)
+        keys, costs, charges = self._half(half)
+        row = bisect_left(keys, key)
+        return (costs[row] / LEVELS, charges[row] / LEVELS) if row < len(keys) and keys[row] == key else None
+
+
+def _load_half(half: str) -> tuple[memoryview, memoryview, memoryview]:
+    """The sorted keys are stored as the gaps between them, with each byte of a gap in its own row, to compress well."""
+    with np.load(TABLE) as table:
+        gaps = np.ascontiguousarray(table[f"{half}_gaps"].T).view("<u4")
+        return gaps.cumsum(dtype=np.uint32).data, table[f"{half}_costs"].data, table[f"{half}_charges"].data

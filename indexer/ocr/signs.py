@@ -1,4 +1,4 @@
-"""The signs that capdex's own network read: how a reading is changed, and how signs make words."""
+"""A line's signs, as capdex's own network read them: correcting them, and joining them into words."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -9,12 +9,12 @@ from typing import NamedTuple
 from rapidfuzz.distance import Levenshtein
 
 from indexer.model import Word
-from indexer.ocr.alphabets import Script
+from indexer.ocr.alphabets import RIGHT_TO_LEFT_SCRIPTS, Script
 from indexer.ocr.spelling import turned, typed
 from indexer.writing import graphemes, letters_of
 
-_DOUBTFUL = 0.8
-_USUAL_WORD = 7  # signs
+_DOUBTFUL = 0.8  # a letter with less confidence is listed among the doubts of its word
+_USUAL_WORD = 7  # signs in a word of usual length
 
 
 class Sign(NamedTuple):
@@ -24,15 +24,15 @@ class Sign(NamedTuple):
 
 
 class Change(NamedTuple):
-    """Other signs for a part of a reading."""
+    """A proposal to replace a part of a reading with other signs."""
 
     part: slice
     signs: list[Sign]
-    gain: float  # the logarithm of the odds that they are the true ones
+    gain: float  # the logarithm of the odds that the new signs are the true ones
 
 
 def changed(signs: list[Sign], changes: list[Change]) -> list[Sign]:
-    """Makes the changes that gain, and doubts the signs that only just withstood one."""
+    """Makes each change whose gain is positive. Where the decision was close, the signs lose confidence."""
     signs = list(signs)
     made: list[Change] = []
     for change in sorted(changes, key=lambda change: -change.gain):
@@ -59,16 +59,17 @@ def differences(first: Sequence[str], second: Sequence[str]) -> Iterator[tuple[b
 
 
 def words_of(signs: list[Sign], script: Script, width: float) -> tuple[Word, ...]:
-    """In the order that they are typed. `width` is that of the line's picture."""
+    """The words, in the order that they are typed. `width` is that of the line's picture."""
     letters = len(graphemes("".join(sign.text for sign in signs)))
     reach = (signs[-1].place - signs[0].place) / (letters - 1) / 2 if letters > 1 else 0.25
-    if script in (Script.ARABIC, Script.HEBREW):
+    if script in RIGHT_TO_LEFT_SCRIPTS:
         signs = [signs[place]._replace(text=text) for place, text in turned("".join(sign.text for sign in signs))]
     groups = (list(group) for is_space, group in groupby(signs, lambda sign: sign.text == " ") if not is_space)
     return tuple(word for group in groups if (word := _word(group, reach, width)).text)
 
 
 def _word(signs: list[Sign], reach: float, width: float) -> Word:
+    """`reach`: half the width of a letter, as a share of the line's."""
     spelling = "".join(sign.text for sign in signs)
     places = [sign.place for sign in signs]
     chances = sorted(sign.confidence for sign in signs if letters_of(sign.text)) or [signs[0].confidence]

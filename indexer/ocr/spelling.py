@@ -1,4 +1,4 @@
-"""Text as it is typed <-> signs in the order that they are drawn, from left to right."""
+"""Converts between text as it is typed, and signs in the order that they are drawn from left to right."""
 
 import unicodedata
 
@@ -24,7 +24,7 @@ _VIETNAMESE_VOWELS = "ăâêôơư"
 
 
 def spelled(text: str) -> str:
-    """Korean in its letters, Latin with accents apart, and Devanagari's signs where they are drawn."""
+    """Splits Korean syllables into letters and accents from Latin letters, and moves Devanagari's i and r signs."""
     text = _MARKED_LETTER.sub(lambda match: _parts(match[0]), text)
     return _I_TYPED.sub(r"\2\1", _REPH_TYPED.sub(rf"\1{REPH}", text)) if "\u094d" in text or "\u093f" in text else text
 
@@ -36,7 +36,7 @@ def typed(signs: str) -> str:
 
 
 def turned(signs: str) -> list[tuple[int, str]]:
-    """A right-to-left line from typed order to drawn order, or back: the old place of each sign, and the sign."""
+    """Turns a right-to-left line from typed order to drawn order, or back. Each sign comes with its old place."""
     runs = (_RUN_IN_ARABIC if regex.search(r"\p{Arabic}", signs) else _RUN_IN_HEBREW).finditer(signs)
     return [
         (place, signs[place] if len(run[0]) > 1 else signs[place].translate(_MIRRORED))

@@ -21,8 +21,8 @@ from indexer.writing import ATTACHING, UNSPACED, has_left_to_right, is_right_to_
 
 _ONE_LINE, _RAW_LINE = 7, 13  # page modes; the first finds the baseline itself, and the second never gives up
 _SURE = 0.88  # a line with a word below this is shown again in other ways
-_JUNK = 0.3  # letters below this count against a reading
-_LEGIBLE = 0.72  # Tesseract gives its best guess at any script; below this it is not the text
+_JUNK = 0.3  # words with less confidence count against a reading
+_LEGIBLE = 0.72  # Tesseract guesses at any script, and a reading with less confidence is such a guess
 _FOREIGN_LETTERS = 6  # so many illegible letters in a row are writing, and not a speck
 _SAME_PLACE = 0.7  # overlap over union of the columns of two readings of one word
 _IN_SYLLABLES = regex.compile(f"[{UNSPACED}{ATTACHING}]")
@@ -102,7 +102,7 @@ def _joined(first: Word, second: Word) -> Word:
 
 
 def _apart(words: list[Word]) -> list[Word]:
-    """A word's left edge is right, but its box may run on over its neighbours."""
+    """Ends each word where the next begins: Tesseract's boxes start in the right place, but may end too late."""
     lefts = [word.left for word in words]
     return [replace(word, right=min([word.right, *(left for left in lefts if left > word.left)])) for word in words]
 

@@ -1,4 +1,8 @@
-"""Keeps a line's letters to one script, and Latin. A look-alike's chance goes to its twin in that script."""
+"""Limits the signs of a line to one script and Latin.
+
+Twins are letters of different scripts that look alike, such as Latin A and Cyrillic А. The network cannot tell them
+apart, so their chances are added up and given to the twin in the line's script.
+"""
 
 from functools import cache
 
@@ -9,7 +13,7 @@ from numpy.typing import NDArray
 from indexer.ocr.alphabets import LETTERS, MARKS, NUMBERS, SIGNS, Script
 from indexer.ocr.features import Floats
 
-# Latin, Cyrillic and Greek; a dash where the script has no twin.
+# Each group is a Latin, a Cyrillic and a Greek letter. A dash stands where a script has no twin.
 _CAPITALS = "AАΑ BВΒ CС- EЕΕ HНΗ IІΙ JЈ- KКΚ MМΜ N-Ν OОΟ PРΡ SЅ- TТΤ XХΧ YУΥ Z-Ζ -ГΓ -ПΠ -ФΦ"
 _ALIKE = f"{_CAPITALS} aа- cс- eе- iі- jј- oоο pр- sѕ- xх- yу-".split()
 _IN_SOME_FONTS = ["-ЛΛ", "a-α", "i-ι", "kкκ", "p-ρ", "v-ν", "x-χ", "y-γ", "uиυ", "nпη", "mт-", "gд-", "-фφ"]
@@ -20,16 +24,16 @@ _PLACES = {Script.LATIN: 0, Script.CYRILLIC: 1, Script.GREEK: 2}
 # Arabic's letters and digits, and those that Persian and Urdu type for the same shapes.
 _ARABIC, _PERSIAN = "يىك٠١٢٣٧٨٩", "ییک۰۱۲۳۷۸۹"
 _ONLY_ARABIC, _ONLY_PERSIAN = "ةإ٤٥٦", "پچژگٹڈڑںھہے۴۵۶\u200c"
-_PERSIAN_GUESS = 0.15  # the weight of a guess from shared shapes: the network takes any strange name for Persian
-# Letters that some fonts draw nearly alike, and the share of each one's chance that goes to the other. The network
-# may be sure of the wrong one, and spelling must still get its say.
+_PERSIAN_GUESS = 0.15  # shared shapes count this little for Persian: the network takes any strange name for Persian
+# Pairs of letters that some fonts draw nearly alike, and the share of each one's chance that is given to the other.
+# So the table of sequences can still overrule the network where that is sure of the wrong letter.
 _CONFUSED = {"Il": 0.2, "ЛПлпغفيبدذדרוןכב\u0e35\u0e37": 0.02}
 
 _Numbers = NDArray[np.intp]
 
 
 def within(chances: Floats, script: Script) -> Floats:
-    """A column's chances sum to less than 1 where the picture fits another script better."""
+    """The chances without those of other scripts. A column that fits another script better sums to less than 1."""
     chances = chances.copy()
     for pairs, share in _CONFUSED.items():
         ones, others = _numbers(pairs[::2]), _numbers(pairs[1::2])
@@ -58,6 +62,7 @@ def twin_of(text: str, script: Script) -> str | None:
 
 
 def _folded(chances: Floats, script: Script) -> Floats:
+    """The chances of one script's signs, each with the chances of its twins added."""
     folded = chances * _mask(script, latin=False)
     for others, twins in _twins(script):
         folded[:, twins] += chances[:, others]
@@ -65,6 +70,7 @@ def _folded(chances: Floats, script: Script) -> Floats:
 
 
 def _in_one_language(chances: Floats) -> Floats:
+    """Arabic and Persian type some shapes with different characters. The whole line gets those of the likelier."""
     totals = chances.sum(axis=0)
     arabic = totals[_numbers(_ARABIC + _ONLY_ARABIC)].sum()
     persian = _PERSIAN_GUESS * totals[_numbers(_PERSIAN[1:])].sum() + 2 * totals[_numbers(_ONLY_PERSIAN)].sum()

@@ -6,10 +6,11 @@ from pathlib import Path
 import cv2
 
 from indexer.ocr.ppocr import PPOCRReader
-from indexer.ocr.scripts import NETWORK
-from indexer.ocr.sequences import TABLE
+from indexer.ocr.sequences import TABLE, TRAINED
 from scripts.reader.lines import Lines
 from scripts.reader.measuring import SCRIPTS, errors, tesseract_for
+
+ORIGINALS = Path(__file__).with_name("originals")
 
 
 def train(fonts: Path, updates: int, seed: int) -> None:
@@ -22,13 +23,12 @@ def train(fonts: Path, updates: int, seed: int) -> None:
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     trainer = Trainer(Lines(fonts, seed, training=True), seed)
-    trainer.draw(400)
     losses = []
     while trainer.updates < updates:
         losses.append(trainer.update(updates))
         if trainer.updates % 100 == 0:
             print(f"update {trainer.updates} of {updates}: loss {sum(losses[-100:]) / 100:.3f}", flush=True)
-    export(trainer.head, NETWORK)
+    export(trainer.average, TRAINED, ORIGINALS)
     write_sequences(TABLE)
 
 
@@ -43,8 +43,8 @@ def print_table(fonts: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m scripts.reader", description=__doc__)
-    parser.add_argument("fonts", type=Path, help="a folder with the packages of scripts/reader/fonts.txt, unpacked")
-    parser.add_argument("--updates", type=int, default=6750, help="0 measures the network that is there")
+    parser.add_argument("fonts", type=Path, help="a folder with the font packages, unpacked (see docs/languages.md)")
+    parser.add_argument("--updates", type=int, default=12000, help="0 measures the network that is there")
     parser.add_argument("--seed", type=int, default=2)
     arguments = parser.parse_args()
     if not arguments.fonts.is_dir():

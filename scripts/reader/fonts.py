@@ -1,4 +1,4 @@
-"""The fonts that lines are drawn in. Some families are kept out of training, to measure it."""
+"""The fonts that lines are drawn in. Some families are kept out of training, and the errors are measured in those."""
 
 import subprocess
 from collections import Counter
@@ -7,18 +7,21 @@ from functools import cache
 from pathlib import Path
 from random import Random
 
+import cv2
+import numpy as np
 import regex
 from PIL import ImageFont
 
 from indexer.ocr.alphabets import Script
 
-SIZE = 40  # pixels
+SIZE = 40  # pixels to the em
+_SAME_SHAPE = 0.8  # two marks look alike if they share this much of their ink
 
 _HELD_OUT = regex.compile(
     "Lato|Carlito|Vollkorn|Cantarell|UnDotum|LexiGulim|NanumMyeongjo|Harmattan|Nazli|KacstOne|Furat|Nachlieli|Hadasim"
     "|Miriam|Waree|Kinnari|Sarai|Annapurna|IPAexGothic"
 )
-# Ornaments, calligraphy and scribbles, which captions are not set in, and copies of one design.
+# Never used: ornaments, calligraphy and scribbles, which captions are not set in, and further copies of one design.
 _LEFT_OUT = regex.compile(
     "Keyboard|Initials|Smallcaps|Caps|Math|Quran|Qurn|Tughra|Diwani|Sulus|Qolyazma|Elipbe|Orqun|Chiwer|Neqish|Chechek"
     "|Kesme|Tiken|Nastaliq|Rashi|Stam |Jamo|Yet|Penheulim|Nakseo|oraeorae|years later|KIRANG|Eco$|Symbols|D050|Stencil"
@@ -26,7 +29,12 @@ _LEFT_OUT = regex.compile(
     "|CJK (HK|TC|JP)|UKai (HK|TW)|Naskh Basic .|Taamey|Ajrak|Serif Extra| UI$"
 )
 _COMMON = regex.compile("Noto (Sans|Kufi|Naskh|Looped)|Roboto|Open Sans|Arimo|Tinos|DejaVu Sans$|Nanum(Square|Barun)")
-_OF_SUBTITLES = ("Arimo", "Nimbus Sans", "DejaVu Sans", "Open Sans", "Roboto")  # as Arial, Helvetica and Verdana
+_OF_SUBTITLES = ("Arimo", "Nimbus Sans", "DejaVu Sans", "Open Sans", "Roboto")  # like Arial, Helvetica and Verdana
+_IN_PLENTY = regex.compile("/ldco/|/culmus-fancy/|UKIJ")  # many display fonts from one maker, by their paths
+# A web font comes as one file for each script. Korean ones also come in numbered slices, which are of no use here.
+_FONT_FILE = regex.compile(r"\.(ttf|otf|ttc)$|-(thai|devanagari|korean|arabic|latin)-\d00-[a-z]+\.woff$")
+_WEIGHT_IN_NAME = regex.compile(r" (Thin|Medium|Black|Heavy|(Extra|Ultra|Semi|Demi)?(Light|Bold))$")
+# A font has a script if it has these letters.
 _SAMPLES = {
     Script.LATIN: "aZé",
     Script.HAN: "的の",
@@ -88,28 +96,59 @@ def loaded(font: Font) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(font.path, SIZE, font.index)
 
 
+@cache
+def plainer_marks(font: Font) -> dict[int, str]:
+    """A table for `str.translate`. It replaces each curly quote or long dash that the font draws like another mark."""
+    table: dict[int, str] = {}
+    for mark, plain, *others in '“"', '”"', "‘'", "’'\"", "–-", "—–":
+        if any(font.has(mark + other) and _look_alike(font, mark, other) for other in (plain, *others)):
+            table[ord(mark)] = plain.translate(table)
+    return table
+
+
+def _look_alike(font: Font, *marks: str) -> bool:
+    masks = [loaded(font).getmask(mark) for mark in marks]
+    inks = [np.array(mask, np.uint8).reshape(mask.size[::-1]) for mask in masks]
+    boxes = [cv2.boundingRect(ink) for ink in inks]
+    widths = [width for _, _, width, _ in boxes]
+    if max(widths) > 1.2 * min(widths) + 1 or not min(widths):
+        return False
+    first, second = (
+        cv2.resize(ink[top : top + height, left : left + width], (12, 12))
+        for ink, (left, top, width, height) in zip(inks, boxes, strict=True)
+    )
+    return marks[0] in "–—" or bool(np.minimum(first, second).sum() > _SAME_SHAPE * np.maximum(first, second).sum())
+
+
 def _suits(font: Font, script: Script) -> bool:
-    """Fonts made for Asia have European letters only as an afterthought."""
+    """European text is not drawn in fonts made for Asian scripts, whose European letters are often crude."""
     return script not in _EUROPEAN or not (
         any(map(font.has, "的한ก")) or regex.match("UKIJ|BPG", font.family) or (font.has("ب") and not font.has("ж"))
     )
 
 
 def _share(font: Font, script: Script) -> float:
-    common = 2.5 if _COMMON.match(font.family) else 1
+    """How often the font is chosen. Common fonts count for more, and slanted and light ones for less."""
+    common = 1.6 if _COMMON.match(font.family) else 1
     if script is Script.LATIN and font.family in _OF_SUBTITLES:
-        common = 15
+        common = 20
+    if script in (Script.ARABIC, Script.HEBREW) and "node_modules" in font.path:  # the style of today's news
+        common = 1.8
+    if _IN_PLENTY.search(font.path):
+        common = 0.4
     return common * (0.4 if font.slanted else 1) * (0.25 if font.weight < 60 else 1)
 
 
 @cache
 def _scan(folder: Path) -> list[Font]:
     layout = "%{family[0]}|%{file}|%{index}|%{weight}|%{slant}|%{charset}\n"
-    listing = subprocess.run(["fc-scan", "-f", layout, folder], capture_output=True, text=True).stdout
+    files = [path for path in folder.rglob("*") if _FONT_FILE.search(path.name)]
+    listing = subprocess.run(["fc-scan", "-f", layout, *files], capture_output=True, text=True).stdout
     fonts = []
     for row in sorted(listing.splitlines()):
         family, path, index, weight, slant, spans = row.split("|")
-        if path.endswith((".ttf", ".otf", ".ttc")) and weight.isdigit() and not _LEFT_OUT.search(family):
+        if weight.isdigit() and not _LEFT_OUT.search(family):
+            family = _WEIGHT_IN_NAME.sub("", family)
             characters = bytearray(0x10000)
             for span in spans.split():
                 first, last = int(span.split("-")[0], 16), int(span.split("-")[-1], 16)

@@ -10,28 +10,31 @@ import regex
 from PIL import Image as Pillow
 from PIL import ImageDraw
 
-from indexer.ocr.alphabets import ANY_HAN, NON_JOINER, NUMBERS, Script
+from indexer.ocr.alphabets import ANY_HAN, NON_JOINER, NUMBERS, RIGHT_TO_LEFT_SCRIPTS, Script
 from indexer.ocr.spelling import spelled, turned
 from indexer.pictures.pixels import Image
 from indexer.writing import graphemes
 from scripts.reader import looks, texts
-from scripts.reader.fonts import SIZE, Font, Fonts, loaded
+from scripts.reader.fonts import SIZE, Font, Fonts, loaded, plainer_marks
 
 # How much of the training each script gets: the harder ones more.
 SHARES = {
-    Script.ARABIC: 25,
+    Script.ARABIC: 20,
     Script.HANGUL: 12,
-    Script.THAI: 10,
-    Script.DEVANAGARI: 11,
-    Script.CYRILLIC: 10,
-    Script.VIETNAMESE: 7,
-    Script.GREEK: 4.5,
-    Script.HEBREW: 5.5,
-    Script.LATIN: 18,
-    Script.HAN: 5,
+    Script.THAI: 15,
+    Script.DEVANAGARI: 14,
+    Script.CYRILLIC: 7.5,
+    Script.VIETNAMESE: 5,
+    Script.GREEK: 3.5,
+    Script.HEBREW: 9,
+    Script.LATIN: 17,
+    Script.HAN: 4,
     Script.UNKNOWN: 4,
-    Script.SCENERY: 13,
+    Script.SCENERY: 10,
 }
+# The fewest rows of a training line. Scripts with stacked marks or dense letters are illegible sooner.
+_LEAST_HEIGHTS = {Script.THAI: 23, Script.DEVANAGARI: 22, Script.VIETNAMESE: 21, Script.HANGUL: 20}
+_USUAL_LEAST_HEIGHT = 17
 _ONLY_VIETNAMESE = regex.compile("(?i)[ơưĩũ\u1ea0-\u1ef9]")
 _JOINED = regex.compile(rf"[[\p{{scx=Arabic}}\p{{Hebrew}}{NON_JOINER}]&&[\p{{L}}\p{{M}}{NON_JOINER}]]+", regex.V1)
 _PIECE = regex.compile(rf"{_JOINED.pattern}|(?:(?!{_JOINED.pattern})[^ {texts.ICON}])+|.", regex.V1)
@@ -53,6 +56,7 @@ class Lines:
         self._rng, self._training = Random(seed), training
 
     def any(self) -> Sample:
+        """A line of any script, or a picture without one, by the shares above."""
         rng = self._rng
         script = rng.choices(list(SHARES), list(SHARES.values()))[0]
         length = rng.randint(1, 6) if rng.random() < 0.12 else rng.randint(7, 18) if rng.random() < 0.93 else 36
@@ -61,7 +65,7 @@ class Lines:
             return self.line(script, rng.choice(texts.LANGUAGES[script].split()), max(round(length * short), 1))
         if rng.random() < 0.45:
             return Sample(looks.scenery(rng), script, "", "")
-        # Print in the scene, and lines that are shown the wrong way round, must not be taken for a strange script.
+        # Illegible or overturned print must not be taken for an unknown script.
         script, language = rng.choice([(Script.LATIN, "en")] * 3 + [(Script.HAN, "zh")])
         line = self.line(script, language, rng.randint(1, 9))
         if rng.random() < 0.3:
@@ -72,19 +76,21 @@ class Lines:
         rng = self._rng
         while True:
             text = texts.line(script, language, rng, length)
-            backwards = script in (Script.ARABIC, Script.HEBREW) and _JOINED.search(text)
-            drawn = "".join(sign for _, sign in turned(text)) if backwards else text
+            font = self._fonts.choose(script, text, rng)
+            if not font or (font.family.startswith("Bebas") and text != text.upper()):  # Bebas has only capitals
+                continue
+            drawn = text = text.translate(plainer_marks(font))
+            if script in RIGHT_TO_LEFT_SCRIPTS and _JOINED.search(text):
+                drawn = _turned(text)
+                if _turned(drawn) != text:  # "7 UP" and "UP 7" are drawn alike, so only one of them can be the label
+                    continue
             signs = spelled(_as_read(drawn, script))
             is_readable = script is not Script.UNKNOWN
-            if (is_readable and set(signs) - NUMBERS.keys()) or not (font := self._fonts.choose(script, text, rng)):
-                continue
-            if font.family.startswith("Bebas") and text != text.upper():  # it has only capitals
-                continue
-            if self._training and _is_monospaced(font) and regex.search("[–—]", text):  # its dashes are all alike
+            if is_readable and set(signs) - NUMBERS.keys():
                 continue
             if (ink := self._ink(drawn, font, script)).any():
                 break
-        picture = looks.caption(ink, rng, self._training)
+        picture = looks.caption(ink, rng, self._training, _LEAST_HEIGHTS.get(script, _USUAL_LEAST_HEIGHT))
         return Sample(picture, _script_shown(text, script), _as_read(text, script), signs if is_readable else None)
 
     def _ink(self, drawn: str, font: Font, script: Script) -> Image:
@@ -134,11 +140,16 @@ class Lines:
         return word
 
 
+def _turned(text: str) -> str:
+    return "".join(sign for _, sign in turned(text))
+
+
 def _is_monospaced(font: Font) -> bool:
     return font.has("im") and loaded(font).getlength("i") == loaded(font).getlength("m")
 
 
 def _as_read(text: str, script: Script) -> str:
+    """The text that a perfect reader would give: one kind of bullet, and nothing for an icon."""
     text = " ".join(regex.sub(f"[{texts.BULLETS}]", "•", text).replace(texts.ICON, "").split())
     if script is Script.HAN:
         return regex.sub(r"[\p{Han}\p{Hiragana}\p{Katakana}ー]", ANY_HAN, text)
@@ -146,7 +157,7 @@ def _as_read(text: str, script: Script) -> str:
 
 
 def _script_shown(text: str, script: Script) -> Script:
-    """A short line may have come out as a number or a Latin word."""
+    """A short line that was made up for a script may hold only a number or a Latin word. It then counts as Latin."""
     if script is Script.VIETNAMESE:
         return script if _ONLY_VIETNAMESE.search(text) else Script.LATIN
     return script if regex.search(r"(?![\p{Latin}0-9])[\p{L}\p{Nd}]", text) else Script.LATIN

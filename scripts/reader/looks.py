@@ -17,7 +17,8 @@ _PHOTOGRAPHS = {
 }
 
 
-def caption(ink: Image, rng: Random, harsh: bool) -> Image:
+def caption(ink: Image, rng: Random, harsh: bool, least_height: int) -> Image:
+    """`harsh`: for training, with every kind of damage and down to `least_height` rows. Otherwise a usual caption."""
     ink = _cropped(_warped(ink, rng) if harsh else ink, rng, harsh)
     cover = ink.astype(np.float32) / 255
     style = rng.choices(["outline", "shadow", "plate", "bare"], [36, 12, 38, 14])[0]
@@ -44,7 +45,9 @@ def caption(ink: Image, rng: Random, harsh: bool) -> Image:
             shadow = np.roll(cover, (rng.randint(0, 3), rng.randint(0, 3)), (0, 1))
             ground *= 1 - cv2.GaussianBlur(shadow, (0, 0), rng.uniform(0.4, 3))
     picture = ground + (tone - ground) * cover
-    height = rng.triangular(17, 64, 28) if harsh else rng.uniform(26, 56)
+    if harsh and rng.random() < 0.05:  # a watermark crosses the line
+        picture += (tone - picture) * _stray_letters(cover, rng) * rng.uniform(0.2, 0.55)
+    height = rng.triangular(least_height, 64, least_height + 11) if harsh else rng.uniform(26, 56)
     return _broadcast(picture if is_light else 255 - picture, round(height), rng, harsh)
 
 
@@ -140,6 +143,7 @@ def _warped(ink: Image, rng: Random) -> Image:
 
 
 def _cropped(ink: Image, rng: Random, harsh: bool) -> Image:
+    """Cuts the line out with uneven margins, as a detector's box would."""
     left, top, width, height = cv2.boundingRect(ink)
     size = max(height, 0.6 * SIZE)
     least, most = (-0.03, 0.45) if harsh else (0.1, 0.25)
@@ -154,7 +158,15 @@ def _cropped(ink: Image, rng: Random, harsh: bool) -> Image:
     return page[top - above : top + height + below, left - before : left + width + after]
 
 
+def _stray_letters(cover: Image, rng: Random) -> Image:
+    """The line's own letters, at another size and place."""
+    zoom, (height, width) = rng.uniform(0.6, 1.6), cover.shape
+    move = np.array([[zoom, 0, rng.uniform(-1, 0.7) * width], [0, zoom, rng.uniform(-0.9, 0.4) * height]])
+    return cv2.warpAffine(cover, move, (width, height))
+
+
 def _ground(shape: tuple[int, ...], rng: Random) -> Image:
+    """A random piece of a photograph."""
     photograph = rng.choice(_photographs())
     photograph = (photograph.T if rng.random() < 0.3 else photograph)[:: rng.choice([1, -1])]
     zoom = max(rng.choice([1, 2, 2, 3, 4, 6, 10]), shape[1] / photograph.shape[1], shape[0] / photograph.shape[0])
@@ -164,6 +176,7 @@ def _ground(shape: tuple[int, ...], rng: Random) -> Image:
 
 
 def _broadcast(picture: Image, height: int, rng: Random, harsh: bool) -> Image:
+    """Scales a picture to `height` rows, and adds the blur, noise and compression of video."""
     size = max(round(picture.shape[1] * height / len(picture)), 4), height
     picture = cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
     if rng.random() < 0.5:

@@ -15,7 +15,7 @@ from scripts.reader.lines import Lines, Sample
 from scripts.reader.texts import LANGUAGES
 
 SCRIPTS = [script for script in LANGUAGES if script not in (Script.LATIN, Script.HAN, Script.UNKNOWN)]
-_LINES = 120  # of each script
+_LINES = 400  # of each script
 _SEED = 7
 _TESSERACT_CODES = {"ru": "rus", "uk": "ukr", "bg": "bul", "sh": "srp", "mk": "mkd", "el": "ell", "ko": "kor"}
 _TESSERACT_CODES |= {"ar": "ara", "fa": "fas", "ur": "urd", "he": "heb", "th": "tha", "hi": "hin", "vi": "vie"}

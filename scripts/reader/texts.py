@@ -31,13 +31,15 @@ LANGUAGES = {
     Script.UNKNOWN: "Bengali Tamil Malayalam Telugu Kannada Gujarati Gurmukhi Oriya Sinhala Georgian Armenian "
     "Ethiopic Khmer Lao Myanmar",
 }
-# India's scripts and Lao lie in Unicode as Devanagari and Thai do, so a shift makes likely words of them.
+# Unicode lays out India's scripts like Devanagari, and Lao like Thai. Adding these offsets to the code points of a
+# Hindi or Thai word gives a plausible word in the other script.
 _SHIFTED = {"Bengali": 0x80, "Gurmukhi": 0x100, "Gujarati": 0x180, "Oriya": 0x200, "Tamil": 0x280}
 _SHIFTED |= {"Telugu": 0x300, "Kannada": 0x380, "Malayalam": 0x400, "Lao": 0x80}
 # For the others: the range of their letters, and of the vowel signs that may follow one.
 _RANGES = {"Georgian": "აჰ", "Armenian": "աֆ", "Ethiopic": "ሀፗ", "Sinhala": "කෆාෝ", "Khmer": "កអាោ", "Myanmar": "ကအာဲ"}
 _SERBIAN = dict(zip(["lj", "nj", "dž", *"abvgdđežzijklmnoprstćufhcčš"], "љњџабвгдђежзијклмнопрстћуфхцчш", strict=True))
 _SERBIAN_LETTER = regex.compile("lj|nj|dž|.")
+# The code point of a language's own zero, and the share of its lines that use its own digits.
 _DIGITS = {"ar": (0x660, 0.3), "fa": (0x6F0, 0.8), "ur": (0x6F0, 0.2), "hi": (0x966, 0.15), "th": (0xE50, 0.1)}
 _OWN_MARKS = {"ar": (",;?", "،؛؟"), "fa": (",;?", "،؛؟"), "ur": (",?.", "،؟۔"), "el": ("?", ";"), "hi": (".", "।")}
 _OWN_MARKS |= {"zh": (",.!?:;", "，。！？：、"), "ja": (",.!?:;", "、。！？・、")}
@@ -52,13 +54,13 @@ _OWN_PAIRS |= {
 }
 _ENDINGS = ["."] * 8 + [","] * 5 + ["?"] * 4 + ["!"] * 3 + ["...", "...", "…", ":", "?!", "!!", "—", "-", "~", ";"]
 _ELISIONS = {"fr": "l l d qu j n s c m", "it": "l dell un all d"}
-_NARROW_WORDS = "I I I I'm I'll I've I'd It It's If In Is AI II III ill all will"
+_NARROW_WORDS = "I I I I'm I'll I've I'd It It's If In Is AI AI II III ill all will"
 
 
 def line(script: Script, language: str, rng: Random, length: int) -> str:
-    """About `length` characters."""
-    if length == 1 and script is Script.LATIN:
-        return rng.choice("IIIAAB1234567890OXY?!") + rng.choice(["", "", ".", "...", "...", "?", "!", "—"])
+    """A line of about `length` characters."""
+    if length <= 2 and script is Script.LATIN:
+        return rng.choice("IIIIAAB1234567890OXY???!!") + rng.choice(["", "", "", ".", "...", "...", "?", "!", "—"])
     cases: list[Callable[[str], str]] = [str, str.title, _capitals]
     case = rng.choices(cases, [68, 10, 22])[0]
     words: list[str] = []
@@ -67,7 +69,7 @@ def line(script: Script, language: str, rng: Random, length: int) -> str:
     if rng.random() < 0.65:
         words[0] = words[0][0].upper() + words[0][1:]
     text = _punctuated(words, language, rng)
-    if language in _OWN_MARKS and (script is Script.HAN or rng.random() < 0.9):
+    if language in _OWN_MARKS and rng.random() < 0.88:
         text = text.replace("...", "…").translate(str.maketrans(*_OWN_MARKS[language]))
         text = text if script is Script.HAN else text.replace("…", "...")
     if script is Script.HAN:
@@ -83,7 +85,7 @@ def _capitals(word: str) -> str:
 
 
 def _token(script: Script, language: str, rng: Random, case: Callable[[str], str]) -> str:
-    """What stands between two spaces."""
+    """A word, a number, or a phrase of a script that has no spaces between words."""
     kind = rng.random()
     if kind < 0.055:
         return _number(rng)
@@ -92,7 +94,7 @@ def _token(script: Script, language: str, rng: Random, case: Callable[[str], str
         return rng.choice([word, word.title(), word.upper()])
     if kind < 0.17 and language == "en":
         return case(rng.choice(_NARROW_WORDS.split()))
-    if kind < 0.23 and script is Script.LATIN:  # I against l, where only their shapes can tell
+    if kind < 0.23 and script is Script.LATIN:  # extra words that begin with I or l, which look alike
         word = rng.choice(_starting_with(rng.choice("iil"), language))
         return case(word.title() if word[0] == "i" else word)
     if script in (Script.THAI, Script.HAN, Script.HANGUL):
@@ -132,7 +134,7 @@ def _word(script: Script, language: str, rng: Random) -> str:
     if kind < 0.06:  # rare letters need examples too
         return rng.choice(rng.choice(_words_by_sign(script, language)))
     word = rng.choices(words, cum_weights=weights)[0]
-    if kind < 0.14 and script not in (Script.THAI, Script.DEVANAGARI, Script.VIETNAMESE):  # as a name that no list has
+    if kind < 0.14 and script not in (Script.THAI, Script.DEVANAGARI, Script.VIETNAMESE):  # a made-up name
         other = rng.choice(words)
         return regex.sub("ς(?=.)", "σ", word[: len(word) // 2 + 1] + other[len(other) // 2 :])
     if kind < 0.22 and script is Script.HANGUL:  # a rare vowel or final, such as that of 닭
@@ -198,7 +200,9 @@ def _starting_with(letter: str, language: str) -> list[str]:
 
 
 def _number(rng: Random) -> str:
-    shapes = "9 9 99 99 99 999 2099 1999 99:99 9,999 9.9 9,9 99% 9-9 99/99 $99 99€ £9 +99 99° #9 №9 9+9=9 * & @ <9>"
+    shapes = (
+        "9 9 99 99 99 999 2099 1999 99:99 9,999 9.9 9,9 99% 9-9 99/99 $99 99€ £9 +99 99° 9°F 0°C #9 №9 9+9=9 * & @ <9>"
+    )
     return regex.sub("9", lambda _: str(rng.randrange(10)), rng.choice(shapes.split() + shapes.split()[:14]))
 
 
