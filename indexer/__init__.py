@@ -1,4 +1,7 @@
-"""The library: it never prints, exits or reads global settings."""
+"""The library. It never prints, exits or reads global settings.
+
+`Archive` reads and searches an archive. docs/code.md has a map of the packages.
+"""
 
 import os
 from importlib import import_module

@@ -44,10 +44,10 @@ class Archive:
     def __init__(
         self, path: str | os.PathLike[str] = "capdex.db", *, on_update: Callable[[int], None] = lambda _: None
     ) -> None:
-        """`on_update` hears how many captions the search index is about to take in, before it does."""
+        """`on_update` is called before the search index is updated, with the number of captions to be added."""
         self._on_update = on_update
         self._holdings: tuple[str, Holdings | None] = "", None  # the last ones used, with their revision
-        with reading(Path(path)):  # refuses what is no archive
+        with reading(Path(path)):  # raises if the file is not an archive
             self.path = Path(path).absolute()
 
     def __enter__(self) -> Self:
@@ -113,7 +113,7 @@ class Archive:
     def suggest(
         self, query: str, filters: Filters = _EVERYTHING, *, together_with: str | None = None, exact: bool = False
     ) -> str | None:
-        """For a query without hits: one like it that has some, with the same filters."""
+        """Suggest a similar query that has hits with the same filters. Meant for a query that has none."""
         with self._search(filters, together_with, exact) as search:
             return search.suggestion(query)
 
@@ -128,17 +128,18 @@ class Archive:
         versus: str | Iterable[str] = (),
         complete: bool = False,
     ) -> list[Stat]:
-        """Time on screen by fields, `video`, `folder`, `kind`, `day`, `week`, `month` or `year`: "channel,day".
+        """Time on screen, grouped `by` fields, `video`, `folder`, `kind`, `day`, `week`, `month` or `year`.
 
-        Every group with indexed time has a row for `query` and for each of `versus`, in the order of the groups. By
-        video alone or folder alone, only those with a hit do, most seconds first, those of near hits included.
+        Every group with indexed time has a row for `query` and for each of `versus`, in the order of the groups. When
+        grouping by video alone or by folder alone, only groups with a hit have rows, and those with the most seconds
+        (exact and near together) come first.
         """
         columns, texts = columns_from(by), [query, *([versus] if isinstance(versus, str) else versus)]
         with self._search(filters, together_with, exact) as search:
             return search.stats([search.completed(text) if complete else text for text in texts], columns)
 
     def indexed_seconds(self, filters: Filters = _EVERYTHING) -> float:
-        """How much was read of what a search with these filters looks through."""
+        """The seconds of video that were read, among those that a search with these filters covers."""
         from indexer.trends.stretches import Stretches
 
         return float(Stretches(*self._selected(filters), by_day=False).seconds_read.sum())
@@ -164,9 +165,9 @@ class Archive:
     def captions(
         self, video: VideoName | None = None, filters: Filters = _EVERYTHING, *, unreadable: bool = False
     ) -> Iterator[StoredCaption]:
-        """By path and time: those of one video, or else of `filters.videos`, or else all.
+        """The captions of one video, or else of `filters.videos`, or else of all videos, by path and time.
 
-        With `unreadable`, the writing that was seen but could not be read comes in their place.
+        With `unreadable`, it gives the writing that was seen but could not be read instead.
         """
         videos = self._within(filters, video)
         if unreadable:
@@ -182,7 +183,7 @@ class Archive:
         return find_slides(self.captions(video, replace(filters, kinds=filters.kinds or SLIDE_KINDS)))
 
     def chapters(self, video: VideoName, filters: Filters = _EVERYTHING) -> list[Chapter]:
-        """One for each showing of a slide, named by its title."""
+        """A chapter for each showing of a slide, named by the slide's title."""
         from indexer.slides.finding import chapters_of
 
         return chapters_of(self.slides(video, filters))
@@ -234,7 +235,7 @@ class Archive:
         return (edits.events_as_edl if file_format == HitFormat.EDL else edits.events_as_otio)(events, title)
 
     def paths(self, filters: Filters = _EVERYTHING) -> dict[int, str]:
-        """Of the videos that the filters choose, by id and in order of path."""
+        """The paths of the videos that the filters choose, by id and in order of path."""
         return {video_id: path for video_id, path, _ in self._within(filters)}
 
     def caption(self, caption_id: int) -> StoredCaption:
@@ -256,12 +257,12 @@ class Archive:
             return corrections.correct(connection, caption_id, text, kind, hide=hide)
 
     def undo(self, caption_id: int) -> Correction:
-        """Make a caption what was read again. Returns the correction that is gone."""
+        """Restore a caption to what was read. Returns the correction that was removed."""
         with editing(self.path) as connection:
             return corrections.undo(connection, caption_id)
 
     def corrections(self, video: VideoName | None = None) -> list[Correction]:
-        """By path and time, those that match no caption now included."""
+        """The corrections by path and time, including those that match no caption now."""
         with reading(self.path) as connection:
             return corrections.listed(connection, None if video is None else one_video(connection, video)[0])
 
@@ -300,7 +301,7 @@ class Archive:
         dates: "DateOrder | None" = None,
         encoding: str | None = None,
     ) -> Catalogued:
-        """Give videos the fields in a CSV file. `aired` names the columns of date and time, if none is called so."""
+        """Give videos the fields in a CSV file. `aired` names the date and time columns, if no heading is "aired"."""
         from indexer.catalogue.loading import load_catalogue
         from indexer.times.dates import DateOrder
 
@@ -320,7 +321,7 @@ class Archive:
             forget_pattern(connection, pattern)
 
     def name_patterns(self) -> list[str]:
-        """The latest first, as they are tried."""
+        """The name patterns in the order in which they are tried: the latest first."""
         from indexer.store.fields import patterns
 
         with reading(self.path) as connection:
@@ -377,11 +378,12 @@ class Archive:
             return holdings, select(connection, holdings, filters)
 
     def _within(self, filters: Filters, video: VideoName | None = None) -> list[tuple[int, str, TimeRange]]:
-        """The id, the path and the chosen stretch of one video, or else of those that the filters choose."""
+        """The id, path and chosen time range of one video, or else of each video that the filters choose."""
         with reading(self.path) as connection:
             if video is not None:
                 filters = replace(filters, videos=[one_video(connection, video)[0]])
-            if not (filters.where or filters.since or filters.until or filters.has_timecode):  # no need to list all
+            # These filters need no fields.
+            if not (filters.where or filters.since or filters.until or filters.has_timecode):
                 paths = chosen_videos(connection, filters.videos) or queries.paths(connection)
                 return [(video_id, path, filters.times()) for video_id, path in paths.items()]
         holdings, selection = self._selected(filters)
@@ -392,7 +394,7 @@ class Archive:
     def _captions(
         self, videos: list[tuple[int, str, TimeRange]], filters: Filters, unreadable: bool
     ) -> Iterator[StoredCaption]:
-        """A few whole videos at a time, so that a slow consumer holds no transaction open against an indexer."""
+        """Reads a few whole videos in each transaction, so that a slow consumer does not keep one open."""
         waiting = deque(videos)
         while waiting:
             captions: list[StoredCaption] = []

@@ -13,11 +13,14 @@ DEFAULT_DETECTOR = "neural"
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """`load_settings` checks the values. This is a plain record, so that a worker need not load pydantic."""
+    """The settings of a run.
+
+    It is a plain record, so that workers need not load pydantic; `load_settings` checks it.
+    """
 
     __pydantic_config__: ClassVar = {"extra": "forbid", "allow_inf_nan": False}
 
-    # Where one of these four is None, a file that the archive knows keeps what it was read with.
+    # Where one of these four is None, a known file keeps the value that it was last read with.
     detector: Literal["neural", "tehsin", "ghoshal"] | None = None
     detector_model: Path | None = None
     ocr: Literal["ppocr", "tesseract"] | None = None  # None: the engine that can read `lang`

@@ -1,4 +1,4 @@
-"""Puts the stages of `indexer` in order. `index`, `remove` and `merge` are what changes an archive."""
+"""Puts the stages of `indexer` in order. `index`, `remove` and `merge` change an archive."""
 
 import importlib
 from typing import TYPE_CHECKING, Any

@@ -74,7 +74,7 @@ def draw_bulletins(folder: Path, demo: Path) -> tuple[list[Path], Path]:
 
 
 def _put(wanted: Path, write: Callable[[Path], object]) -> Path:
-    """Where the file came to be. A different file of its name is left alone."""
+    """Put the file in place and return its path. A different file that has the same name is not replaced."""
     try:
         wanted.parent.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(dir=wanted.parent, prefix=".drawing-") as scratch:

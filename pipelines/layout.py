@@ -22,7 +22,7 @@ _SAME_TEXT = 85  # likeness out of 100
 
 
 def layout_at(archive: Archive, video: VideoName, time: float, settings: Settings | None = None) -> list[str]:
-    """Rows of text. The frame is read anew, if the file is there; the archive mends and completes that reading."""
+    """The rows of text at a moment. If the file is there, the frame is read anew and merged with stored captions."""
     known, captions, settings = archive.video(video), archive.at(video, time), settings or Settings()
     seen = []
     if known.width and not known.is_missing:
@@ -44,7 +44,7 @@ def _combined(seen: list[Phrase], captions: Iterable[StoredCaption], corrections
         else:
             for line in lines_of(caption):
                 under = [phrase for phrase in phrases if share_place(phrase.box, line.box)]
-                if len(under) == 1 and _is_in(under[0].text, line.text):  # it was read when it was clearest
+                if len(under) == 1 and _is_in(under[0].text, line.text):  # prefer the stored text, read at its clearest
                     phrases = _replaced(phrases, [line])
     return phrases
 

@@ -50,7 +50,8 @@ def _read_tracks(
 ) -> list[str]:
     """Adds to `cues`, and returns the problems."""
     tracks = subtitle_tracks(media)
-    # What FFmpeg cannot decode in a broadcast is teletext, which most channels carry whether it has subtitles or not.
+    # A broadcast's undecodable tracks are teletext, which most channels carry even without subtitles. That is no
+    # problem.
     undecodable = [track for track in tracks if not track.codec and not media.broadcast]
     problems = [f"{_name(track)} is in a format that cannot be decoded" for track in undecodable]
     decodable = {track.index: track for track in tracks if track.codec}

@@ -1,4 +1,7 @@
-"""Which videos a catalogue's cell names. It may come from another machine, in another case, or without extension."""
+"""Finds the videos that a catalogue's cell names.
+
+The cell may be a path from another machine, be in another letter case, or lack the extension.
+"""
 
 import os
 import re
@@ -14,7 +17,7 @@ _ABSOLUTE = re.compile(r"/|~/|[a-z]+:/")
 
 
 class Named(NamedTuple):
-    ids: list[int]  # several are one recording in several formats
+    ids: list[int]  # several ids mean one recording in several formats
     depth: int  # how many parts of the path agree
     rivals: int = 0  # how many videos it could be, if that is more than one
 
@@ -24,7 +27,7 @@ _NOTHING = Named([], 0)
 
 class Files:
     def __init__(self, paths: Mapping[int, str], folder: str) -> None:
-        """`folder` is the catalogue's: a name that several videos have may mean the one beside it."""
+        """`folder` is where the catalogue lies. If several videos have a name, the one in that folder is meant."""
         self._paths, self._folder = paths, folder
         self._parts = {video_id: tuple(_slashed(path).split("/")) for video_id, path in paths.items()}
         self._by_end = cache(self._grouped_by_end)
@@ -34,7 +37,7 @@ class Files:
         return name in self._by_end(1, True) or name in self._by_end(1, False)
 
     def named_by(self, cell: str) -> Named:
-        """All of a relative path must agree. Of an absolute one, as much as tells the videos apart."""
+        """A relative path must match in full. An absolute one need only match enough of its end to name one video."""
         typed = _slashed(cell)
         parts = tuple(part for part in typed.split("/") if part not in ("", ".", ".."))
         whole = parts[-1:] in self._by_end(1, True)

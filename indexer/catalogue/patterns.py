@@ -25,7 +25,7 @@ def field_name(text: str) -> str:
 
 
 class NamePattern:
-    """It is fitted to the end of a path, with or without the extension. `{}` stands for a part that is not wanted."""
+    """A pattern that must fit the end of a path, with or without the extension. `{}` matches a part to ignore."""
 
     def __init__(self, text: str) -> None:
         self.text = text
@@ -52,7 +52,7 @@ class NamePattern:
             return None
 
     def refuse_dates_in_doubt(self, unfitted: Iterable[str]) -> None:
-        """For names that would fit but for a date that does not start with its year."""
+        """Raise if one of these names fails to fit only because its date does not start with the year."""
         if AIRED in self._names and not self._date_format:
             loose = self._compiled(_YEAR_LAST)
             if name := next(filter(loose.fullmatch, map(self._end_of, unfitted)), None):

@@ -16,7 +16,7 @@ _NO_DATE = {"", "-", "–", "—", "?", "n/a", "#n/a", "na", "none", "null", "un
 
 
 class Sheet:
-    """Errors start with the line, so that the caller can put the file's name before them."""
+    """A catalogue's rows. Its error messages start with the line number, and the caller adds the file's name."""
 
     def __init__(self, rows: list[Row], files: Files) -> None:
         if len(rows) < 2:
@@ -49,7 +49,7 @@ class Sheet:
         return by_video, unmatched
 
     def _matched(self) -> tuple[dict[int, Row], list[UnmatchedRow]]:
-        """A video that two rows could mean goes to the one that has more of its path."""
+        """Each video's row, and the rows that name none. Of two rows for a video, the one with the longer path wins."""
         claims = [(self._files.named_by(row.cell(self._column)), row) for row in self._rows]
         owners: dict[int, Row] = {}
         depths: dict[int, int] = {}
@@ -93,7 +93,7 @@ class Sheet:
 
 
 def _file_column(rows: list[Row], files: Files) -> int:
-    """The one that names the most videos. Of equals, one with a heading like "file", then one with extensions."""
+    """The column that names the most videos. Ties go to a heading like "file", then to the longer names."""
     best, width = (0, False, 0), max((len(row.cells) for row in rows), default=0)
     columns: list[set[str]] = [set() for _ in range(width)]
     for row in rows:
@@ -110,7 +110,7 @@ def _file_column(rows: list[Row], files: Files) -> int:
 
 
 def _header(rows: list[Row], column: int, files: Files) -> Row:
-    """Of the rows above the first file, the one with a heading like "file", or else the first of the fullest."""
+    """The header: a row above the first file that has a heading like "file", or else the fullest such row."""
     above = []
     for row in rows:
         heading = row.cell(column)

@@ -27,7 +27,7 @@ class Row(NamedTuple):
 
 
 def read_rows(path: Path, encoding: str | None) -> tuple[list[Row], str]:
-    """Those that are not empty, with their cells stripped; and the encoding, which is found out unless given."""
+    """The rows that are not empty, with stripped cells, and the encoding, which is detected unless it is given."""
     text, encoding = _text_of(path, encoding)
     declared = re.match(r'"?sep=(.)"?\s', text)
     separator = declared[1] if declared else max(_SEPARATORS, key=lambda separator: _evenness(text, separator))

@@ -26,7 +26,7 @@ class Components:
 
 
 def resampled(picture: Array, scale: float) -> Array:
-    """With the slow, sharp filters: a stroke one pixel wide must keep its colour."""
+    """Resize with the slow, sharp filters, so that a stroke one pixel wide keeps its colour."""
     if scale == 1:
         return picture
     size = [max(round(side * scale), 1) for side in picture.shape[1::-1]]
@@ -49,7 +49,7 @@ def sample_pixels(features: Array, random: np.random.Generator) -> Array:
 
 
 def squared_distances(centres: Array, points: Array) -> Array:
-    """From each centre, a row, to each point, a column."""
+    """A matrix of squared distances, with a row for each centre and a column for each point."""
     offsets = centres[:, :, None] - points
     return np.einsum("cfp,cfp->cp", offsets, offsets)
 
@@ -65,7 +65,8 @@ def spread_seeds(points: Array, count: int, random: np.random.Generator) -> Arra
 def nearest_centre(features: Array, centres: Array, scale: float = 1) -> Image:
     """Each pixel's cluster, at `scale` times the size of `features`.
 
-    Closeness is linear in the features, so enlarging it equals enlarging them, and costs less.
+    It enlarges each centre's closeness instead of the features. Closeness is linear in them, so the result is the same
+    and costs less.
     """
     pixels = features.reshape(-1, features.shape[-1]).astype(np.float32, copy=False)
     gain = (centres[1:] - centres[0]) @ pixels.T
@@ -87,7 +88,7 @@ def find_components(clusters: Image) -> Components:
         count, own = cv2.connectedComponents(mask)
         cv2.add(own, sum(counts) - 1, labels, mask)
         counts.append(count - 1)
-    # Measured on runs, once for all clusters: OpenCV's own statistics cost more than its labelling.
+    # Boxes and areas are measured on runs of pixels, for all clusters at once. OpenCV's statistics are slower.
     starts, lengths = row_runs(clusters)
     owner, (rows, columns) = labels.take(starts), np.divmod(starts, clusters.shape[1])
     edges = np.zeros((4, sum(counts)), int)
@@ -109,7 +110,10 @@ def row_runs(clusters: Image) -> tuple[Array, Array]:
 
 
 def pixels_of(components: Components, chosen: Array, among: Array | None = None) -> tuple[Array, Array]:
-    """The flat positions of the chosen components' pixels (only those `among` some), and their places in `chosen`."""
+    """The flat positions of the chosen components' pixels, and for each the index of its component in `chosen`.
+
+    `among` is a mask that limits the pixels.
+    """
     place = np.full(len(components.areas), -1, np.int32)
     place[chosen] = np.arange(len(chosen))
     positions = np.flatnonzero((place >= 0).take(components.labels) if among is None else among)

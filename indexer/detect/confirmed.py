@@ -11,14 +11,14 @@ from indexer.pictures.pixels import Image
 
 ENLARGEMENT = 2  # the network misses text under about 10 pixels high
 MIN_HEIGHT = 9  # pixels of a box, with its margins; less cannot be read
-SEEN_AGAIN = 0.3  # of a box, inside those found at the other scale
+SEEN_AGAIN = 0.3  # the share of a box that must lie inside boxes found at the other scale
 MIN_CONFIDENCE = 0.75
 SURE = 0.99
-LARGE = 32  # pixels high; smaller lone characters are mostly icons, and larger words are often ornate
+LARGE = 32  # pixels high; a smaller lone character is usually an icon, and a larger word is often ornate
 ORNATE_CONFIDENCE = 0.5
 SURE_LENGTH = 4  # characters
 TRIM = 0.03  # of a line's thickness, on each side: the network leaves more room around letters than people do
-LONG_LINE = 6  # widths over height that nothing but writing has, at both scales
+LONG_LINE = 6  # width over height; a box this long that is found at both scales is always writing
 
 
 class ConfirmedDetector:

@@ -12,7 +12,7 @@ from indexer.model import Box
 from indexer.pictures.files import SUFFIXES
 
 IGNORED_WORD = "###"
-MAX_WORDS = 5000  # a picture; a dense page has a fifth of that
+MAX_WORDS = 5000  # in one picture; a dense page has a fifth of that
 
 _NUMBER = r'(?:" *)?(-?\d{1,6}(?:\.\d*)?)"?'
 _GAP = r"(?:\s*[,;]\s*|\s+)"
@@ -28,7 +28,7 @@ class Part(StrEnum):
     HELD_OUT = "held-out"
 
 
-# Where a picture's draw, between 0 and 1, must fall.
+# Each picture gets a number between 0 and 1 from its name. These are the ranges of the parts.
 _SHARES = {
     Part.ALL: (0, 1),
     Part.TRAINING: (0, 0.5),
@@ -71,7 +71,7 @@ def load_samples(folder: Path, part: Part = Part.ALL) -> list[Sample]:
 
 
 def in_part(samples: Iterable[Sample], part: Part) -> list[Sample]:
-    """A picture's part follows from its name alone, so it stays there when others are added or removed."""
+    """A picture's part depends on its name alone, so it stays the same when other pictures are added or removed."""
     low, high = _SHARES[part]
     return [sample for sample in samples if low <= _draw(sample.picture.stem) < high]
 

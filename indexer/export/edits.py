@@ -40,7 +40,7 @@ def events_of(hits: Sequence[Hit], videos: Mapping[int, Video]) -> list[Event]:
 
 
 def events_as_edl(events: Sequence[Event], title: str) -> Iterator[str]:
-    """Written here because OpenTimelineIO's adapter turns all 29.97 timecode into drop-frame."""
+    """The text of an EDL. OpenTimelineIO's adapter is not used, since it turns all 29.97 timecode into drop-frame."""
     if len(rates := {event.timebase.rate for event in events}) > 1:
         listed = ", ".join(f"{float(rate):.5g}" for rate in sorted(rates))
         raise InputError(
@@ -55,7 +55,7 @@ def events_as_edl(events: Sequence[Event], title: str) -> Iterator[str]:
         if source.drop_frame != drop_frame:
             drop_frame = source.drop_frame
             yield f"FCM: {'DROP' if drop_frame else 'NON-DROP'} FRAME\r\n"
-        first = source.count_of(source.label(first))  # after midnight, counted from 0 again
+        first = source.count_of(source.label(first))  # wraps around at midnight
         points = (source, first), (source, first + length), (sequence, position), (sequence, position + length)
         timecodes = " ".join(timebase.label(count, past_midnight=True) for timebase, count in points)
         yield f"\r\n{number:03}  AX       V     C        {timecodes}\r\n"
@@ -65,7 +65,7 @@ def events_as_edl(events: Sequence[Event], title: str) -> Iterator[str]:
 
 
 def events_as_otio(events: Sequence[Event], title: str) -> Iterator[str]:
-    """In the schemas that every version of OpenTimelineIO reads."""
+    """The text of an OTIO file, in the schemas that every version of OpenTimelineIO reads."""
     sequence = events[0].timebase if events else Timebase(_USUAL_RATE)
     track = _object("Track.1", name="Hits", kind="Video", children=[_clip(event) for event in events])
     timeline = _object(

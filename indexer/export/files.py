@@ -14,7 +14,7 @@ from indexer.writing import comparable
 
 @contextmanager
 def new_file(output: Path, suffixes: Sequence[str], sources: Iterable[Path], overwrite: bool) -> Iterator[BinaryIO]:
-    """A file that gets its name only when it is whole."""
+    """Open a temporary file to write, which is renamed to `output` only when it is complete."""
     if output.suffix.lower() not in suffixes:
         raise InputError(f"cannot write {output}: its name must end in {' or '.join(suffixes)}")
     if output.exists() and any(source.exists() and output.samefile(source) for source in sources):
@@ -38,9 +38,9 @@ def check_is_free(output: Path, overwrite: bool) -> None:
 
 
 def file_names(videos: Mapping[int, str], suffix: str) -> dict[int, Path]:
-    """A relative name for a file of each video, in the folders that they have below their common one.
+    """A relative output name for each video, which mirrors the folders below the videos' common folder.
 
-    Videos whose names differ only in their endings keep those: `a.mp4.srt` and `a.mkv.srt`.
+    Videos whose names differ only in their extensions keep those: `a.mp4.srt` and `a.mkv.srt`.
     """
     folders = os.path.commonprefix([Path(path).parent.parts for path in videos.values()])  # noqa: RUF071
     below = {video_id: Path(*Path(path).parts[len(folders) or 1 :]) for video_id, path in videos.items()}

@@ -44,7 +44,7 @@ def _rgb(picture: PIL.Image.Image) -> Image:
         picture = PIL.Image.fromarray(cv2.convertScaleAbs(deep, alpha=255 / (deep.max() or 1)))
     if not picture.has_transparency_data:
         return np.asarray(picture.convert("RGB"))
-    # A transparent picture has no background of its own: give it the one that its content shows against.
+    # Lay a transparent picture on black if its content is light, and otherwise on white.
     picture = picture.convert("RGBA")
     grey, alpha = np.asarray(picture.convert("L")), np.asarray(picture.getchannel("A"))
     is_light = cv2.mean(grey, alpha)[0] > 170

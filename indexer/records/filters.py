@@ -14,7 +14,7 @@ from indexer.times.seconds import parse_time
 from indexer.times.timecode import Timebase, is_timecode, media_time
 
 VideoName = int | str | os.PathLike[str]  # an id, a path, or the end of a path such as the bare file name
-FIELD_PREFIX = "fields."  # before the name of a field, tells it from something else of that name
+FIELD_PREFIX = "fields."  # put before a catalogue field's name when that clashes with a built-in column
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +75,10 @@ class Filters:
         return TimeRange(seconds(self.start, -math.inf), seconds(self.end, math.inf))
 
     def times_in(self, videos: Iterable[Video]) -> dict[int, TimeRange]:
-        """By video id. Those in which a timecode names no frame are left out; if all are, that is an error."""
+        """Each video's time range, by id. A video in which a timecode names no frame is left out.
+
+        Raises InputError if that leaves none.
+        """
         spans, problem = {}, None
         for video in videos:
             try:

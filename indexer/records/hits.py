@@ -47,7 +47,7 @@ class Hit:
 
     @property
     def text(self) -> str:
-        """Of all its captions."""
+        """The text of all its captions, a line for each."""
         return "\n".join(caption.text for caption, _ in self.excerpts)
 
     @property

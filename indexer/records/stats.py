@@ -26,5 +26,5 @@ class Stat:
 
     @property
     def share(self) -> float | None:
-        """Of the indexed time, from 0 to 1, in which an exact hit shows. None without any, as for a picture."""
+        """The share of the indexed time in which an exact hit shows, from 0 to 1. None if no time was indexed."""
         return self.seconds / self.indexed_seconds if self.indexed_seconds else None

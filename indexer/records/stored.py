@@ -17,7 +17,7 @@ _BROWSER_SUFFIXES = (".mp4", ".m4v", ".webm", ".mp3", ".m4a", ".png", ".jpg", ".
 
 @dataclass(frozen=True, slots=True)
 class Video:
-    """A file that the archive knows. Its size is that of the picture as displayed."""
+    """A file that the archive knows. `width` and `height` are those of the picture as displayed."""
 
     id: int
     path: str
@@ -84,7 +84,7 @@ class StoredCaption:
 
     @property
     def timecode_out(self) -> str | None:
-        """Of the first frame without it."""
+        """The timecode of the first frame without the caption."""
         return self.timebase.timecode(self.end) if self.timebase else None
 
     @property
@@ -94,7 +94,7 @@ class StoredCaption:
 
     @property
     def link_plays(self) -> bool:
-        """Whether browsers open `link`. They go by the end of the name, and download any other file."""
+        """Whether browsers play `link`. They decide by the file's extension, and download other files."""
         return self.video.lower().endswith(_BROWSER_SUFFIXES)
 
     @property
@@ -115,7 +115,7 @@ class Correction:
     end: float
     read_text: str
     read_kind: Kind
-    text: str | None  # None where the reading stands
+    text: str | None  # None if the text was not corrected
     kind: Kind | None
     hidden: bool
     matched: bool  # false while the video's latest reading has no such caption
@@ -139,7 +139,7 @@ class Chapter(NamedTuple):
 
 
 def jump_time(moment: float) -> float:
-    """In whole milliseconds; rounded up, or a player would show the frame before."""
+    """The time to open a player at: rounded up to a millisecond, or the player would show the frame before."""
     return -(-round(max(moment, 0) * 1e6) // 1000) / 1000
 
 

@@ -1,7 +1,7 @@
 """A video as a Whoosh document: its words in the field `text`, and a column for each fact about its captions.
 
-A subtitle's words stand right after those of the one before, so a phrase can run on. After any other caption one
-position is left free.
+A subtitle's words directly follow those of the subtitle before it, so a phrase can run from one into the next. Such a
+chain is a passage. Any other caption is a passage by itself, and one position is left free between passages.
 """
 
 import re
@@ -23,16 +23,19 @@ from indexer.store.queries import Listing, SearchedCaption
 
 KIND_CODES = {kind: code for code, kind in enumerate(Kind)}
 SOURCE_CODES = {source: code for code, source in enumerate(Source)}
-SHORT_PREFIX = 2  # letters; a prefix this short starts too many terms to gather at search time
-SIZES = np.dtype([("key", "S64"), ("captions", "i8"), ("positions", "i8")])  # the column `sizes` has one for a video
-# The other columns have a value for each caption. In the last two, the captions are in the order of their words.
+SHORT_PREFIX = 2  # letters; prefixes up to this length have too many words to gather, so they are indexed themselves
+# The column `sizes` has one of these for each video.
+SIZES = np.dtype([("key", "S64"), ("captions", "i8"), ("positions", "i8")])
+# The other columns have a value for each caption, in time order. `since_first` counts back to the first caption with
+# the same words. `width` and `shift` are in the order of positions instead: how many positions a caption takes, and
+# what to add to its place in that order to get its number.
 COLUMNS = {
     **{"id": "i8", "start": "f8", "end": "f8", "moment": "f8", "confidence": "f8", "kind": "u1", "source": "u1"},
     **{"languages": "u1", "length": "u2", "position": "u4", "since_first": "i4", "width": "u4", "shift": "i4"},
 }
 _BREAK = "\f"
 _CUE_GAP = (-0.5, 3.0)  # seconds from the end of a subtitle to the start of one that may go on with its sentence
-_SIGNS = re.compile(r"[+%$<>=]|[^\0-\x7f‘’“”]")  # with accents, what `tokens` drops but tells captions apart
+_SIGNS = re.compile(r"[+%$<>=]|[^\0-\x7f‘’“”]")  # signs and accents, which `tokens` drops but which tell captions apart
 
 
 class Words(Tokenizer):
@@ -98,14 +101,15 @@ def _analysed(text: str) -> dict[str, Any]:
 
 
 def document(video: Listing, captions: Iterable[SearchedCaption]) -> dict[str, Any]:
-    """The fields of a video, from its captions in time order. Of each caption only the text stays an object."""
+    """The fields of a video's document, from its captions in time order."""
     texts, languages = list[str](), Languages()
 
     def rows() -> Iterator[tuple[Any, ...]]:
         for passage, (*facts, text, kind, source) in _in_passages(captions):
             texts.append(text.replace(_BREAK, " "))
             words = tokens(text)
-            wording = hash((*words, *_SIGNS.findall(text.casefold()), kind == Kind.SCENE))  # scene text folds apart
+            # Scene text never folds with an overlay.
+            wording = hash((*words, *_SIGNS.findall(text.casefold()), kind == Kind.SCENE))
             yield *facts, KIND_CODES[kind], SOURCE_CODES[source], languages.add(words), len(words), wording, passage
 
     table = np.fromiter(rows(), [*list(COLUMNS.items())[:8], ("words", "i4"), ("wording", "i8"), ("passage", "i4")])
@@ -130,7 +134,10 @@ def document(video: Listing, captions: Iterable[SearchedCaption]) -> dict[str, A
 
 
 def _in_passages(captions: Iterable[SearchedCaption]) -> Iterator[tuple[int, SearchedCaption]]:
-    """Each caption with the number of the first one that it reads on from. Tracks that show at once take turns."""
+    """Each caption, with the number of the first caption of its passage.
+
+    Where two subtitle tracks show at once, their cues go to two passages in turns.
+    """
     waiting = defaultdict[Source, deque[tuple[int, float]]](deque)  # passages that may go on, with their ends
     for number, caption in enumerate(captions):
         queue = waiting[caption.source] if caption.kind == Kind.SUBTITLE else deque()

@@ -11,7 +11,8 @@ from Stemmer import Stemmer
 
 from indexer.search.words import tokens
 
-# A set of these is a byte, with a bit for each. The other languages are known by their script.
+# The languages in Latin script. A set of them is stored as a byte, with a bit for each. The others are known by their
+# script.
 _LATIN = ("en", "es", "fr", "de", "it", "pt", "nl", "sv")
 _OTHERS = {"ru": "[а-я]", "el": "[α-ω]", "ar": "[ء-ي]", "fa": "[\u0620-\u06ff]", "hi": "[\u0900-\u097f]"}
 _ACCENTED_ENDINGS = {"fr": ("ees?$", "e"), "pt": ("oes$", "ao")}  # stemmers know these only with their accents
@@ -21,7 +22,7 @@ _PARTICLES = "ו?[הבלמשכ]?ה?|[وف]?[بلك]?(?:ا?ل)?"  # Hebrew and Ar
 
 
 def stemmers(word: str) -> Iterator[tuple[int, Callable[[str], str]]]:
-    """Each way to take the stem of such a word, with the languages that it suits. A stemmer serves one thread."""
+    """Each stemmer that suits the word's script, with its set of languages. A stemmer must stay in one thread."""
     if word.isascii():
         yield from ((1 << bit, partial(_stem, Stemmer(code, 0), code)) for bit, code in enumerate(_LATIN))
     elif re.match("[א-ي]", word):
@@ -40,12 +41,15 @@ class Languages:
         self._counts = Counter[int]()
 
     def add(self, words: list[str]) -> int:
-        """Returns the languages that have all the stop words of this caption."""
+        """Count a caption's stop words. Returns the set of languages that have all of them."""
         self._counts.update(found := list(filter(None, map(_stop_words().get, words))))
         return reduce(and_, found, ANY_LANGUAGE)
 
     def of_captions(self, own: Any) -> Any:
-        """From an array of what `add` returned: the video's languages, and a caption's own if it fits none of those."""
+        """Each caption's languages, from an array of what `add` returned.
+
+        A caption gets the video's languages. If its own stop words fit none of those, it gets its own as well.
+        """
         votes = [sum(count for bits, count in self._counts.items() if bits >> bit & 1) for bit in range(len(_LATIN))]
         usual = sum(1 << bit for bit, n in enumerate(votes) if 2 * n >= max(votes) or max(votes) < _MIN_STOP_WORDS)
         return usual | own * (own & usual == 0)

@@ -19,7 +19,7 @@ from indexer.store import queries
 def hits(
     connection: Connection, view: View, matches: Matches, runs: Collection[Run], rows: Numbers, folded: dict[int, int]
 ) -> Iterator[Hit]:
-    """`rows` says which of the matches to make hits of, and `folded` has the row of each match that joins one."""
+    """Make a hit of each match in `rows`. `folded` maps each repeat to the row that it is folded into."""
     members = sorted([*rows.tolist(), *folded])
     shown = matches._replace(numbers=matches.numbers[members])
     columns = [view[name][shown.numbers].tolist() for name in ("moment", "id", "start")]
@@ -44,7 +44,10 @@ def hits(
 
 
 def _stretches(view: View, runs: Collection[Run], numbers: Numbers) -> list[list[tuple[int, Run]]]:
-    """For each caption, the runs that touch it, each with the word at which it starts; negative if before."""
+    """For each caption, the runs that touch it, each with the index of the word at which the run starts.
+
+    The index is negative for a run that starts in an earlier caption.
+    """
     firsts, found = view.first_positions(numbers), [list[tuple[int, Run]]() for _ in numbers]
     for run in runs:
         edges = firsts - np.minimum(firsts, run.width - 1), firsts + view["length"][numbers]

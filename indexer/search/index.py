@@ -31,11 +31,11 @@ from indexer.search.view import View
 from indexer.store import queries
 from indexer.store.queries import Listing
 
-COMMIT_CAPTIONS = 1_000_000  # the most work that a kill can cost
-_QUICK_CAPTIONS = 2000  # are indexed in a third of a second, so a correction shows at once
+COMMIT_CAPTIONS = 1_000_000  # captions in one commit, and so the most work that is lost if an update is killed
+_QUICK_CAPTIONS = 2000  # this many are indexed in a third of a second, so a correction shows at once
 _MANY_SEGMENTS = 10  # each slows a search, and holds files open
 _LAYOUT = f"2 {unicodedata.unidata_version}"  # a change in `document`, `words` or `Kind` needs a new number
-_CLOCK_STEP_SECONDS = 2  # of the file systems with the coarsest times
+_CLOCK_STEP_SECONDS = 2  # the coarsest file times that any file system keeps
 
 
 class SearchIndex:
@@ -90,7 +90,10 @@ class SearchIndex:
         return None
 
     def _update(self, connection: Connection, view: View) -> None:
-        """Segments are merged by adding their videos again, which is several times quicker than Whoosh's merging."""
+        """Delete stale videos and add new ones.
+
+        To merge segments it adds their videos again, which is several times faster than Whoosh's own merging.
+        """
         held, stale = view.held_videos(), list(view.stale)
         dropped = _to_merge(held, _captions_in(view.lacking))
         lacking = view.lacking + [video for segment in dropped for video in held[segment]]
@@ -110,18 +113,18 @@ class SearchIndex:
             self._commit(writer, dropped)
 
     def _writer(self) -> Any:
-        # Whoosh reads a compound file whole. It takes about twice `limitmb` of memory, and sorts the rest on disk.
+        # No compound files, since Whoosh reads those whole. Writing takes about twice `limitmb` of memory.
         codec = W3Codec(blocklimit=1024, compression=0)
         return open_dir(self._folder, schema=SCHEMA).writer(codec=codec, compound=False, limitmb=256, _lk=False)
 
     def _commit(self, writer: Any, dropped: list[Any]) -> None:
-        """A new segment gets its vocabulary, then its seal. Whoosh deletes both with the segment."""
+        """Commit, then write the new segment's vocabulary and its seal. Whoosh deletes both with the segment."""
         writer.commit(lambda _, segments: [segment for segment in segments if segment not in dropped])
         with open_dir(self._folder, schema=SCHEMA).reader() as reader:
             for leaf, _ in reader.leaf_readers():
                 if (name := writer.newsegment.segment_id()) == (leaf.segment() and leaf.segment().segment_id()):
                     (self._folder / f"{name}.words").write_bytes(Vocabulary.serialized(leaf.field_terms("text")))
-                    backdated = time.time() - _CLOCK_STEP_SECONDS  # so that even the next write breaks the seal
+                    backdated = time.time() - _CLOCK_STEP_SECONDS  # so that even an immediate write changes the time
                     for path in self._folder.glob(f"{name}.*"):
                         with path.open("r+b") as file:
                             os.fsync(file.fileno())
@@ -141,7 +144,7 @@ class SearchIndex:
             return list(entries)
 
     def _created(self) -> Any:
-        """An empty index. Those of archives that are gone are deleted."""
+        """Make an empty index. This also deletes the indexes of archives that no longer exist."""
         for folder in self._home.glob("*/"):
             shutil.rmtree(folder, ignore_errors=True)
         self._folder.mkdir(exist_ok=True)
@@ -163,7 +166,7 @@ def _seal(segment: Any, files: Sequence[os.DirEntry[str]]) -> str:
 
 
 def _to_merge(held: dict[Any, list[Listing]], new_captions: int) -> list[Any]:
-    """The segments that are at least half deleted, and the small ones that are not much larger than what is new."""
+    """The segments to merge: those that are at least half deleted, and small ones not much larger than what is new."""
     worn = [segment for segment, videos in held.items() if 2 * len(videos) <= segment.doc_count_all()]
     sizes = {segment: _captions_in(videos) for segment, videos in held.items() if segment not in worn}
     small = sorted((segment for segment in sizes if 2 * sizes[segment] < COMMIT_CAPTIONS), key=sizes.__getitem__)

@@ -20,17 +20,17 @@ _K1, _B = 1.2, 0.75
 _USUAL_WORDS = 8
 _IN_A_ROW_WEIGHT = 2  # for words that stand in the caption as they do in the query
 _VIDEO_BITS = 36  # on one timeline of all videos, each gets 2**36 ms, which is two years
-_TOGETHER_MS = 500  # less is one slide fading into the next
+_TOGETHER_MS = 500  # captions that overlap for less are one slide fading into the next
 
 
 class Matches(NamedTuple):
     numbers: Numbers  # of captions in the view, ascending
     near: Mask
-    others: Numbers  # two rows: a hit's number, ascending, and that of another caption which belongs to the hit
+    others: Numbers  # two rows of caption numbers: a hit's own (ascending), and below it another caption of that hit
 
 
 class Matcher:
-    """Serves one search of a view."""
+    """Matches queries against a view, and caches what it finds. Use one for each search."""
 
     def __init__(self, view: View, *, exact: bool) -> None:
         self.view, self._finder = view, PhraseFinder(view)
@@ -57,7 +57,7 @@ class Matcher:
         return Matches(numbers, near, others[:, np.argsort(others[0])])
 
     def scores(self, query: Query, numbers: Numbers) -> Numbers:
-        is_lone = isinstance(query, Phrase)  # then every hit has it, and only their lengths differ
+        is_lone = isinstance(query, Phrase)  # every hit then has the phrase, so only their lengths differ
         scores: Any = np.float32(is_lone)
         for phrase in () if is_lone else dict.fromkeys(wanted(query)):
             exact, loose = self._mask(phrase, near=False), self._mask(phrase, near=True)
@@ -90,13 +90,13 @@ class Matcher:
         return self._masks[runs]
 
     def _hits(self, query: Query, near: bool) -> tuple[Mask, Numbers]:
-        """The captions that match, alone or with others, and `Matches.others`."""
+        """A mask of the captions that match, alone or together with others, and the pairs for `Matches.others`."""
 
         def has(phrase: Phrase, negated: bool) -> Mask:
-            return self._mask(phrase, near and not negated)  # a caption is never dropped for a word that it nearly has
+            return self._mask(phrase, near and not negated)  # NOT drops a caption only for the exact word
 
         def in_either(pair: Numbers, phrase: Phrase, negated: bool) -> Mask:
-            """The query's own words are all there: they stand in a row from the first caption on."""
+            """Whether either caption of each pair has the phrase. The query's own words always count as there."""
             first, later = has(phrase, negated)[pair]
             return first | later | (not negated and phrase in getattr(query, "parts", ()))
 
@@ -115,7 +115,7 @@ class Matcher:
         return alone, np.hstack([np.empty((2, 0), int), *pairs, *shared])
 
     def _running_on(self, phrase: Phrase, near: bool) -> Iterator[Numbers]:
-        """Each subtitle in which the phrase starts, with each later one that it runs into."""
+        """Pairs of subtitles: one in which the phrase starts, and a later one that it runs into."""
         owners = self.view.owners
         for run in (run for run in self.runs(phrase, near) if run.width > 1):
             starts = run.starts[owners(run.starts) != owners(run.starts + (run.width - 1))]
@@ -126,7 +126,11 @@ class Matcher:
     def _on_one_card(
         self, query: Query, phrases: list[Phrase], has: Callable[[Phrase, bool], Mask], cards: Mask
     ) -> list[Numbers]:
-        """Each caption that completes the query for those that show already, with each of those that it needs."""
+        """Pairs for a query whose words are spread over captions that show together, as on a slide.
+
+        The first of a pair is the caption whose arrival makes the query true. The second is an earlier caption that
+        still shows and has one of the other words.
+        """
         numbers = np.flatnonzero(reduce(or_, (has(phrase, False) for phrase in phrases)) & cards)
         starts, ends = _shown(self.view, numbers)
         own = {phrase: has(phrase, False)[numbers] for phrase in phrases}
@@ -165,7 +169,7 @@ class Matcher:
         other_starts, other_ends = _shown(self.view, np.flatnonzero(others))
         began = np.searchsorted(other_starts, ends, side="left")
         ended = np.searchsorted(np.sort(other_ends, kind="stable"), starts, side="right")
-        return began - ended > others[numbers]  # a caption is no company for itself
+        return began - ended > others[numbers]  # a caption does not accompany itself
 
 
 def on_one_timeline(view: View, numbers: Numbers, seconds: Numbers) -> Numbers:
@@ -179,7 +183,7 @@ def _shown(view: View, numbers: Numbers) -> tuple[Numbers, Numbers]:
 
 
 def hit_ends(view: View, matches: Matches) -> Numbers:
-    """A hit lasts to the end of the subtitles that it runs into, or until a caption of its card goes."""
+    """When each hit ends: with the last subtitle that it runs into, or when the first caption of its card goes."""
     ends = view["end"][matches.numbers]
     hits, others = matches.others[:, is_in(matches.others[0], matches.numbers)] if len(ends) else np.empty((2, 0), int)
     for choose, some in (np.maximum, others > hits), (np.minimum, others < hits):

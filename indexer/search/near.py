@@ -1,4 +1,4 @@
-"""Which words are near a searched word: its other forms, and what a misreading or a slip of the finger makes of it."""
+"""Finds the words that are near a searched word: its other forms, misreadings and typing errors."""
 
 import re
 from collections import defaultdict
@@ -8,7 +8,7 @@ from itertools import pairwise
 from indexer.search.forms import ANY_LANGUAGE, stemmers
 from indexer.search.words import is_single_character
 
-# Lengths in letters. The shorter a word, the more of its neighbours are other words ("dead", "deal", "head").
+# The least lengths, in letters. Short words have too many neighbours that are real words ("dead", "deal", "head").
 MIN_STEM = 3
 MIN_FOR_LOOKALIKES = 4  # also for being found at one end of a longer word
 MIN_FOR_ANY_SLIP = 5
@@ -23,12 +23,13 @@ _SHAPE = re.compile("rn|vv|.")
 
 
 class Vocabulary:
-    """The words of the index. Those of one length are one string, which is quick to load and to scan."""
+    """The words of the index. All words of one length are joined in one string, which is quick to load and scan."""
 
     def __init__(self, segments: Sequence[bytes]) -> None:
         lists = zip(*(words.decode().split("\t") for words in segments), strict=True)
         self._by_length = ["".join(some) for some in lists] or [""] * (MAX_LENGTH + 1)
-        if sum(map(len, segments)) > 2 * max(map(len, segments), default=0):  # large segments share most words
+        # Drop repeats: large segments share most of their words.
+        if sum(map(len, segments)) > 2 * max(map(len, segments), default=0):
             self._by_length = ["\n".join(["", *set(words.split())]) for words in self._by_length]
         self._by_length = [words + "\n" for words in self._by_length]
 
@@ -41,7 +42,7 @@ class Vocabulary:
         return "\t".join(map("\n".join, by_length)).encode()
 
     def forms(self, word: str) -> dict[str, int]:
-        """The words with the same stem, or the character in the other Chinese script, each with its languages."""
+        """The words with the same stem, each with its set of languages. For Chinese, the other script's characters."""
         if is_single_character(word):
             from opencc import OpenCC
 
@@ -52,7 +53,8 @@ class Vocabulary:
         starting: dict[str, set[str]] = {}
         for languages, stem_of in stemmers(word) if _may_loosen(word, MIN_STEM) else ():
             if len(stem := stem_of(word)) >= MIN_STEM:
-                root = "\n" * word.isascii() + stem[: max(len(stem) - 1, MIN_STEM)]  # "cities" and "city" have "cit"
+                # What all forms start with: "cit" for "cities" and "city".
+                root = "\n" * word.isascii() + stem[: max(len(stem) - 1, MIN_STEM)]
                 starting[root] = starting.get(root) or set(self._holding(root, len(stem) - 1, len(stem) + 8))
                 for other in starting[root]:
                     if stem_of(other) == stem:
@@ -73,7 +75,7 @@ class Vocabulary:
             from rapidfuzz.distance import OSA  # slow to load, and exact searches do without
 
             middle = len(word) // 2
-            for intact in f"\n{word[:middle]}", f"{word[middle + 1 :]}\n":  # one slip cannot touch both
+            for intact in f"\n{word[:middle]}", f"{word[middle + 1 :]}\n":  # one slip leaves one half intact
                 for other in self._holding(intact, len(word) - 1, len(word) + 1):
                     if OSA.distance(word, other, score_cutoff=1) <= 1 and _digits(word) in ("", _digits(other)):
                         yield other
@@ -85,7 +87,7 @@ class Vocabulary:
                     yield other
 
     def respellings(self, word: str) -> list[str]:
-        """The words that are fewest slips away, if that is two at most, and a third of the letters."""
+        """The words that are the fewest slips away: at most two, and at most one for every three letters."""
         from rapidfuzz import distance, process
 
         words = "".join(self._by_length[max(len(word) - 2, 0) : len(word) + 3]).split()
@@ -95,7 +97,7 @@ class Vocabulary:
         return [other for other, slips, _ in found if slips == found[0][1] and _digits(word) == _digits(other)]
 
     def _holding(self, piece: str, shortest: int, longest: int) -> Iterator[str]:
-        """The words of those lengths that have the piece in them. A line feed stands for either end."""
+        """The words of those lengths that contain `piece`. A line feed in it stands for the start or end of a word."""
         for length, words in enumerate(self._by_length[shortest : longest + 1], shortest):
             found = -1
             while (found := words.find(piece, found + 1)) >= 0:
@@ -104,14 +106,14 @@ class Vocabulary:
 
 
 def splits(word: str) -> Iterator[tuple[str, str]]:
-    """The pairs of words that `word` may be, had a space been lost from it or added to the caption."""
+    """The ways to cut `word` in two, to find it in captions that have a space inside it."""
     for cut in range(1, len(word) if len(word) <= MAX_LENGTH else 0):
         if _may_join(word[:cut], word[cut:]):
             yield word[:cut], word[cut:]
 
 
 def joinings(words: Sequence[str]) -> Iterator[tuple[int, str]]:
-    """The first two words as one, then the first three, and so on, each with that count."""
+    """The first two words joined, then the first three, and so on, each with the number of words in it."""
     joined = words[0]
     for count, (before, word) in enumerate(pairwise(words[:MAX_JOINED_WORDS]), 2):
         if not before or not word or not _may_join(joined, word):
@@ -121,7 +123,7 @@ def joinings(words: Sequence[str]) -> Iterator[tuple[int, str]]:
 
 
 def _may_join(left: str, right: str) -> bool:
-    """ "10 am" is "10am" and "13 000" is "13000", but "1 2" is not "12", nor "a go" "ago"."""
+    """Whether a space between these may be dropped: in "10 am" and "13 000" it may, in "1 2" and "a go" not."""
     if left[-1].isdigit() or right[0].isdigit():
         return left[-1].isalpha() or right[0].isalpha() or bool(re.fullmatch(r"\d{1,3} \d{3}", f"{left} {right}"))
     return _may_loosen(left + right, MIN_FOR_ANY_SLIP)

@@ -13,16 +13,17 @@ from indexer.search.query import Phrase
 from indexer.search.view import Numbers, View, is_in
 
 _SURE = 0.95  # a reading with less confidence is doubtful; about one in twelve is
-_RARE_TIMES, _RARE_SHARE = 2, 0.01  # a word is rare if it shows at most so often, or so much beside the searched one
+# A word is rare if it shows at most this many times, or this share of the searched word's times.
+_RARE_TIMES, _RARE_SHARE = 2, 0.01
 
 
-# How far from a word its near words may be. At LIKELY, another word counts only where it is doubtful, or if it is rare.
+# Which near words count. EXACT: none. LIKELY: only those that are rare or were read with doubt. ANY: all.
 Reach = Enum("Reach", "EXACT LIKELY ANY")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Run:
-    """Stretches of `width` words, by their first positions, ascending."""
+    """The places where a phrase of `width` words stands, as the ascending positions of its first word."""
 
     starts: Numbers
     width: int = 1
@@ -30,7 +31,7 @@ class Run:
 
 
 class PhraseFinder:
-    """Serves one search, and remembers what it has looked up."""
+    """Finds phrases in a view, and caches what it looks up. Use one for each search."""
 
     def __init__(self, view: View) -> None:
         self._view = view
@@ -68,7 +69,7 @@ class PhraseFinder:
             run = self._near(other)
             rare = len(run.starts) <= max(_RARE_TIMES, _RARE_SHARE * times)
             likely = (
-                (other in lookalikes and not other.isalpha())  # "l0nd0n" is no other word
+                (other in lookalikes and not other.isalpha())  # "l0nd0n" cannot be another real word
                 or (rare and (other in slips or (other not in forms and self._stands_apart(word, other))))
                 or forms.get(other) == ANY_LANGUAGE
             )
@@ -82,7 +83,7 @@ class PhraseFinder:
             yield Run(self._in_a_row(*halves), width=2, near=True)
 
     def _stands_apart(self, word: str, glued: str) -> bool:
-        """Whether the archive also has the two words with their space: it has "the jury", but not "light house"."""
+        """Whether a glued word also shows with its space, as "thejury" does and "lighthouse" does not."""
         cut = len(word) if glued.startswith(word) else -len(word)
         return len(glued) >= MIN_GLUED_LINE or len(self._in_a_row(glued[:cut], glued[cut:])) > 0
 

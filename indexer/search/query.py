@@ -17,11 +17,12 @@ MAX_DEPTH = 30  # brackets and NOTs inside each other
 
 _TYPOGRAPHY = str.maketrans({**dict.fromkeys("“”„‟«»＂「」『』", '"'), "（": "(", "）": ")", "＊": "*"})
 _SINGLE_QUOTED = re.compile(r"(?<![^\s(])‘([^\"‘]+?)’(?![^\s)])")
-_HEBREW_MARK = re.compile('(?<=[א-ת])"(?=[א-ת])')  # in an abbreviation
+_HEBREW_MARK = re.compile('(?<=[א-ת])"(?=[א-ת])')  # a quotation mark inside a Hebrew abbreviation
 _FIELD = re.compile(r'([^\s"():]+):(?=[\w"])')
 _PIECE = re.compile(r'"[^"]*"\*?|["()]|[^\s"()]+')
 OPERATORS = ("AND", "OR", "NOT")
-# The signs of web search engines. A query that starts with a dash is pasted dialogue, and "-5" is a number.
+# "-word" and "|" work as in web search engines. But a query that starts with a dash is pasted dialogue, and "-5" is a
+# number.
 _MINUS = re.compile(r'"[^"]*"|(?P<sign>(?<=[\s(])-(?=[^\W\d_]|["(]))')
 _BARS = ("|", "||")
 
@@ -73,7 +74,7 @@ def parse(text: str, field_named: Callable[[str], str | None] = lambda _: None) 
 
 
 def quoted_capitals(text: str) -> str:
-    """The text with operators as words where they stand among capitals, as in NOT GUILTY and READY OR NOT."""
+    """Put quotes around operators that stand among capitals, as in NOT GUILTY, so that they are searched as words."""
 
     def as_words(match: re.Match[str]) -> str:
         among_capitals = re.sub(r"\b(AND|OR|NOT)\b", "", text).isupper() or (
@@ -85,8 +86,10 @@ def quoted_capitals(text: str) -> str:
 
 
 def holds(query: Query, has: Callable[[Phrase, bool], Any], negated: bool = False) -> Any:
-    """Where the query is true, from where each phrase is. `has` also hears whether the phrase only narrows the hits,
-    as one under a NOT or in a field does."""
+    """Evaluate the query over masks. `has(phrase, narrows)` gives the mask of where a phrase is.
+
+    `narrows` is true for a phrase that only narrows the hits: one under a NOT, or one in a field.
+    """
     if isinstance(query, Phrase):
         return has(query, negated or bool(query.field))
     if isinstance(query, Not):

@@ -1,4 +1,4 @@
-"""What a typed query is taken for, and what to try in its place, given what the archive has."""
+"""Interprets a typed query by what the archive has, and suggests other queries."""
 
 import re
 from collections.abc import Iterator
@@ -17,7 +17,11 @@ _TRIES = 4  # words to leave out of a query, or to keep alone
 
 
 def meant(text: str, matcher: Matcher) -> Query:
-    """Operators in a headline are words: if they make no query, or would list all else, or the archive has them so."""
+    """Parse a query, taking AND, OR and NOT as plain words if it is a headline in capitals.
+
+    It counts as a headline if it does not parse with operators, if it would match everything else, or if it has NOT and
+    the archive has those very words.
+    """
     parsed = partial(parse, field_named=matcher.view.holdings.field_named)
     if (quoted := quoted_capitals(text)) != text:
         with suppress(InputError):
@@ -28,14 +32,17 @@ def meant(text: str, matcher: Matcher) -> Query:
 
 
 def has_exact(text: str, matcher: Matcher) -> bool | None:
-    """None if the text is no query."""
+    """Whether the query has an exact hit. None if the text does not parse."""
     with suppress(InputError):
         return matcher.has_exact(meant(text, matcher))
     return None
 
 
 def completed(text: str, matcher: Matcher) -> str:
-    """With an open phrase closed, and with a star if its last word has no exact hit but starts words that have."""
+    """Complete a query that is being typed.
+
+    An open phrase is closed. A last word that has no exact hit gets a star, if that gives exact hits.
+    """
     close = '"' if has_exact(text, matcher) is None and has_exact(f'{text}"', matcher) is not None else ""
     last = re.split(r'[\s("]', text)[-1]
     if last not in OPERATORS and not last.startswith("-") and tokens(last[-1:]):
@@ -46,7 +53,7 @@ def completed(text: str, matcher: Matcher) -> str:
 
 
 def rewordings(text: str, view: View) -> Iterator[str]:
-    """Queries like it, the closest first."""
+    """Queries that are like this one, the closest first."""
 
     def respelled(word: re.Match[str]) -> str:
         if word[0] in OPERATORS or len(typed := tokens(word[0])) != 1 or view.frequency(typed[0]):

@@ -22,7 +22,7 @@ _BATCH = 2000  # rows that are in memory at once
 
 
 class Search:
-    """It is valid while `connection` is open."""
+    """One search with its filters. It is valid while `connection` is open."""
 
     def __init__(
         self, index: SearchIndex, connection: Connection, filters: Filters, together_with: str | None, exact: bool

@@ -25,12 +25,15 @@ Numbers = NDArray[Any]
 Mask = NDArray[np.bool_]
 
 _CARD_KINDS = (Kind.SLIDE, Kind.TITLE, Kind.LOWER_THIRD, Kind.CREDITS)
-_SLICE = 65_536  # values that fit in the processor's cache
-_FEW = 1_000_000  # positions; for more, a table of the caption at every position is worth making
+_SLICE = 65_536  # this many values fit in the processor's cache
+_FEW = 1_000_000  # with more positions than this, a table of each position's caption is worth making
 
 
 class View:
-    """Safe for several threads. It stays readable when its files are deleted, and closes when nothing refers to it."""
+    """One state of the index. Threads may share it, and it stays readable when its files are deleted.
+
+    It closes when nothing refers to it.
+    """
 
     def __init__(self, revision: str, videos: Sequence[Listing], folder: Path, reader: Any) -> None:
         weakref.finalize(self, reader.close)
@@ -42,7 +45,7 @@ class View:
         self._owners: Numbers | None = None
 
         def mapped(segment: Any, suffix: str, dtype: Any, count: int) -> Numbers:
-            """A column's file starts with the values of its documents, end to end."""
+            """Map a column's file into memory. It starts with the values of its documents, end to end."""
             with (folder / segment.make_filename(suffix)).open("rb") as file:
                 return np.frombuffer(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), dtype, count)
 
@@ -58,7 +61,7 @@ class View:
         self._ends = np.cumsum(self["width"], dtype=np.uint32)
         self._first_positions = (np.cumsum(spans) - spans).astype(np.uint32)
 
-        # For each document, the place of its video in `videos`; -1 if the archive does not have it so.
+        # For each document, the index of its video in `videos`; -1 if the document is deleted or out of date.
         places = {video.key.encode(): place for place, video in enumerate(videos) if video.captions}
         deleted = {offset + number for leaf, offset in self._leaves for number in leaf.deleted_docs_set}
         keys = enumerate(documents["key"].tolist())
@@ -87,7 +90,7 @@ class View:
         return self.for_captions(np.arange(len(self.places), dtype=np.int32))
 
     def held_videos(self) -> dict[Any, list[Listing]]:
-        """For each segment, the videos that it has as the archive has them now."""
+        """For each segment, the videos whose documents in it are up to date."""
         places = (self.places[offset : offset + leaf.doc_count_all()].tolist() for leaf, offset in self._leaves)
         videos = ([self.holdings.videos[place] for place in some if place >= 0] for some in places)
         return dict(zip(self.segments, videos, strict=True))
@@ -113,19 +116,19 @@ class View:
         return in_order + self["shift"][in_order]
 
     def mark(self, mask: Mask, positions: Numbers) -> None:
-        """Set the captions at these positions, a slice at a time."""
+        """Set `mask` for the captions at these positions."""
         if len(positions) > _FEW and self._owners is None:
             self._owners = np.repeat(np.arange(self.size, dtype=np.int32) + self["shift"], self["width"])
         for start in range(0, len(positions), _SLICE):
             mask[self.owners(positions[start : start + _SLICE]).astype(np.intp)] = True
 
     def frequency(self, term: str) -> int:
-        """At least as often as the archive has the term: deleted documents count too."""
+        """How often the index has the term. It may be too high, since deleted documents count too."""
         with self._lock:
             return sum(leaf.frequency("text", term) for leaf, _ in self._leaves if ("text", term) in leaf)
 
     def positions(self, term: str, *, prefix: bool = False) -> Numbers:
-        """Ascending. With `prefix`, those of all the terms that start so."""
+        """The ascending positions of a term. With `prefix`, those of all the terms that start with it."""
         if prefix and len(term) > SHORT_PREFIX:
             return np.sort(self._positions("text", lambda leaf: list(leaf.expand_prefix("text", term))))
         return self._positions("prefixes" if prefix else "text", lambda _: [term.encode()])
@@ -153,7 +156,7 @@ class View:
 
 
 def is_in(values: Numbers, others: Numbers) -> Mask:
-    """Both are ascending. Many values are looked up in a table of their range, a slice at a time."""
+    """Which of `values` are among `others`. Both must be ascending."""
     if len(values) < 4 * _SLICE:
         return others.take(np.searchsorted(others, values), mode="clip") == values
     found = []

@@ -1,4 +1,4 @@
-"""Text -> the words that are compared. Captions and queries go the same way."""
+"""Splits text into the words that are compared. Captions and queries are treated alike."""
 
 import re
 import unicodedata

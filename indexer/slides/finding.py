@@ -1,6 +1,6 @@
-"""Screens -> slides. A slide changes when text goes and other text comes.
+"""Groups screens into slides. A new slide begins when some text goes and other text comes.
 
-Text that only comes is a build, or ink. Text that only goes is covered, by a speaker or a webcam.
+If text only comes, a point was revealed or the speaker wrote on the slide. If text only goes, something covers it.
 """
 
 import re
@@ -15,24 +15,25 @@ from indexer.model import TimeRange
 from indexer.records.stored import Chapter, StoredCaption
 from indexer.slides.screens import Line, Screen, screens_of
 
-_REPLACED_SHARE = 0.2  # of a slide's letters; less is a page number, a clock or a misreading
-_REPLACED_LETTERS = 20  # a short line: so much is never one of those
-_WHOLE_SHARE = 0.8  # of a slide's most letters; ink may hide the rest in its last state
-_TITLE_SIZE = 0.75  # of the tallest line; lines of one size differ so much by their ascenders and descenders
-_TITLE_LINES = 2  # a caption with more is a paragraph, whose first line stands for it
+# The share of a slide's letters that must be replaced; less is a page number, a clock or a misreading.
+_REPLACED_SHARE = 0.2
+_REPLACED_LETTERS = 20  # or this many letters, which is a short line
+_WHOLE_SHARE = 0.8  # a screen with this share of the slide's most letters counts as uncovered
+_TITLE_SIZE = 0.75  # a title is at least this share of the tallest line's height, which allows for ascenders
+_TITLE_LINES = 2  # a caption with more lines is a paragraph, and only one of its lines is the title
 _SAME_TITLE = 85  # likeness out of 100
-_BANNER_SHARE = 0.8  # a line on so many of the slides is the deck's, not a slide's
+_BANNER_SHARE = 0.8  # a line that is on this share of the slides is a banner, never a title
 _FEWEST_FOR_A_BANNER = 3  # slides
-_MOST_RIVALS = 5  # earlier slides that a showing is compared with: those that have the most of its lines
-_MOST_LINES = 100  # the latest of a slide, that a misread line is compared with; a screencast adds lines for hours
+_MOST_RIVALS = 5  # a showing is compared with this many earlier slides: those that share most of its lines
+_MOST_LINES = 100  # a misread line is compared with this many of a slide's latest lines; a screencast has thousands
 
 
 @dataclass(frozen=True)
 class Slide:
     title: str
     showings: tuple[TimeRange, ...]  # more than one if the speaker returns to it
-    last_state: TimeRange  # when it last stands whole
-    lines: tuple[Line, ...]  # as they stand then
+    last_state: TimeRange  # the last time that it shows uncovered
+    lines: tuple[Line, ...]  # its lines at that time
 
 
 @dataclass
@@ -40,7 +41,7 @@ class _Showing:
     screens: list[Screen] = field(default_factory=list)
     lines: dict[str, Line] = field(default_factory=dict)  # all that it has shown, by their letters
     most_letters: int = 0
-    whole: Screen = field(init=False)  # the last in which little is covered
+    whole: Screen = field(init=False)  # the last screen in which little is covered
 
     def add(self, screen: Screen) -> "_Showing":
         self.screens.append(screen)
@@ -64,7 +65,8 @@ def find_slides(captions: Iterable[StoredCaption]) -> list[Slide]:
     """Each slide once, in order of first showing, from one video's captions."""
     showings = _showings(screens_of(captions))
     slides: list[tuple[_Showing, list[TimeRange]]] = []
-    having: defaultdict[str, list[int]] = defaultdict(list)  # the numbers of the slides with a line, by its letters
+    # For each line's letters, the numbers of the slides that have it.
+    having: defaultdict[str, list[int]] = defaultdict(list)
     for showing, span in zip(showings, _spans(showings), strict=True):
         sharing = Counter(number for letters in showing.lines for number in having[letters][: -_MOST_RIVALS - 1 : -1])
         rivals = (slides[number] for number, _ in sharing.most_common(_MOST_RIVALS))
@@ -84,7 +86,7 @@ def find_slides(captions: Iterable[StoredCaption]) -> list[Slide]:
 
 
 def chapters_of(slides: Iterable[Slide]) -> list[Chapter]:
-    """One for each showing. It lasts until the next, also where the camera turns to the speaker."""
+    """A chapter for each showing of a slide. It lasts until the next, even if the camera turns to the speaker."""
     shown = sorted((span, slide.title) for slide in slides for span in slide.showings)
     ends = [*(span.start for span, _ in shown[1:]), *(span.end for span, _ in shown[-1:])]
     return [Chapter(span.start, end, title) for (span, title), end in zip(shown, ends, strict=True)]
@@ -104,7 +106,10 @@ def _showings(screens: Iterable[Screen]) -> list[_Showing]:
 
 
 def _take_first_steps(before: _Showing, screen: Screen) -> list[Screen]:
-    """A slide that starts with only the title of the one before looked like that one, covered."""
+    """Take from the previous slide the last screens that really began this one.
+
+    A new slide that at first shows only the same title looks like the previous slide with its body covered.
+    """
     lines, title = {line.letters: line for line in screen.lines}, _title_line(screen.lines)
     steps: list[Screen] = []
     while (last := before.screens[-1]) is not before.whole and title.is_among(last.lines):
@@ -125,7 +130,7 @@ def _spans(showings: Sequence[_Showing]) -> list[TimeRange]:
 
 
 def _returns(slide: _Showing, later: _Showing) -> bool:
-    """A title alone does not tell, so the later showing must have much of the slide's text."""
+    """Whether a later showing is this slide again. The title is not enough: it needs half of the slide's text."""
     return slide.has_room_for(later.whole) and 2 * later.most_letters >= slide.most_letters
 
 
@@ -160,7 +165,7 @@ def _title_line(lines: Sequence[Line]) -> Line:
 
 
 def _title(showing: _Showing, banners: set[str]) -> str:
-    """From the slide as it first shows, before any ink."""
+    """The slide's title, taken from its first screen, before anyone writes on it."""
     lines = showing.screens[0].lines
     title = _title_line(lines)
     if own := [line for line in lines if line.letters not in banners]:
@@ -171,7 +176,7 @@ def _title(showing: _Showing, banners: set[str]) -> str:
 
 
 def _text(showing: _Showing) -> tuple[Line, ...]:
-    """The lines of its last state, and those that were read only before ink or a speaker covered them."""
+    """The lines of a slide's last state, and those that had been covered by then."""
     lines = list(showing.whole.lines)
     fullest = max(showing.screens, key=lambda screen: screen.letters)
     lines += [line for line in fullest.lines if not any(map(line.shares_place, showing.whole.lines))]

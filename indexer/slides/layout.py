@@ -9,10 +9,10 @@ from rich.cells import cell_len
 from indexer.export.text import plain
 from indexer.model import Box
 
-_SAME_EDGE = 0.6  # character widths by which the ink of two letters in one column may start apart
-_EMPTY_ROW_STEP = 1.6  # usual steps from row to row, from which there is an empty row between
+_SAME_EDGE = 0.6  # left edges this many character widths apart are still one column
+_EMPTY_ROW_STEP = 1.6  # a step between rows of this many usual steps has an empty row in it
 _BEARING = 0.2  # of a character's width: the white at the two ends of a line
-_SAME_WIDTH = 0.03  # the characters of a monospaced font agree this well from line to line
+_SAME_WIDTH = 0.03  # in a monospaced font, the widths measured on different lines agree to this share
 _MOST_EMPTY_ROWS = 2
 
 
@@ -62,7 +62,7 @@ def _groups(ascending: Iterable[int], reach: float) -> list[list[int]]:
 
 
 def _in_rows(phrases: Iterable[Phrase]) -> list[list[Phrase]]:
-    """From the top down. The phrases are parted at the widest step in height until each part is level."""
+    """The rows from the top down. The phrases are split at the widest vertical gap until each group is level."""
     rows, waiting = [], [sorted(phrases, key=lambda phrase: phrase.box.center[1])]
     while waiting:
         part = waiting.pop()

@@ -31,10 +31,10 @@ from indexer.writing import is_right_to_left
 
 _PAGE_WIDTH = 720  # points, as in presentation programs
 _FOOTER_HEIGHT, _FOOTER_TEXT = 20, 9  # points
-_MOST_SHOWINGS = 4  # whose times fit in the footer
+_MOST_SHOWINGS = 4  # the times of this many fit in the footer
 _JPEG_QUALITY = 90
 _FADE_SECONDS = 2.0  # a slide may begin to fade this long before its captions end
-_FADED = 0.98  # of the text's contrast
+_FADED = 0.98  # text with less than this share of its best contrast is fading
 _INVISIBLE = 3  # a PDF text rendering mode
 _EM, _ASCENT = 1000, 800  # font units
 
@@ -79,7 +79,7 @@ def write_pages(video: Video, slides: Sequence[Slide], captions: Iterable[Stored
 
 
 def last_frame(path: Path, slide: Slide) -> Frame:
-    """The last one before the slide's text begins to fade. It has the most ink."""
+    """The last frame before the slide's text begins to fade. It has the most of the speaker's writing."""
     start, end = slide.last_state
     chosen, strongest = None, 0.0
     with closing(frames_from(path, max(start, end - _FADE_SECONDS))) as frames:
@@ -105,7 +105,7 @@ def _times(slide: Slide, video: Video) -> str:
 
 
 def _hide_text(pdf: Canvas, font: str, line: Line, scale: float, page_height: float) -> None:
-    """Stretched over its box, so that a viewer marks the right words."""
+    """Add a line as invisible text, stretched over its box so that a viewer marks the right words."""
     text, size = _drawn_order(line.text), max(line.box.height, 1) * scale
     layer = pdf.beginText(line.box.left * scale, page_height - line.box.top * scale - size * _ASCENT / _EM)
     layer.setTextRenderMode(_INVISIBLE)
@@ -118,7 +118,7 @@ def _hide_text(pdf: Canvas, font: str, line: Line, scale: float, page_height: fl
 
 
 def _drawn_order(text: str) -> str:
-    """A PDF holds signs from left to right, and viewers turn them back."""
+    """The text in the order drawn, from left to right. A PDF holds it so, and viewers turn it back."""
     text = "".join(sign if ord(sign) <= 0xFFFF else "\ufffd" for sign in plain(text))  # all that ReportLab can map
     return "".join(sign for _, sign in turned(text)) if is_right_to_left(text) else text
 

@@ -1,4 +1,4 @@
-"""One frame -> its phrases, each with a tight box. A caption has one box for all its lines, which hides indentation."""
+"""Reads one frame into phrases with tight boxes. A stored caption has one box, which hides its indentation."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -17,8 +17,8 @@ from indexer.writing import is_right_to_left
 _DETECTED_SIDE = 1920  # pixels; at this size the detector finds an editor's smallest text
 _MOST_ENLARGEMENT = 2
 _LEAST_CONFIDENCE = 0.6
-_INK_CONTRAST = 0.3  # of a line's strongest; comments are fainter than other code
-_RULE_REACH = 0.3  # line heights above and below; an indentation guide or a border runs on so far, and no letter does
+_INK_CONTRAST = 0.3  # ink has at least this share of the line's strongest contrast; comments in code are faint
+_RULE_REACH = 0.3  # a stroke that runs this many line heights above and below the line is a border, not a letter
 _WIDE_GAP = 2  # character widths; the gap at one space stays under this
 
 
@@ -53,7 +53,7 @@ def _inked_columns(gray: Image, box: Box, bounds: Box) -> list[int]:
 
 
 def _phrases(reading: Reading, box: Box, origin: int, ink: list[int]) -> Iterator[Phrase]:
-    """A reading has one space for any gap, so it is split at the wide ones. Its words count columns from `origin`."""
+    """Split a line at its wide gaps, which the reader gives as single spaces. `origin` is its crop's left edge."""
     words, left = list(reading.words), ink[0]
     width = sum(abs(word.right - word.left) for word in words) / sum(len(word.text) for word in words)
     for end, start in () if is_right_to_left(reading.text) else pairwise(ink):

@@ -11,7 +11,7 @@ from indexer.model import Box
 from indexer.records.stored import StoredCaption
 from indexer.writing import letters_of
 
-_LEAST_SECONDS = 0.7  # text that shows for less is a misreading, or a slide on the way to another
+_LEAST_SECONDS = 0.7  # text that shows for less is a misreading, or a slide that was skipped past
 _LONGEST_FADE_SECONDS = 3.0
 _SAME_LINE = 80  # likeness out of 100; ink and a pointer spoil a few letters
 
@@ -19,7 +19,7 @@ _SAME_LINE = 80  # likeness out of 100; ink and a pointer spoil a few letters
 @dataclass(frozen=True)
 class Line:
     text: str
-    box: Box  # an even share of its caption's
+    box: Box  # the caption's box, divided evenly among its lines
     caption: StoredCaption
 
     @cached_property
@@ -27,7 +27,7 @@ class Line:
         return letters_of(self.text)
 
     def is_among(self, others: Iterable["Line"]) -> bool:
-        """Whether one of them reads the same anywhere, or is this line, longer or shorter, in its place."""
+        """Whether another line has the same text, or stands in its place with a longer or shorter form of it."""
         return any(
             fuzz.ratio(self.letters, other.letters, score_cutoff=_SAME_LINE)
             or (self.shares_place(other) and fuzz.partial_ratio(self.letters, other.letters, score_cutoff=_SAME_LINE))
@@ -66,7 +66,7 @@ def lines_of(caption: StoredCaption) -> list[Line]:
 
 
 def screens_of(captions: Iterable[StoredCaption]) -> Iterator[Screen]:
-    """In time order, without the short ones in which a slide gives way to the next."""
+    """The screens in time order, without the brief ones between two slides."""
     waiting = sorted((c for c in captions if c.end - c.start >= _LEAST_SECONDS), key=lambda c: -c.start)
     shown: list[Line] = []
     for start, end in pairwise(sorted({time for caption in waiting for time in (caption.start, caption.end)})):

@@ -12,12 +12,15 @@ class Additions(NamedTuple):
     keep_unmatched: bool = True
 
     def for_other_content(self) -> "Additions":
-        """For a file that takes the video's path. A catalogue speaks of the path; a correction, of certain words."""
+        """The additions to pass to another file that takes this video's path.
+
+        It gets all the fields, since a catalogue names the path. It gets only the corrections whose words it has.
+        """
         return Additions(self.fields, [kept for kept in self.corrections if kept.reading.text], keep_unmatched=False)
 
 
 def additions_of(connection: Connection, path: str) -> Additions | None:
-    """None if there are none, or no such video."""
+    """A video's additions. None if it has none, or the archive has no such video."""
     if (video_id := queries.id_at_path(connection, path)) is None:
         return None
     found = Additions(fields.layers_of(connection, video_id), corrections.of_video(connection, video_id))

@@ -1,7 +1,7 @@
-"""Connections to an archive, and the refusal of other files. Standard library only, so that searching starts fast.
+"""Opens connections to an archive, and refuses files that are not one.
 
-Nobody keeps a connection. SQLite empties its log when the last one closes, so between transactions the file alone
-is the whole archive, and can be copied or replaced.
+No connection is kept between transactions. SQLite empties its log when the last one closes, so the file alone is then
+the whole archive, and can be copied or replaced.
 """
 
 import os
@@ -18,7 +18,7 @@ APPLICATION_ID = int.from_bytes(b"cpdx")  # SQLite's header field that tells who
 BUSY_SECONDS = 60  # a reader waits only while the log is folded into the file
 _ERRORS_FROM_DAMAGE = (sqlite3.DatabaseError, ValueError, TypeError, LookupError, ArithmeticError, AttributeError)
 
-# What an archive of format 1 looks like after its migrations, for a reader that may not run them.
+# Views that make an archive of format 1 look upgraded, for a reader that cannot write to it.
 _FORMAT_1_AS_CURRENT = """
     CREATE TEMP VIEW videos AS SELECT *, NULL AS settings, NULL AS retry, NULL AS former_path,
         1 AS method, NULL AS timebase, NULL AS from_name, NULL AS from_catalogue, '{}' AS fields, NULL AS aired
@@ -54,12 +54,13 @@ def format_of(path: Path) -> int:
 def connect(path: Path) -> sqlite3.Connection:
     """A bare connection that can write, and starts no transaction by itself."""
     connection = _open(Path(os.path.realpath(path)), "rw")
-    connection.execute("PRAGMA wal_autocheckpoint = 0")  # the file changes only as `_pinned` allows
+    # The log is folded in only on closing, which `_pinned` relies on.
+    connection.execute("PRAGMA wal_autocheckpoint = 0")
     return connection
 
 
 def uri_of(file: PurePath) -> str:
-    """SQLite refuses a host in a URI, so the server of a Windows share stays in the path."""
+    """A file's URI. SQLite refuses a host in it, so the server of a Windows share stays in the path."""
     name = quote(os.fsencode(file.as_posix()), safe="/:")
     return f"file://{name}" if name.startswith("/") else f"file:///{name}"
 
@@ -82,7 +83,7 @@ def connected_to_read(path: Path) -> Iterator[sqlite3.Connection]:
 
 
 def _opened_to_write(file: Path) -> sqlite3.Connection | None:
-    """None on a full disk, where SQLite cannot make the index of its log."""
+    """A connection that can write. None on a full disk, where SQLite cannot make the index of its log."""
     connection = _open(file, "rw")
     try:
         connection.execute("PRAGMA schema_version")
@@ -100,10 +101,11 @@ def _opened_to_write(file: Path) -> sqlite3.Connection | None:
 
 @contextmanager
 def _pinned(file: Path) -> Iterator[None]:
-    """Keep the file as it is, and its log in place, for a reader that cannot make a log and so cannot announce itself.
+    """Keep writers from changing the file while a user without write permission reads it.
 
-    Writers go on, into the log. They fold it into the file only when they close, and only if no one holds a shared
-    lock. In the exclusive locking mode, the first read takes such a lock and keeps it, even though it then fails.
+    Such a reader cannot register in SQLite's log. Writers only append to the log, and fold it into the file when they
+    close, unless someone holds a shared lock. This takes that lock: in the exclusive locking mode, the first read takes
+    it and keeps it, even though the read itself fails.
     """
     with closing(_open(file, "ro")) as pin:
         pin.execute("PRAGMA locking_mode = EXCLUSIVE")
@@ -119,9 +121,9 @@ def _open(file: Path, mode: str) -> sqlite3.Connection:
 
 @contextmanager
 def explaining(path: Path) -> Iterator[None]:
-    """Turn complaints about the file into InputError, also when SQLAlchemy has wrapped them.
+    """Turn SQLite's errors into an InputError that names the cause, also when SQLAlchemy has wrapped them.
 
-    A damaged value can raise nearly any error, wherever it is used. So after such an error the archive is checked.
+    A damaged value can raise nearly any error, wherever it is used. After such an error the whole archive is checked.
     """
     try:
         yield
@@ -146,7 +148,7 @@ def explaining(path: Path) -> Iterator[None]:
 
 
 def refuse_if_damaged(path: Path) -> None:
-    """Reads the whole file."""
+    """Raise InputError if the archive is damaged. This reads the whole file."""
     from indexer.store.damage import damage_in
 
     try:

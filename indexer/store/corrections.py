@@ -40,7 +40,7 @@ _COLUMNS = f"caption_id, video_id, matched, digest, jpeg, {', '.join(Edit._field
 
 
 def correct(connection: Connection, caption_id: int, text: str | None, kind: Kind | None, *, hide: bool) -> Correction:
-    """New text or a new kind also shows a hidden caption again."""
+    """Correct a caption, on top of any earlier correction. New text or a new kind also unhides it."""
     if text is None and kind is None and not hide:
         raise InputError("say what to correct: the text, the kind, or that it is to be hidden")
     if kind is not None and kind not in set(Kind):
@@ -76,14 +76,14 @@ def of_video(connection: Connection, video_id: int) -> list[Kept]:
 
 
 def match_again(connection: Connection, video_id: int, sources: Collection[Source]) -> None:
-    """Call when the video's captions from these sources have been replaced. Also brings its counts up to date."""
+    """Apply a video's corrections again after its captions from these sources were replaced, and update its counts."""
     waiting = [kept for kept in of_video(connection, video_id) if kept.reading.source in sources]
     connection.executemany("DELETE FROM corrections WHERE caption_id = ?", [[kept.caption_id] for kept in waiting])
     _match(connection, video_id, waiting)
 
 
 def take_over(connection: Connection, video_id: int, others: Iterable[Kept], *, keep_unmatched: bool) -> None:
-    """Add the corrections of another reading of the video. Of two for one caption, the later one stays."""
+    """Add the corrections of another reading of the video. If two are for one caption, the later one wins."""
     own = of_video(connection, video_id)
     known = {kept.change for kept in own}
     if new := [kept._replace(caption_id=_unused_id(connection)) for kept in others if kept.change not in known]:
@@ -96,7 +96,10 @@ def take_over(connection: Connection, video_id: int, others: Iterable[Kept], *, 
 
 
 def _match(connection: Connection, video_id: int, waiting: list[Kept]) -> None:
-    """Each takes the free caption that fits best, the latest first. What is left over is kept for a later reading."""
+    """Apply each correction to the caption that fits it best, the latest correction first.
+
+    A correction that finds no caption is kept for a later reading.
+    """
     (digest,) = connection.execute("SELECT digest FROM videos WHERE id = ?", [video_id]).fetchone()
     query = f'SELECT id, {_READING} FROM captions WHERE video_id = ? AND start <= ? AND "end" >= ?'
     pairs = []
@@ -118,7 +121,7 @@ def _match(connection: Connection, video_id: int, waiting: list[Kept]) -> None:
 
 
 def _apply(connection: Connection, caption_id: int, change: Edit) -> bool:
-    """Keep the caption as it was read, then change it. False if there is no such caption."""
+    """Save the caption as it was read in `corrections`, then change it. False if there is no such caption."""
     kept = connection.execute(
         f"""INSERT INTO corrections ({_COLUMNS})
         SELECT id, video_id, true, (SELECT digest FROM videos WHERE videos.id = video_id), jpeg, ?, ?, ?, ?, {_READING}
@@ -147,7 +150,10 @@ def _take_back(connection: Connection, kept: Kept) -> None:
 
 
 def _recount(connection: Connection, video_id: int) -> None:
-    """Format 1 has the number of unreadable captions but no rows for them, so a number without rows stays."""
+    """Update a video's counts and state.
+
+    Format 1 counted unreadable captions without storing them. If a video has no such rows, its count is kept.
+    """
     query = "SELECT count(nullif(text, '')), count(*) FROM captions WHERE video_id = ?"
     readable, rows = connection.execute(query, [video_id]).fetchone()
     query = "SELECT 1 FROM corrections WHERE video_id = ? AND matched AND text = ''"
@@ -160,7 +166,7 @@ def _recount(connection: Connection, video_id: int) -> None:
 
 
 def _unused_id(connection: Connection) -> int:
-    """An id that no caption will ever have, by which a correction without a caption can be undone."""
+    """Reserve an id that no caption will ever have, so that an unmatched correction can still be undone by id."""
     if not connection.execute("UPDATE sqlite_sequence SET seq = seq + 1 WHERE name = 'captions'").rowcount:
         connection.execute("INSERT INTO sqlite_sequence VALUES ('captions', 1)")
     return connection.execute("SELECT seq FROM sqlite_sequence WHERE name = 'captions'").fetchone()[0]

@@ -77,7 +77,7 @@ _TESTS: dict[str, dict[str, Callable[[Any], object]]] = {
 
 
 def damage_in(connection: sqlite3.Connection) -> str | None:
-    """What is wrong, if anything is. Reads the whole file."""
+    """A description of the damage, or None. This reads the whole file."""
     if connection.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok":
         return "its tables do not fit together"
     if connection.execute("PRAGMA foreign_key_check").fetchone():

@@ -1,4 +1,4 @@
-"""SQLAlchemy's way into an archive."""
+"""SQLAlchemy transactions on an archive."""
 
 import logging
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from sqlalchemy import Connection, NullPool, create_engine
 
 from indexer.store.connection import connect, explaining
 
-# Closing is the slow part of a write, so Ctrl-C often lands there. SQLAlchemy would print it as well as raise it.
+# Ctrl-C often lands while a connection closes, since that is slow. SQLAlchemy would log it as well as raise it.
 logging.getLogger("sqlalchemy.pool").addHandler(logging.NullHandler())
 
 
@@ -22,6 +22,6 @@ class Database:
     def transaction(self, *, write: bool, foreign_keys: bool = True) -> Iterator[Connection]:
         with explaining(self._path), self._engine.begin() as connection:
             connection.exec_driver_sql(f"PRAGMA foreign_keys = {foreign_keys}")
-            # The driver would begin none for reads and schema changes.
+            # Begin by hand: the driver begins no transaction for reads and schema changes.
             connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
             yield connection

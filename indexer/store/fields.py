@@ -15,14 +15,14 @@ FieldValues = Mapping[str, str]  # `aired` is one of them here, in ISO 8601
 
 
 class Layers(NamedTuple):
-    """As JSON."""
+    """A video's fields from each of their two sources, as JSON."""
 
     from_name: str | None
     from_catalogue: str | None
 
 
 def set_fields(archive: Path, by_video: Mapping[int, FieldValues]) -> None:
-    """Add to what catalogues gave before. An empty value takes a catalogue's value away."""
+    """Add to the fields that catalogues gave before. An empty value removes an earlier catalogue's value."""
     patches = [
         (json.dumps({name: value or None for name, value in fields.items()}), video_id)
         for video_id, fields in by_video.items()
@@ -34,7 +34,7 @@ def set_fields(archive: Path, by_video: Mapping[int, FieldValues]) -> None:
 
 
 def patterns(connection: Connection) -> list[str]:
-    """In the order in which they are tried: the latest first."""
+    """The name patterns in the order in which they are tried: the latest first."""
     return [pattern for (pattern,) in connection.execute("SELECT pattern FROM name_patterns ORDER BY id DESC")]
 
 
@@ -44,7 +44,7 @@ def add_pattern(connection: Connection, pattern: str) -> None:
 
 
 def forget_pattern(connection: Connection, pattern: str) -> None:
-    """The names that fit it lose their fields, or get those of another pattern."""
+    """Drop a pattern. Videos that it fitted lose its fields, and are tried against the other patterns."""
     if pattern not in patterns(connection):
         raise NotFoundError(f"the archive has no pattern {pattern!r}; `capdex catalogue` lists those that it has")
     connection.execute("DELETE FROM name_patterns WHERE pattern = ?", [pattern])
@@ -56,7 +56,7 @@ def forget_pattern(connection: Connection, pattern: str) -> None:
 
 
 def read_names(connection: Connection, paths: Mapping[int, str]) -> None:
-    """A video whose path fits no pattern keeps what an earlier name gave it."""
+    """Set these videos' fields from their names. One that fits no pattern keeps the fields of its earlier name."""
     found: dict[int, FieldValues] = {}
     for pattern in map(compiled, patterns(connection)):
         found |= {n: fields for n, path in paths.items() if n not in found and (fields := pattern.fields_of(path))}
@@ -70,7 +70,7 @@ def layers_of(connection: Connection, video_id: int) -> Layers:
 
 
 def take_over(connection: Connection, video_id: int, other: Layers) -> None:
-    """Add the fields of another record of the video. Where both have a value, its own stays."""
+    """Add the fields of another record of the video. Where both have a value, the video's own stays."""
     connection.execute(
         """UPDATE videos SET from_name = coalesce(from_name, ?),
         from_catalogue = json_patch(coalesce(?, '{}'), coalesce(from_catalogue, '{}')) WHERE id = ?""",

@@ -1,4 +1,4 @@
-"""Reads back what the writer stored. Standard library only, so that a run can start its workers at once."""
+"""Reads back what the writer stored. It avoids SQLAlchemy, so that a run can start its workers at once."""
 
 import json
 import os

@@ -15,9 +15,9 @@ _WAIT_SECONDS = 1  # `is_locked` holds the lock for a moment
 
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
-    """The system drops the lock when its holder dies, so none is ever stale."""
+    """Hold the archive's write lock. The system drops it when its holder dies, so it is never stale."""
     if not is_blank(path):
-        format_of(path)  # first, so that a refusal leaves nothing behind
+        format_of(path)  # before locking, so that a refused file gets no lock file
         if not os.access(path, os.W_OK):
             raise InputError(f"cannot write to the archive {path}: it is read-only")
     lock = FileLock(_lock_file(path), timeout=_WAIT_SECONDS, thread_local=False)

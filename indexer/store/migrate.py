@@ -1,4 +1,4 @@
-"""Brings an archive of an older format up to date. Importing Alembic is slow, so only that imports this module."""
+"""Upgrades an archive of an older format. Alembic is slow to load, so import this module only to upgrade."""
 
 from pathlib import Path
 

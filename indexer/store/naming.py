@@ -58,14 +58,14 @@ def _find(connection: Connection, name: VideoName, *, folders: bool) -> dict[int
 def _candidates(
     connection: Connection, typed: str, full_paths: tuple[str, str]
 ) -> Iterator[tuple[Callable[[str], str], dict[int, str]]]:
-    """First the few paths that have the name to the letter, then all, to be compared loosely."""
+    """The paths to try, each set with its way to compare: first those that contain the exact name, then all."""
     name = Path(typed).name
     yield str, queries.paths(connection, containing=name if name == Path(full_paths[1]).name else "")
     yield comparable, queries.paths(connection)
 
 
 def _readings(typed: str, full_paths: tuple[str, ...]) -> Iterator[tuple[bool, Callable[[str], bool]]]:
-    """Tests of a video's path, the most literal first, each with whether it takes the name for a folder's."""
+    """Ways to match a path, the most literal first. Each says whether it takes the name to be a folder's."""
     inside = tuple(path.rstrip(os.sep) + os.sep for path in full_paths)
     yield False, lambda path: path in full_paths
     yield True, lambda path: path.startswith(inside)

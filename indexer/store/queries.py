@@ -29,7 +29,7 @@ class Listing(NamedTuple):
     key: str  # changes with the video's captions
     captions: int
     duration: float  # 0 if nothing of it could be read
-    unread: str  # as stored, like the next two: few searches need them
+    unread: str  # this and the next two are left as stored text, since few searches need them
     fields: str
     aired: str | None
 
@@ -41,8 +41,8 @@ class SearchedCaption(NamedTuple):
     moment: float
     confidence: float
     text: str
-    kind: Kind  # as its value
-    source: Source  # as its value
+    kind: Kind  # a plain string, which compares equal to the enum
+    source: Source  # likewise
 
 
 class _Facts(NamedTuple):
@@ -110,7 +110,7 @@ def path_of(connection: Connection, video_id: int) -> str | None:
 
 
 def field_names(connection: Connection) -> list[str]:
-    """Of the catalogue fields that any video has."""
+    """The names of the catalogue fields that any video has."""
     query = "SELECT DISTINCT key FROM videos, json_each(videos.fields) ORDER BY key"
     return [name for (name,) in connection.execute(query)]
 
@@ -120,7 +120,7 @@ def picture(connection: Connection, caption_id: int) -> bytes | None:
 
 
 def videos(connection: Connection, ids: Sequence[int]) -> list[Video]:
-    """In order of path, and in the state that indexing left them."""
+    """These videos in order of path, in the state that indexing left them in."""
     query = f"SELECT {_VIDEO} FROM videos WHERE id IN (SELECT value FROM json_each(?)) ORDER BY path"
     return [_video(*row) for row in connection.execute(query, [json.dumps(ids)])]
 
@@ -156,7 +156,7 @@ def captions_of(
 
 
 def ids_with_unreadable(connection: Connection) -> set[int]:
-    """Of the videos that have captions without text."""
+    """The ids of the videos that have captions without text."""
     return {video_id for (video_id,) in connection.execute("SELECT id FROM videos WHERE unreadable")}
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from indexer.model import Source
 
-_MOSTLY = 0.6  # a line shares less than this with a caption of two lines, and half a caption with the whole
+_MOSTLY = 0.6  # the least overlap or likeness; one line of two, or half of a caption, stays under it
 
 
 class AsRead(NamedTuple):
@@ -24,10 +24,10 @@ class AsRead(NamedTuple):
 
 
 def fit(old: AsRead, corrected_text: str | None, new: AsRead, *, same_file: bool) -> float:
-    """0 for another caption; otherwise the higher, the better it fits.
+    """How well a new caption fits a corrected one: 0 if it is another caption, and higher for a better fit.
 
-    In the same file, the same place and time show the same writing, however it is read. In a changed file or a
-    sidecar only the text can tell.
+    In the same file, the same place and time mean the same writing, however it was read. In a changed file or a
+    sidecar, the text must agree too.
     """
     time = _shared(old.start, old.end, new.start, new.end)
     if old.source != new.source or not time:
@@ -36,7 +36,8 @@ def fit(old: AsRead, corrected_text: str | None, new: AsRead, *, same_file: bool
     place = rows * _shared(old.left, old.right, new.left, new.right)
     same_picture = same_file and new.source == Source.SCREEN
     if new.text and new.text.split() in (old.text.split(), (corrected_text or "").split()):
-        return 2 + time + place if rows or old.top is None or not same_picture else 0  # a ticker keeps only its rows
+        # A ticker item's columns may differ.
+        return 2 + time + place if rows or old.top is None or not same_picture else 0
     both_unreadable = not old.text and not new.text
     if (same_picture or both_unreadable) and min(time, place) >= _MOSTLY and _may_be_one_text(old, corrected_text, new):
         return time + place
@@ -44,7 +45,7 @@ def fit(old: AsRead, corrected_text: str | None, new: AsRead, *, same_file: bool
 
 
 def _may_be_one_text(old: AsRead, corrected_text: str | None, new: AsRead) -> bool:
-    """Items of a ticker pass the same place at nearly the same time."""
+    """Whether the texts are alike. Place and time are not enough, since a ticker's items share both."""
     from difflib import SequenceMatcher
 
     if not old.text or not new.text:

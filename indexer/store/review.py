@@ -15,7 +15,7 @@ _UNREADABLE = """FROM captions WHERE text = '' AND kind IN (SELECT value FROM js
 
 
 def place_of(connection: Connection, caption_id: int | None) -> Place:
-    """Where a caption stood before any correction, which would change its confidence. None is before the first."""
+    """A caption's place in the list before any correction changed its confidence. None means the very start."""
     query = """SELECT coalesce((SELECT confidence FROM corrections WHERE caption_id = ?1),
         (SELECT confidence FROM captions WHERE id = ?1), -1)"""
     return connection.execute(query, [caption_id]).fetchone()[0], caption_id or 0

@@ -1,11 +1,11 @@
-"""What the archive knows of a file. Standard library only."""
+"""The rows that the archive keeps about files and folders."""
 
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from indexer.model import FileState, TimeRange
 
-METHOD = 2  # raised by a release that reads so much better that files are worth reading again; 0.1.0 had 1
+METHOD = 2  # the version of the reading method; raise it when files are worth reading again. 0.1.0 had 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,13 +21,14 @@ class VideoRow:
     unread: tuple[TimeRange, ...] = ()
     unreadable: int = 0  # captions without text; format 1 has only their number
     retry: bool = False  # some of it is unread for a reason that may pass, so each run tries that part again
-    former_path: str | None = None  # of an earlier reading: where its file was until another took its place
+    former_path: str | None = None  # set on an earlier reading: the path that its file had until another file took it
     timebase: str | None = None  # a `Timebase` as text. Empty if the file has none; None until a run has looked
 
     # How it was read
     sampling: str = "adaptive"
     recipe: str = "{}"  # the other settings that decide what is read, as JSON
-    settings: str | None = None  # those that were given for it, as JSON; None from format 1, where `recipe` tells
+    # The settings that the user gave for it, as JSON; None from format 1, which has only `recipe`.
+    settings: str | None = None
     method: int = METHOD
     version: str = ""  # of capdex
     indexed_at: float = 0  # Unix time
@@ -35,9 +36,9 @@ class VideoRow:
     # What was read, to notice a change
     size: int = 0
     modified_ns: int = 0
-    fingerprint: str = ""  # of a few parts of the file
-    digest: str = ""  # SHA-256 of all of it; empty unless the captions come from this very content
-    sidecars: str = ""  # digest of the sidecars' names, sizes and times
+    fingerprint: str = ""  # a quick hash of a few parts of the file
+    digest: str = ""  # SHA-256 of the whole file; empty if the captions may not come from exactly this content
+    sidecars: str = ""  # a digest of the sidecars' sizes and times
     sidecar_problem: str | None = None  # why some sidecar could not be read
 
 

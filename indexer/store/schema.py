@@ -35,7 +35,7 @@ class SystemText(TypeDecorator[str]):
 
 metadata = MetaData()
 
-# One row. Tokens are random, not counted, so that copies of an archive that diverge never share one.
+# This table has one row. Revisions are random and not counted, so that two copies that diverge never share one.
 archive = Table("archive", metadata, Column("revision", Text, nullable=False))  # changes with any row of `videos`
 
 videos = Table(
@@ -45,7 +45,7 @@ videos = Table(
     Column("path", SystemText, nullable=False, unique=True),
     Column("token", Text, nullable=False),  # changes with the video's captions or their ids
     Column("captions", Integer, nullable=False),  # those with text; `unreadable` counts those without
-    Column("state", Text, nullable=False),  # never "missing": that is found out by looking
+    Column("state", Text, nullable=False),  # never "missing": readers find that out by looking on disk
     Column("reason", SystemText),
     Column("duration", Float, nullable=False),
     Column("width", Integer, nullable=False),
@@ -68,7 +68,7 @@ videos = Table(
     Column("method", Integer, nullable=False, server_default="1"),
     Column("timebase", Text),  # its frame rate and start timecode; empty if it has none, null until a run has looked
     Column("from_name", Text),  # the fields that a name pattern gave, as JSON
-    Column("from_catalogue", Text),  # those that a catalogue gave, which count for more
+    Column("from_catalogue", Text),  # the fields that a catalogue gave, which override those
     Column("fields", Text, nullable=False, server_default="{}"),  # both together, without `aired`
     Column("aired", Text),  # ISO 8601
     sqlite_autoincrement=True,  # a link to a removed video must never lead to another
@@ -108,7 +108,7 @@ checkpoints = Table(
     metadata,
     Column("id", Integer, primary_key=True),
     Column("path", SystemText, nullable=False, index=True),
-    Column("key", Text, nullable=False),  # all that the result depends on
+    Column("key", Text, nullable=False),  # a digest of everything that the result depends on
     Column("result", LargeBinary, nullable=False),
 )
 
@@ -132,7 +132,7 @@ corrections = Table(
     Column("jpeg", LargeBinary),
 )
 
-# Of those that fit a file's name, the one with the highest id gives its fields.
+# Where several patterns fit a file's name, the one with the highest id gives its fields.
 name_patterns = Table(
     "name_patterns",
     metadata,
@@ -140,7 +140,7 @@ name_patterns = Table(
     Column("pattern", Text, nullable=False, unique=True),
 )
 
-# What `index` was given, and reads again when it is given nothing.
+# The folders that were given to `index`, which it reads again when it is given no path.
 folders = Table(
     "folders",
     metadata,

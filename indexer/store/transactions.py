@@ -22,7 +22,7 @@ from indexer.store.connection import (
 
 @contextmanager
 def reading(path: Path, *, upgrade: bool = True) -> Iterator[sqlite3.Connection]:
-    """One state of the archive, whatever is written meanwhile. An older format is upgraded first, if it can be."""
+    """A transaction that sees one state of the archive. An older format is upgraded first, if it can be."""
     if is_blank(path):
         raise InputError(f"there is no archive at {path}; make one with `capdex index`, or name another with --db")
     with explaining(path), connected_to_read(path) as connection:
@@ -35,8 +35,8 @@ def reading(path: Path, *, upgrade: bool = True) -> Iterator[sqlite3.Connection]
 
 @contextmanager
 def editing(path: Path) -> Iterator[sqlite3.Connection]:
-    """A transaction for what people add by hand. It needs no lock, so it fits between those of a run."""
-    with reading(path):  # refuses what is no archive, and upgrades one
+    """A transaction for fields and corrections. It takes no lock, so it also works while `index` runs."""
+    with reading(path):  # raises if the file is not an archive, and upgrades an old one
         if not may_write(Path(os.path.realpath(path))):
             raise InputError(f"cannot write to the archive {path}: it is read-only")
     with explaining(path), closing(connect(path)) as connection:
@@ -50,7 +50,7 @@ def editing(path: Path) -> Iterator[sqlite3.Connection]:
 
 
 def _upgraded(path: Path) -> bool:
-    """False for an archive that is read-only, on a full disk, or being written."""
+    """Upgrade the archive. Returns False if it is read-only, on a full disk, or being written."""
     from indexer.store.lock import is_locked, locked
 
     if may_write(Path(os.path.realpath(path))) and not is_locked(path):

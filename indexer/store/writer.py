@@ -43,7 +43,8 @@ class Writer:
 
                 upgrade(path)
             with explaining(path), closing(connect(path)) as connection:
-                # Readers and the writer then do not wait for each other. A restored backup comes without it.
+                # With a write-ahead log, readers and the writer do not wait for each other. A restored backup lacks
+                # this mode.
                 connection.execute("PRAGMA journal_mode = WAL")
             self._held = stack.pop_all()
 
@@ -57,10 +58,10 @@ class Writer:
         self.close()
 
     def store(self, video: VideoRow, found: Iterable[Caption], added: Additions | None = None) -> int:
-        """Replace a file's record and captions. Its id, which is returned, its fields and its corrections stay."""
+        """Replace a file's record and captions, and return its id. The id, the fields and the corrections stay."""
         with self._change() as connection:
             video_id = _put_video(connection, video)
-            if video.state != FileState.FAILED and not video.retry:  # the next try resumes
+            if video.state != FileState.FAILED and not video.retry:  # otherwise the next try resumes from them
                 connection.execute(delete(checkpoints).where(checkpoints.c.path == video.path))
             _replace_captions(connection, video_id, found, sources=list(Source))
             additions.add(_plain(connection), video.path, added)
@@ -75,7 +76,8 @@ class Writer:
     def update(self, records: dict[str, VideoRow]) -> None:
         """Replace the record at each path, and keep its captions.
 
-        A file that stood at a new path is forgotten, and leaves its fields and corrections to the one that comes.
+        If a record moves onto another file's path, that file is forgotten, and its fields and corrections pass to the
+        moved one.
         """
         with self._change() as connection:
             for old in records:  # out of the way first, since two files may have swapped names
@@ -142,20 +144,21 @@ def _plain(connection: Connection) -> sqlite3.Connection:
 
 
 def _create(path: Path) -> None:
-    """Built beside its place and then moved there, so that a crash cannot leave half an archive."""
+    """Make a new archive. It is built under another name and then moved, so a crash cannot leave half an archive."""
     file = Path(os.path.realpath(path))
     draft = Path(f"{file}-draft")
     engine = create_engine("sqlite://", poolclass=StaticPool)
     try:
         with engine.begin() as connection:
             connection.exec_driver_sql("PRAGMA page_size = 2048")  # small pictures leave a fifth of larger pages empty
-            connection.exec_driver_sql("PRAGMA auto_vacuum = FULL")  # what checkpoints took is given back
+            connection.exec_driver_sql("PRAGMA auto_vacuum = FULL")  # frees the space of deleted checkpoints
             connection.exec_driver_sql(f"PRAGMA application_id = {APPLICATION_ID}")
             connection.exec_driver_sql("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL PRIMARY KEY)")
             connection.exec_driver_sql("INSERT INTO alembic_version VALUES (?)", (str(FORMAT),))
             metadata.create_all(connection, checkfirst=False)
             connection.execute(insert(archive), {"revision": new_token()})
-        for orphan in ("-wal", "-shm", "-draft", "-draft-journal", "-draft-wal"):  # of an earlier file of this name
+        # Left by an earlier file of this name.
+        for orphan in ("-wal", "-shm", "-draft", "-draft-journal", "-draft-wal"):
             Path(f"{file}{orphan}").unlink(missing_ok=True)
         with explaining(path), closing(sqlite3.connect(draft)) as target, engine.connect() as connection:
             _plain(connection).backup(target)

@@ -1,6 +1,7 @@
-"""CEA-608 closed captions -> cues, by keeping the screen as a television does (47 CFR 79.101).
+"""Turns CEA-608 closed captions into cues, by simulating a television's screen (47 CFR 79.101).
 
-The tables of codes and letters are ttconv's. Its own screen, like FFmpeg's, has one channel and no text services.
+The tables of codes and letters are ttconv's. Its decoder is not used: like FFmpeg's, it has one channel and no text
+services.
 """
 
 from collections.abc import Iterable, Iterator
@@ -36,7 +37,7 @@ class Pair(NamedTuple):
 
 
 def pairs_of(frames: Iterable[tuple[float, bytes]]) -> Iterator[Pair]:
-    """The pairs among the triples of ATSC A/53. A byte whose parity is wrong is left out, and with it any code."""
+    """The CEA-608 pairs among the triples of ATSC A/53. A byte with wrong parity is dropped, and so is its code."""
     for time, triples in frames:
         for flags, first, second in zip(triples[::3], triples[1::3], triples[2::3], strict=False):
             if flags & 0b110 == 0b100:  # valid, and not CEA-708
@@ -70,7 +71,7 @@ def closed_caption_cues(pairs: Iterable[Pair], end: float) -> list[Cue]:
 
 @dataclass(slots=True)
 class _Row:
-    shown: float  # since when
+    shown: float  # when it appeared
     written: float  # when its last letter came
     cells: list[str] = field(default_factory=list)
     left: bool = False  # the cursor has moved away since, so a change to it makes a new caption
@@ -100,7 +101,8 @@ class _Screen:
         elif isinstance(code, SccMidRowCode):
             self.write(" ", time)
         elif isinstance(code, SccSpecialCharacter | SccExtendedCharacter):
-            if isinstance(code, SccExtendedCharacter):  # it replaces the plain letter that was sent for old sets
+            # It replaces the plain letter that was sent before it for old televisions.
+            if isinstance(code, SccExtendedCharacter):
                 self._column = max(self._column - 1, 0)
             self.write(code.get_unicode_value(), time)
 

@@ -31,7 +31,10 @@ def captions_of(cues: list[Cue], source: Source) -> list[Caption]:
 
 
 def from_programme_start(cues: list[Cue], hour: float) -> list[Cue]:
-    """Cues in timecode, which studios start at 01:00:00 or 10:00:00, in a player's time. An `hour` is in seconds."""
+    """Shift cues in timecode to a player's time. Studios start at 01:00:00 or 10:00:00.
+
+    `hour` is the length of an hour of this timecode, in seconds.
+    """
     offset = (min((cue.start for cue in cues), default=0) + _PRE_ROLL_SECONDS) // hour * hour
     return [cue._replace(start=cue.start - offset, end=cue.end - offset) for cue in cues] if offset else cues
 

@@ -8,8 +8,8 @@ _DRAWING = re.compile(r"\{(?=[^{}]*\\p[1-9])[^{}]*+\}.*?(?=\{[^{}]*\\p0|\Z)", re
 _OVERRIDE = re.compile(r"\{[^{}]*\}")
 _BORROWED_OVERRIDE = re.compile(r"\{(\\|[yYcCfFsS]:)[^{}]*\}")  # {\an8} and {y:i} are common in SRT files
 _BREAK = re.compile(r"(?i:</?br\s*/?>)|\\N")
-_RUBY = re.compile(r"<(rt|rp)(\.[^<>]*)?>.*?(</\1>|(?=</ruby>)|$)", re.I | re.M)  # the reading above a word
-# Only what has the form of a tag goes, so that `a<b and c>d` and `<laughs>` stay.
+_RUBY = re.compile(r"<(rt|rp)(\.[^<>]*)?>.*?(</\1>|(?=</ruby>)|$)", re.I | re.M)  # ruby: the pronunciation above a word
+# Only text that has the form of a tag is removed, so that `a<b and c>d` and `<laughs>` stay.
 _TAG = re.compile(
     r"""
     <\s*/\s*[a-z][\w.-]*\s*>

@@ -8,13 +8,13 @@ from indexer.ocr import Reader
 from indexer.pictures.pixels import Image
 from indexer.subtitles.cues import Cue
 
-_LEAST_LINE_HEIGHT = 0.45  # of the tallest band of ink; lower ones are the accents and dots of a neighbour
+_LEAST_LINE_HEIGHT = 0.45  # the share of the tallest band of ink that a line needs; lower bands are accents and dots
 _FARTHEST_MARK = 0.3  # line heights between a line and its accents
 _MARGIN = 1 / 6  # line heights, as readers expect
 
 
 class PictureCues:
-    """Collects pictures, and reads them a batch at a time. The reader is made when the first is due."""
+    """Collects subtitle pictures and reads them in batches. The reader is loaded only when there is a picture."""
 
     def __init__(self, reader_factory: Callable[[], Reader]) -> None:
         self.unreadable = 0  # lines in a script that the reader does not know

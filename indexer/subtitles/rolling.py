@@ -1,16 +1,16 @@
-"""Automatic and live captions, in which each cue repeats the last lines of the one before -> each line once."""
+"""Gives each line of rolling captions once. In automatic and live captions, a cue repeats the last one's lines."""
 
 from itertools import pairwise
 
 from indexer.subtitles.cues import TOUCHING_SECONDS, Cue
 
-_LEAST_SHARE = 1 / 3  # of a file's cues must carry on the one before; with fewer, the repeats are what was said
+_LEAST_SHARE = 1 / 3  # the share of cues that must repeat lines; with fewer, the repeats were really said
 _LEAST_REPEATS = 2
 _MOST_ROWS = 8  # that roll
 
 
 def unrolled(cues: list[Cue]) -> list[Cue]:
-    """Each line for all the time that it shows. Cues that do not roll are returned as they are."""
+    """A cue for each line, for all the time that it shows. Cues that do not roll are returned as they are."""
     repeats = sum(before.text != cue.text and _kept(before, cue) > 0 for before, cue in pairwise(cues))
     if repeats < max(len(cues) * _LEAST_SHARE, _LEAST_REPEATS):
         return cues
@@ -26,7 +26,7 @@ def unrolled(cues: list[Cue]) -> list[Cue]:
 
 
 def _kept(before: Cue, cue: Cue) -> int:
-    """How many of its first lines are the last of the cue before. The last of those may have gained words."""
+    """How many of a cue's first lines repeat the last lines of the cue before. The last may have gained words."""
     if not before.start <= cue.start <= before.end + TOUCHING_SECONDS:
         return 0
     old, new = before.text.splitlines(), cue.text.splitlines()

@@ -38,7 +38,7 @@ def srt_cues(lines: Iterable[str], *, webvtt: bool) -> Iterator[Cue]:
 
 
 def _is_timing(timing: re.Match[str]) -> bool:
-    """`10:30 -> 11:00` may be what a subtitle says, so any arrow but the right one needs fractions of a second."""
+    """Whether a line is a cue's timing. A subtitle may say `10:30 -> 11:00`, so odd arrows need fractions too."""
     return timing[5] == "-->" or bool(timing[4] and timing[9])
 
 

@@ -96,7 +96,10 @@ class _Document:
         clock.drop_mode = DropMode.dropNTSC if root.get("dropMode") == "dropNTSC" else DropMode.nonDrop
 
     def _timed(self, element: Element, parent: _Open, last_end: float) -> _Open:
-        """Times count from the parent's start, or in a sequence from the end of the element before."""
+        """An element with its times.
+
+        They count from its parent's start, or in a sequence from the last element's end.
+        """
         base = max(last_end, parent.start) if parent.element.get("timeContainer") == "seq" else parent.start
         if _TIMING.isdisjoint(element.attrib):
             return _Open(element, base, parent.end)

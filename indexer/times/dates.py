@@ -56,7 +56,7 @@ def parse_date(text: str, order: DateOrder | None = None) -> date:
 
 
 def order_shown_by(text: str) -> DateOrder | None:
-    """For a date such as 25/03/2024, which can be read in one way only."""
+    """The order that a date proves by itself, as 25/03/2024 does; otherwise None."""
     if "first" not in (parts := _parts(text)):
         return None
     first, second = int(parts["first"]), int(parts["second"])

@@ -18,7 +18,7 @@ _LONGER_THAN_A_DAY = re.compile(r"(?P<year>\d{4})(?:-?W(?P<week>\d\d?)|[-/](?P<m
 
 
 def span_of(when: str | date) -> tuple[datetime, datetime]:
-    """The first and the last moment of a year, month, week or day. A time of day is both."""
+    """The first and the last moment of a year, month, week or day. For a time of day, both are that time."""
     first, last = _ends(when.strip()) if isinstance(when, str) else (when, when)
     if isinstance(first, datetime):
         return first, first

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from timecode import Timecode
 
 _LABEL = re.compile(r"(\d{1,2})[:;](\d\d)[:;](\d\d)[:;](\d{1,3})")
-_DROP_FRAME_RATES = {30: "29.97", 60: "59.94"}  # by the frames that a second of timecode counts
+_DROP_FRAME_RATES = {30: "29.97", 60: "59.94"}  # keyed by the number of frames in a second of timecode
 _EARLY_FRAMES = 0.1  # containers round their timestamps, so a frame's time may be this much early
 
 
@@ -51,7 +51,7 @@ class Timebase:
         return self.count_of(self.start) if self.start else 0
 
     def timecode(self, seconds: float) -> str | None:
-        """That of the frame which shows at a player's time; None if the file has no timecode."""
+        """The timecode of the frame that shows at a player's time; None if the file has no timecode."""
         return self.label(self.count_at(seconds)) if self.start else None
 
     def count_at(self, seconds: float) -> int:
@@ -59,7 +59,7 @@ class Timebase:
         return self.start_count + math.floor((seconds - self.start_time) * float(self.rate) + _EARLY_FRAMES)
 
     def seconds(self, label: str, duration: float = 0.0) -> float:
-        """The player's time of a timecode. If the video runs past midnight, of the day that is nearer to it."""
+        """The player's time of a timecode. In a video that runs past midnight, the nearer day is taken."""
         frames, length, day = self.count_of(label) - self.start_count, duration * float(self.rate), self._frames_a_day
         if self.start_count + length > day and frames < min(length - day, 0) / 2:
             frames += day
@@ -67,12 +67,12 @@ class Timebase:
         return math.ceil(round((self.start_time + frames / self.rate) * 1000, 3)) / 1000
 
     def label(self, count: int, *, past_midnight: bool = False) -> str:
-        """With `past_midnight`, hours go on from 24."""
+        """The timecode of a frame number. With `past_midnight`, hours go on from 24 instead of wrapping."""
         hours, minutes, seconds, frames = self._counter.frames_to_tc(count + 1, past_midnight)
         return f"{hours:02}:{minutes:02}:{seconds:02}{';' if self.drop_frame else ':'}{frames:02}"
 
     def count_of(self, label: str) -> int:
-        """Whether frames are dropped is the video's choice, whichever sign was typed."""
+        """The frame number of a timecode. The video decides whether frames are dropped, whether : or ; was typed."""
         match = _LABEL.fullmatch(label.strip())
         if not match:
             raise InputError(f"{label!r} is not a timecode; write it like 01:00:10:05")

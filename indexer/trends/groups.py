@@ -20,18 +20,18 @@ from indexer.trends.tables import is_ranking
 def tally(
     holdings: Holdings, selection: Selection, hits: Mapping[str, Showings], by: Sequence[str], kinds: Collection[Kind]
 ) -> list[Stat]:
-    """For each group, a row for each query of `hits`. `kinds` are those that get a row, if `by` has `kind`."""
+    """A row for each group and each query in `hits`. When grouping by kind, only `kinds` get rows."""
     # In an archive without dates, `year` can only mean a catalogue's field of that name.
     periods = [name for name in by if name in PERIODS and (holdings.has_dates or not holdings.field_named(name))]
     stretches = Stretches(holdings, selection, by_day=bool(periods))
     own_rows = sorted(kinds or Kind) if "kind" in by else [None]
-    # By kind, query, figure and stretch.
+    # The axes are kind, query, figure and stretch.
     figures = np.array([[stretches.figures(_of_kind(some, kind)) for some in hits.values()] for kind in own_rows])
     with_hits = np.asarray(figures.any(axis=(0, 1, 2)))
     counted = np.flatnonzero(with_hits | (stretches.seconds_read > 0))
     worth_a_row = np.flatnonzero(with_hits) if is_ranking(by) else counted
 
-    # A member is a stretch with its kind. It is listed once for each folder that it is counted in.
+    # A member is one stretch, counted for one kind. It is listed again for each folder that it counts toward.
     members, columns = worth_a_row, {}
     if Grouping.FOLDER in by:
         members, columns["folder"] = _in_folders(holdings, stretches.places, counted, worth_a_row)
@@ -91,7 +91,7 @@ def _date(days_since_1970: float) -> date:
 
 
 def _in_folders(holdings: Holdings, places: Numbers, counted: Numbers, worth_a_row: Numbers) -> tuple[Numbers, Column]:
-    """Stretches, and a folder for each. A folder that gets a row counts all under it, as a filter by it does."""
+    """Pairs of a stretch and a folder that it counts toward. A folder's row includes its subfolders."""
     folders = [dirname(holdings.videos[place].path) for place in places.tolist()]
     with_rows = {folders[n] for n in worth_a_row.tolist()}
     counted_in = cache(lambda folder: with_rows.intersection(_upwards(folder)))

@@ -1,4 +1,4 @@
-"""The videos of one state of an archive, as columns. A video's place is its number in the order of paths."""
+"""The videos of one state of an archive, as arrays. A video's *place* is its index, in the order of paths."""
 # ruff: noqa: PTH119 (Path is too slow for every video)
 
 import json
@@ -36,7 +36,7 @@ class Column:
 
 
 class Holdings:
-    """Each column is made on first use, so a search without filters pays for none."""
+    """The videos' fields, dates and lengths. Each is computed on first use, so a plain search pays for none."""
 
     def __init__(self, videos: Sequence[Listing]) -> None:
         self.videos = videos
@@ -52,7 +52,7 @@ class Holdings:
 
     @cached_property
     def unread(self) -> dict[int, Numbers]:
-        """By place, a row of start and end for each stretch that could not be read."""
+        """For each video's place, an array with the start and end of each stretch that could not be read."""
         return {n: np.array(json.loads(video.unread)) for n, video in enumerate(self.videos) if video.unread != "[]"}
 
     @property
@@ -61,7 +61,7 @@ class Holdings:
 
     @cached_property
     def clocks(self) -> Numbers:
-        """`clock_of` the moment at which each video aired; NaN if that is unknown."""
+        """When each video aired, in seconds by its own clock (see `clock_of`); NaN if that is unknown."""
         if self.videos and not self.has_dates:
             raise InputError("no video has a date yet: give them the field `aired` with `capdex catalogue`")
         return np.array([clock_of(aired) if aired else np.nan for aired in self._aired])
@@ -73,11 +73,11 @@ class Holdings:
 
     @cached_property
     def instants(self) -> Numbers:
-        """Unix times of airing, by which videos are put in order: UTC without a zone, and infinite without a date."""
+        """When each video aired, in Unix time, for sorting. No zone counts as UTC, and no date as infinity."""
         return np.where(np.isnan(self.clocks), np.inf, self.clocks - np.nan_to_num(self.zones))
 
     def field_named(self, typed: str) -> str | None:
-        """Case does not matter, nor whether words are joined by a space, a hyphen or an underscore."""
+        """The field that a typed name means. Case is ignored, and a space, hyphen and underscore are alike."""
         typed = typed.removeprefix(FIELD_PREFIX)
         alike = (name for name in self.names if _simplified(name) == _simplified(typed))
         return typed if typed in self.names else next(alike, None)
@@ -110,7 +110,7 @@ class Holdings:
 
     @cached_property
     def names(self) -> list[str]:
-        """Of the fields, `file` last."""
+        """The names of the fields, with `file` last."""
         return [*sorted(set().union(*self._fields) - {FILE}), FILE]
 
     @cached_property

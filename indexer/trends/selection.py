@@ -43,7 +43,10 @@ def select(connection: Connection, holdings: Holdings, filters: Filters) -> Sele
 
 
 def _with_any(column: Column, typed: Collection[str]) -> Numbers:
-    """Commas part values and a star stands for any text, unless a video has the value as typed, as M*A*S*H."""
+    """Which videos have any of the typed values. A comma separates values, and a star matches any text.
+
+    A value that some video has exactly as typed, such as M*A*S*H, means only itself.
+    """
     known = set(column.comparable)
     wanted = {comparable(value.strip()) for value in typed}
     wanted |= {part.strip() for value in wanted - known for part in value.split(",") if part.strip()}
@@ -56,7 +59,7 @@ def _with_any(column: Column, typed: Collection[str]) -> Numbers:
 
 
 def _time_limits(connection: Connection, holdings: Holdings, filters: Filters, chosen: Numbers) -> Numbers:
-    """A row of starts and a row of ends. A timecode is another time in each video, and in some it is none."""
+    """Each video's start and end limits, as two rows. A timecode is a different time in each video, if it has it."""
     if not filters.has_timecode:
         return np.repeat(np.array(filters.times(), float)[:, None], len(chosen), axis=1)
     spans = filters.times_in(queries.videos(connection, holdings.ids[chosen].tolist()))
@@ -64,5 +67,5 @@ def _time_limits(connection: Connection, holdings: Holdings, filters: Filters, c
 
 
 def _seconds_to(moment: datetime, holdings: Holdings) -> Numbers:
-    """From each video's start; NaN if it has no date. Zones count only where both times have one."""
+    """Seconds from each video's start to a moment; NaN without a date. Zones count only if both times have one."""
     return clock_of(moment) - holdings.clocks + np.nan_to_num(holdings.zones - zone_of(moment))

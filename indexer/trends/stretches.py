@@ -12,7 +12,7 @@ _LONGEST_MS = 2**35  # a year: no video is longer
 
 
 class Showings(NamedTuple):
-    """Hits, those of one video together and in order of start."""
+    """Hits as arrays. Those of one video are together, in order of start."""
 
     places: Numbers
     starts: Numbers
@@ -40,7 +40,7 @@ class Stretches:
         self.places = videos[owners]
         self.days = first_days[owners] + steps  # since 1970; NaN for a video without a date
         midnights = self.days * _DAY - clocks[owners]
-        # A video's first and last stretch are open, so that every hit is in one of its stretches.
+        # A video's first stretch has no start and its last has no end, so that every hit falls in some stretch.
         self._from = np.where(steps == 0, -np.inf, midnights)
         self._to = np.where(steps == counts[owners] - 1, np.inf, midnights + _DAY)
         self._selection = selection
@@ -52,14 +52,14 @@ class Stretches:
         self.seconds_read = read.clip(0).round(3)
 
     def figures(self, showings: Showings) -> Numbers:
-        """Rows of appearances and milliseconds of exact hits, then of what near hits add, for each stretch."""
+        """Four rows with a column for each stretch: the count and milliseconds of exact hits, then of near ones."""
         every = self._count_and_milliseconds(showings)
         exact = self._count_and_milliseconds(showings.only(~showings.near)) if showings.near.any() else every
         return np.vstack([exact, every - exact])
 
     def _count_and_milliseconds(self, showings: Showings) -> Numbers:
         """A hit is counted where it starts. Time in which several show counts once."""
-        # The videos are laid on one timeline in the order of the hits. Those without a hit lie before it.
+        # Lay the videos end to end on one timeline, in the order of the hits. Videos without a hit lie at 0.
         places = showings.places
         in_order = places[np.flatnonzero(np.diff(places, prepend=-1))]
         origins = np.zeros(len(self._selection.chosen), np.int64)
@@ -70,7 +70,7 @@ class Stretches:
 
         limits = self._selection.starts[places], self._selection.ends[places]
         starts, ends = (on_timeline(seconds.clip(*limits), places) for seconds in (showings.starts, showings.ends))
-        reached = np.maximum.accumulate(np.r_[-_LONGEST_MS, ends])  # by the first so many hits
+        reached = np.maximum.accumulate(np.r_[-_LONGEST_MS, ends])  # the latest end among the first n hits
         covered = np.r_[0, np.cumsum((ends - np.maximum(starts, reached[:-1])).clip(0))]
 
         def before(seconds: Numbers) -> Numbers:

@@ -1,11 +1,11 @@
-"""What is known of a video file before it is read. Standard library only."""
+"""What a media file says of itself before it is read, and the segments that it is read in."""
 
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True, slots=True)
 class Jump:
-    """From the byte `position` of a part on, `shift` seconds added to its timestamps keep time running."""
+    """A jump in a part's timestamps. From the byte `position` on, adding `shift` seconds makes them continuous."""
 
     position: int
     shift: float
@@ -16,10 +16,10 @@ class Part:
     """A stretch of a broadcast stream that has one video stream, and is opened as a file of its own."""
 
     first_byte: int
-    last_byte: int  # the first that is outside
+    last_byte: int  # the first byte after the part
     start: float
     end: float
-    origin: float  # its timestamp, in seconds, of the player's time 0
+    origin: float  # the part's timestamp, in seconds, that is time 0 in a player
     jumps: tuple[Jump, ...] = ()  # their positions count from `first_byte`
 
 
@@ -50,7 +50,7 @@ class VideoInfo:
 
 @dataclass(frozen=True, slots=True)
 class Segment:
-    """The frames from `start` up to `end`. The last takes all that remain: its `end` is only what the file promises."""
+    """The frames from `start` up to `end`. The last segment takes all remaining frames, even past its `end`."""
 
     index: int
     start: float

@@ -62,7 +62,7 @@ def _probe_video(path: Path, settings: Settings) -> VideoInfo:
 
 
 def _carries_captions(media: Media) -> bool:
-    """Look at the first packets, and at some all through the video, whose captions may start with a programme."""
+    """Whether the video has closed captions. They may start late, so this samples packets all through it."""
     if media.video.codec_context.codec.canonical_name not in CARRYING_CODECS:
         return False
     step = ((media.part.end if media.part else media.duration) or 0) / _CAPTION_LOOKS
@@ -74,7 +74,7 @@ def _carries_captions(media: Media) -> bool:
 
 
 def _refused_size(media: Media) -> tuple[int, int]:
-    """Image decoders keep no size that is over the limit, and only log it."""
+    """The size of a picture that the decoder refused as too large. The decoder gives it only in its log."""
     with counting_errors(av.logging.ERROR), av.logging.Capture() as log:
         next(Decoder(media).pictures(end=0.0), None)
     size = re.search(r"Picture size (\d+)x(\d+)", "".join(message for *_, message in log))

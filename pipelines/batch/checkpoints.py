@@ -13,7 +13,7 @@ def encode(result: SegmentResult) -> bytes:
 
 
 def decode(stored: bytes) -> SegmentResult | None:
-    """None when it is damaged, or not of this shape."""
+    """None if the checkpoint is damaged, or was written for other records."""
     try:
         return _adapter().validate_json(zlib.decompress(stored))[0]
     except (ValueError, TypeError, zlib.error):

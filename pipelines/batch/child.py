@@ -40,14 +40,14 @@ class _Reporter:
 
 
 def main() -> None:
-    if sys.platform == "linux":  # works even when a library hangs with the interpreter's lock
+    if sys.platform == "linux":  # die with the parent, even if a library hangs while holding the interpreter's lock
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
     incoming, reporter = os.fdopen(os.dup(0), "rb"), _Reporter(os.fdopen(os.dup(1), "wb"))
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)  # whatever a library prints must not land among the messages
 
-    gc.disable()  # what imports make lives on, so collecting it only costs time
-    importlib.import_module("pipelines.extract")  # now, while the parent is busy with its own start
+    gc.disable()  # imported objects live on, so collecting during imports only costs time
+    importlib.import_module("pipelines.extract")  # load it now, while the parent is still starting
     gc.freeze()
     gc.enable()
 
@@ -63,7 +63,7 @@ def main() -> None:
 
 
 def _listen(incoming: BinaryIO, tasks: queue.SimpleQueue[bytes]) -> None:
-    """The pipe closes when the parent ends, however it ends."""
+    """Queue the incoming tasks. The pipe closes when the parent ends, however it ends, and this process then dies."""
     try:
         while True:
             tasks.put(pickle.load(incoming))

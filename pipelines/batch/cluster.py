@@ -1,4 +1,4 @@
-"""Runs tasks on Dask workers. Each of their threads drives a `Worker`, so a bad file cannot take one down."""
+"""Runs tasks on Dask workers. Each Dask thread drives a `Worker` process, so a bad file cannot crash Dask."""
 
 import logging
 import pickle
@@ -17,7 +17,7 @@ from pipelines.batch.worker import OnProgress, Task, Worker
 
 _CONNECT_SECONDS = 10
 _RECOUNT_SECONDS = 2  # workers come and go
-_IDLE_SECONDS = 30  # after which a Dask worker gives back the memory of the models
+_IDLE_SECONDS = 30  # after this long, a Dask worker ends an idle `Worker` to free its memory
 
 _idle: dict[Worker, tuple[Settings, threading.Timer]] = {}  # on a Dask worker
 _idle_lock = threading.Lock()
@@ -41,7 +41,8 @@ class ClusterPool:
         if time.monotonic() > self._counted + _RECOUNT_SECONDS:
             try:
                 self._threads, self._counted = sum(self._client.nthreads().values()), time.monotonic()
-            except (OSError, AttributeError, RuntimeError) as error:  # a client that has lost it has none to ask
+            # A client without a scheduler can raise any of these.
+            except (OSError, AttributeError, RuntimeError) as error:
                 raise _lost(self._settings) from error
         return min(self._threads, self._settings.jobs or self._threads)
 
@@ -50,7 +51,7 @@ class ClusterPool:
         return min(self.workers * 3 // 2 + 1, self._settings.jobs or 1 << 20)
 
     def submit(self, task: Task[Any], on_progress: OnProgress) -> "_Future":
-        # As bytes both ways, so that Dask neither walks through the records nor trips over a file's name.
+        # Tasks and results travel as bytes, so that Dask does not inspect the records or fail on odd file names.
         job = pickle.dumps((task, self._settings))
         try:
             future = self._client.submit(run_watched, job, self._version, key=f"capdex-{uuid.uuid4().hex}")

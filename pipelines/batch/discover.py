@@ -25,7 +25,7 @@ class DiskFile:
     stamp: Stamp
     sidecars: tuple[str, ...]
     doubtful: bool  # its name does not say that it is media
-    named: bool = False  # by the user, and not found in a folder
+    named: bool = False  # the user named it; it was not found in a folder
 
 
 @dataclass(slots=True)
@@ -112,7 +112,7 @@ class _Walk:
                 self._add(_joined(folder, name), sidecars, doubtful=False, named=True)
 
     def drop_second_names(self) -> None:
-        """A file that is also reached by another name is indexed once, under the name that it has already."""
+        """Keep one name of a file that links also lead to: the name that the archive has already, if it has one."""
         files, taken = self.found.files, set()
         for link in sorted(self._links, key=lambda link: (link not in self._known, link)):
             target = os.path.realpath(link)
@@ -123,7 +123,7 @@ class _Walk:
             taken.add(target)
 
     def drop_second_hard_links(self) -> None:
-        """Of a file's names, one that the archive knows stays, or else the first that has sidecars."""
+        """Keep one name of a hard-linked file: the one that the archive knows, or else the first that has sidecars."""
         new = [file for file in self.found.files.values() if file.path not in self._known]
         new.sort(key=lambda file: (not file.named, not file.sidecars, file.path))
         inodes = {file.path: inode for file in new if (inode := _shared_inode(file.path))}
@@ -172,7 +172,11 @@ class _Walk:
             self.found.files[path] = DiskFile(path, stamp, tuple(sorted(sidecars)), doubtful, named)
 
     def _sidecars(self, folder: str, media: set[str], listing: list[str], unlisted: list[str]) -> dict[str, list[str]]:
-        """A folder that cannot be listed stands in for known sidecars, or they would count as removed."""
+        """Each video's sidecars.
+
+        If a subtitle folder cannot be listed, it is given as a sidecar that then fails to be read. Otherwise the
+        sidecars in it would count as removed, and their captions would go.
+        """
         matches = match_sidecars(media, _subtitle_files(folder, listing, unlisted) if media else [])
         sidecars = {name: [_joined(folder, sidecar) for sidecar in matches.get(name, ())] for name in media}
         for name in media if unlisted else ():
@@ -190,7 +194,7 @@ class _Walk:
 
 
 def _subtitle_files(folder: str, listing: list[str], unlisted: list[str]) -> list[str]:
-    """As paths from the folder: those in it, in its Subs folder, and in the folders within that."""
+    """The subtitle files in a folder, in its Subs folder and in the folders within that, as relative paths."""
     paths = list(listing)
     for subs in (name for name in listing if name.lower() in names.SUBTITLE_FOLDERS):
         for inner in _names_in(_joined(folder, subs), unlisted):
@@ -215,12 +219,12 @@ def _joined(folder: str, name: str) -> str:
 
 
 def _is_litter(name: str) -> bool:
-    """What macOS leaves on other file systems."""
+    """Whether it is one of the files that macOS leaves on other file systems."""
     return name.startswith("._") or name == ".DS_Store"
 
 
 def _shared_inode(path: str) -> tuple[int, int] | None:
-    """None for a file with one name, and on a file system that does not number its files."""
+    """The device and inode of a file with several hard links. None otherwise, or if the file system has no inodes."""
     try:
         status = Path(path).stat()
     except OSError:

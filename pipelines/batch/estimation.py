@@ -31,9 +31,9 @@ from pipelines.batch.worker import Task
 _FILES_OPENED = 300
 _FILES_FOR_EXTRAS = 8
 _FEWEST_SEGMENTS = 10  # with fewer, a small spread may be chance
-_WANTED_ERROR = 0.1  # a standard error, so that a miss by a quarter is rare
+_WANTED_ERROR = 0.1  # the standard error to reach, as a share; an estimate is then rarely off by a quarter
 _PATIENCE_SECONDS = 180.0
-_FILE_WEIGHT_BYTES = 200_000  # so that tiny files are drawn too
+_FILE_WEIGHT_BYTES = 200_000  # added to each file's weight, so that tiny files are sampled too
 _ROW_BYTES = 600  # a file's own row in the archive
 
 
@@ -47,7 +47,7 @@ class _Cost(NamedTuple):
 class _Part(NamedTuple):
     task: Task[Trial]
     weight: float  # what it is expected to cost, in any unit
-    length: float  # what its captions are expected to grow with
+    length: float  # seconds of video, which the size of its captions is expected to grow with
 
 
 def estimate(
@@ -123,7 +123,10 @@ class _Estimator:
         )
 
     def _cost(self, parts: list[_Part], most: int) -> tuple[_Cost, float]:
-        """Of all parts, and the length of those that were tried. It tries more until the result is sure enough."""
+        """The estimated cost of all parts, and the seconds of video that were tried.
+
+        It tries more parts until the estimate is sure enough.
+        """
         sample, lengths = Sample([part.weight for part in parts]), [part.length for part in parts]
         tried: dict[int, _Cost] = {}
         cost, deadline = _Cost(0, 0, 0), time.monotonic() + _PATIENCE_SECONDS
@@ -143,7 +146,7 @@ class _Estimator:
         return cost, sum(lengths[number] for number in tried)
 
     def _bytes_of(self, captions: list[Caption]) -> int:
-        """By how much they make an archive grow."""
+        """The bytes by which these captions make an archive grow."""
         if not captions:
             return 0
         with Writer(self._scratch) as writer:

@@ -11,7 +11,7 @@ from indexer.store.rows import FolderRow
 from indexer.writing import comparable
 from pipelines.batch.methods import KEPT, combined
 
-# Unlike those in KEPT, these are set anew, or back to their defaults, by each run that names the folder.
+# Each run that names a folder sets these anew, or back to their defaults. Those in KEPT stay until they are changed.
 _OF_A_RUN = ("sampling", "segment_seconds", "max_megapixels", "max_lines_per_frame")
 WORKER_LIMITS = ("max_stall_seconds", "max_worker_megabytes")
 _NO_FOLDER = FolderRow({}, ())
@@ -41,17 +41,17 @@ class Folders:
         self.changed = {path: folder for path, folder in self._all.items() if folder != remembered.get(path)}
 
     def settings_for(self, path: str) -> dict[str, Any]:
-        """Those of the nearest folder around the path."""
+        """The settings of the nearest remembered folder that contains the path."""
         settings = next((self._all[parent].settings for parent in self._upwards(path) if parent in self._all), {})
         return _kept(settings) if self._named else settings
 
     def follow_link(self, link: str, target: str) -> None:
-        """What lies behind a link belongs to the folder that has the link."""
+        """Give a link's target the settings of the folder that has the link."""
         if not any(parent in self._all for parent in self._upwards(target)):
             self._links[target] = link
 
     def leave_out(self, path: str, *, named: bool = False) -> bool:
-        """Of a path that the user named, only the excludes of the same command are asked."""
+        """Whether a path is excluded. One that the user `named` is tested only against this command's own globs."""
         globs = self._given_globs if named else self._globs_in(os.path.dirname(path))  # noqa: PTH120 (for each file)
         return bool(globs) and any(_ends_with(comparable(path).split(os.sep), glob) for glob in globs)  # noqa: PTH206
 

@@ -1,4 +1,4 @@
-"""The stretches of a video that were not read, and the words for why."""
+"""The stretches of a video that were not read, and the reasons."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -16,7 +16,7 @@ class Gaps:
         self._by_cause: dict[str, list[TimeRange]] = defaultdict(list)
 
     def add(self, spans: Iterable[TimeRange], causes: Iterable[str]) -> None:
-        """Without a cause, the file is damaged there."""
+        """Note unread stretches. With no cause given, the cause is damage to the file."""
         for span in spans:
             self._by_cause["; ".join(dict.fromkeys(causes)) or _DAMAGE].append(span)
 

@@ -28,7 +28,10 @@ def stamp_of(path: str) -> Stamp | None:
 
 
 def fingerprint_of(path: str, size: int | None = None) -> str:
-    """A hash of a few parts, quick for a file of any size. With `size`, the one it had when it was that long."""
+    """A hash of a few parts of a file, which is quick at any size.
+
+    With `size`, it is the hash that the file had when it was that long.
+    """
     with Path(path).open("rb", buffering=0) as file:
         size = file.seek(0, os.SEEK_END) if size is None else size
         parts = hashlib.sha256(str(size).encode())
@@ -68,7 +71,10 @@ class Content:
         return self._hash(fingerprint_of)
 
     def matches(self, record: VideoRow) -> bool:
-        """An edit in place can keep the size and miss every sample, so a file with another date is read whole."""
+        """Whether this is the file that a record describes.
+
+        An edit can keep the size and miss the fingerprint's samples, so a file with another date is hashed whole.
+        """
         if record.size != self._stamp.size:
             return False
         same_date = record.modified_ns == self._stamp.modified_ns

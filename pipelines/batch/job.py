@@ -1,4 +1,4 @@
-"""One file's way from its plan to the archive, as steps that workers can take in any order."""
+"""Takes one file from its plan to the archive, as steps that workers can do in any order."""
 
 import hashlib
 import time
@@ -34,7 +34,7 @@ def _cost(info: VideoInfo, size: int) -> float:
 
 
 def segment_cost(info: VideoInfo, size: int, segment: Segment) -> float:
-    """A guess, in pixels to decode."""
+    """A guess of the work that a segment takes, in pixels to decode."""
     return _cost(info, size) * ((segment.end - segment.start) / info.duration if info.duration else 1)
 
 
@@ -50,7 +50,7 @@ class Step:
 
 
 class Job:
-    """A step that fails costs only its own part: a segment, the subtitle tracks or the sidecars."""
+    """The work on one file. A failed step loses only its own part: a segment, the subtitle tracks or the sidecars."""
 
     def __init__(self, assignment: Assignment, ledger: Ledger) -> None:
         self.file = assignment.file
@@ -67,7 +67,7 @@ class Job:
         self._steps_under_way = 0
 
     def begin(self) -> list[Step]:
-        """Note the file as it is now, before anything reads it: a later change is then noticed."""
+        """The first steps. The file's size and date are noted first, so that a change during reading is noticed."""
         if (stamp := stamp_of(self.file.path)) is None:
             self._vanish()
         else:
@@ -138,7 +138,7 @@ class Job:
                 )
 
     def _key(self, segment: Segment) -> str:
-        """All that a segment's result depends on."""
+        """A checkpoint's key: a digest of everything that the segment's result depends on."""
         record = replace(self._record, sidecars="", settings=None)
         return hashlib.sha256(ascii((record, segment)).encode()).hexdigest()[:32]
 
@@ -229,14 +229,14 @@ class Job:
         self._end(result_of(replace(self._record, state=state), len(self._sidecars.captions)))
 
     def _with_earlier(self, subtitles: tasks.Subtitles, *sources: Source) -> Iterable[Caption]:
-        """Until subtitles can be read whole, what was read of them before stays."""
+        """The new subtitles. If they could not be read whole, the earlier ones are kept with them."""
         if subtitles.whole:
             return subtitles.captions
         earlier = not_repeated(sources, self._ledger.captions(self.file.path), subtitles.captions)
         return chain(subtitles.captions, earlier)
 
     def _fail(self, reason: str) -> None:
-        """A failure never takes captions away."""
+        """Record that the file failed. Captions from an earlier reading are kept."""
         path, earlier = self.file.path, self._assignment.earlier
         if stamp_of(path) is None:
             self._vanish()

@@ -1,4 +1,4 @@
-"""What stays of an earlier reading, so that a run never makes the archive know less."""
+"""Decides what is kept of an earlier reading, so that a run never loses captions."""
 
 import re
 from collections import defaultdict
@@ -13,13 +13,17 @@ _NEARLY_ALL = 0.95  # a new encoding of a video reads a few words differently
 
 
 def as_earlier_reading(record: VideoRow) -> VideoRow:
-    """The record of a file whose place another has taken. Its path is not on disk, so nothing plays the wrong file."""
+    """The record of a file that another has replaced. It gets a path that is not on disk, so no wrong file plays."""
     name = f"{record.path} (earlier {(record.digest or record.fingerprint)[:8]})"
     return replace(record, path=name, former_path=record.path)
 
 
 def holds_nearly_all(new: Iterable[Caption], old: Iterable[Caption]) -> bool:
-    """Compares pairs of neighbouring words: any two programmes share most single words. A repeated logo counts once."""
+    """Whether the new captions have nearly all the text of the old ones.
+
+    It compares pairs of neighbouring words, since any two programmes share most single words. Each pair counts once, so
+    a repeated logo cannot decide.
+    """
     import numpy as np
 
     wanted = np.unique(np.fromiter(_word_pairs(old), np.int64))
@@ -50,7 +54,7 @@ def _meets(caption: Caption, spans: Iterable[TimeRange]) -> bool:
 
 
 def _word_pairs(captions: Iterable[Caption]) -> Iterator[int]:
-    """As hashes, to save memory. Writing that could not be read is known by its time."""
+    """The pairs of neighbouring words, as hashes to save memory. Unreadable writing is represented by its time."""
     for caption in captions:
         words = re.findall(r"\w+", caption.text.casefold()) or [caption.text or str(round(caption.start))]
         yield from map(hash, pairwise(words) if len(words) > 1 else words)

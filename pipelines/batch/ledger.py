@@ -1,4 +1,4 @@
-"""A run's hold on its archive. What is slow to load waits until the workers are busy."""
+"""A run's access to its archive. Slow libraries are loaded only after the workers have started."""
 
 import importlib
 from collections import defaultdict
@@ -21,7 +21,10 @@ if TYPE_CHECKING:
 
 
 class Ledger:
-    """The caller holds the archive's lock. `known` follows moves and removals, but not what this run reads."""
+    """What the archive held when the run began, and the means to change it. The caller holds the archive's lock.
+
+    `known` is updated for moves and removals, but not for the files that this run reads.
+    """
 
     def __init__(self, archive: Path) -> None:
         self._archive = archive
@@ -48,7 +51,7 @@ class Ledger:
             _ = self.writer
 
     def warm_up(self) -> None:
-        """Load now what the end of the run would wait for."""
+        """Load the writer and the search code now, while the workers are busy, instead of at the end of the run."""
         _ = self.writer
         importlib.import_module("indexer.search.searcher")
 
@@ -67,7 +70,7 @@ class Ledger:
             return checkpoints_of(connection, path)
 
     def move(self, records: dict[str, VideoRow]) -> None:
-        """Give the files at these paths their new names and dates, and set aside those whose place they take."""
+        """Give the files at these paths their new names and dates. A reading whose path is taken is set aside."""
         overwritten: dict[str, VideoRow] = {}
         for old, record in records.items():
             if record.path not in records:
@@ -75,9 +78,9 @@ class Ledger:
         self._update(records | overwritten)
 
     def store_new(self, record: VideoRow, *parts: Iterable[Caption], grown: bool = False) -> None:
-        """Store a file that is not the one read before at its path. Each part of its captions is gone through often.
+        """Store a file whose content is new at its path. Each of `parts` is iterated several times.
 
-        A file that has only `grown` holds all that the earlier one did, so that reading is not set aside.
+        The reading that was at the path is set aside, unless the file has only `grown`.
         """
         added = self._additions(record.path)
         if not grown:
@@ -100,7 +103,7 @@ class Ledger:
         del self.known[path]
 
     def _unless_held(self, path: str, successor: Iterable[Caption]) -> dict[str, VideoRow]:
-        """The update that sets the reading at a path aside; none if its successor holds nearly all of its text."""
+        """The update that sets aside the reading at a path. Empty if the new captions hold nearly all of its text."""
         if path not in self.known or holds_nearly_all(successor, self.captions(path)):
             return {}
         self.replaced.append(path)

@@ -38,7 +38,7 @@ def merge(
 ) -> Merged:
     """Copy the videos of other archives into `db`. `folders` maps their folders to where those are on this machine."""
     target, sources = Path(db), [Path(name) for name in path_list(archives)]
-    for source in sources:  # every refusal comes before any change
+    for source in sources:  # check all sources before changing anything
         with reading(source, upgrade=False):
             if target.exists() and source.samefile(target):
                 raise InputError(f"cannot merge {source} into itself; name the other archives, and this one with --db")
@@ -92,7 +92,7 @@ def _in_place_of(other: VideoRow, record: VideoRow) -> VideoRow:
 
 
 def _same_video(theirs: VideoRow, candidates: list[VideoRow]) -> VideoRow | None:
-    """A record of the same content, unless both files are here: those are two copies, as `index` has them."""
+    """Our record of the same content at another path. None if both files are here, since they are then two copies."""
     for number, mine in enumerate(candidates):
         if not (stamp_of(mine.path) and stamp_of(theirs.path)):
             return candidates.pop(number)

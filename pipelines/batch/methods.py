@@ -1,4 +1,4 @@
-"""Which settings a file is read with: those that are given, and for the rest those that it was read with before."""
+"""Chooses the settings that a file is read with: those given now, and otherwise those it was read with before."""
 
 import hashlib
 import json
@@ -18,7 +18,7 @@ KEPT = ("detector", "detector_model", "ocr", "lang")
 
 class Method(NamedTuple):
     settings: Settings
-    kept: str  # what the archive keeps of them
+    kept: str  # the settings that the archive keeps for the file, as JSON
     recipe: str
     problem: str | None = None  # why a file cannot be read in this way here
 
@@ -29,11 +29,11 @@ class Methods:
     def __init__(self, given: Settings) -> None:
         self.any_given = bool(_chosen(given))
         self._given = given
-        _method(given)  # refuses what cannot work
+        _method(given)  # raises if the settings cannot work
         self._continued = cache(self._continue)
 
     def of(self, record: VideoRow | None, folder: Mapping[str, Any] | None = None) -> Method:
-        """`folder` has the settings of the file's folder. Of those that a file keeps, its own count for more."""
+        """The method for a file. `folder` has its folder's settings, which the file's own kept settings override."""
         return self._continued(record and (record.settings, record.recipe), tuple((folder or {}).items()))
 
     def _continue(self, own: tuple[str | None, str] | None, folder: tuple[tuple[str, Any], ...]) -> Method:
@@ -55,21 +55,21 @@ class Methods:
 
 
 def combined(earlier: Mapping[str, Any], given: Settings) -> dict[str, Any]:
-    """The earlier settings, with the given ones that are kept in their place."""
+    """The earlier kept settings, overridden by those given now."""
     earlier = dict(earlier)
     if given.detector:
-        earlier.pop("detector_model", None)  # a detector that is named alone has the parameters that ship
+        earlier.pop("detector_model", None)  # naming a detector alone selects its shipped parameters
     if earlier.get("ocr") == "ppocr" and given.lang:
-        del earlier["ocr"]  # the default, which must not stand in the way of another language
+        del earlier["ocr"]  # so that the engine is chosen anew for the given language
     if given.ocr == "ppocr":
-        earlier.pop("lang", None)  # it needs none, and may not know this one
+        earlier.pop("lang", None)  # it needs no language, and may not know the earlier one
     return earlier | _chosen(given)
 
 
 def recipe_of(settings: Settings) -> str:
-    """What decides how a file is read, but for sampling. Settings with the same recipe give the same captions."""
+    """The settings, apart from sampling, that decide what is read. The same recipe gives the same captions."""
     recipe = {"detector": settings.detector or DEFAULT_DETECTOR, "ocr": choose_engine(settings.ocr, settings.lang)}
-    if settings.lang or recipe["ocr"] == "tesseract":  # which reads English unless told otherwise
+    if settings.lang or recipe["ocr"] == "tesseract":  # Tesseract reads English unless told otherwise
         recipe["lang"] = "+".join(language_codes(settings.lang))
     if model := settings.detector_model:
         try:

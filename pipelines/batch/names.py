@@ -1,11 +1,11 @@
-"""What the name of a file or folder says that it is. All are in lower case."""
+"""Classifies files and folders by their names. All the names here are in lower case."""
 
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-# A file with one of these endings is meant to be media, so it fails with a reason if it is not.
+# A file with one of these extensions is expected to be media, so it is reported as failed if it is not.
 VIDEO = _words(
     """3g2 3gp asf avi divx dv f4v flv gxf h264 h265 hevc ivf m1v m2t m2ts m2v m4v mjpeg mkv mov mp4 mpeg mpg mts
     mxf nut ogm ogv qt rm rmvb ts vob webm wmv wtv y4m"""

@@ -21,7 +21,7 @@ _OTHER_LANGUAGES = frozenset("brazilian cantonese chs cht farsi greek iw mandari
 
 
 def match_sidecars(media: Collection[str], sidecars: Collection[str]) -> dict[str, list[str]]:
-    """Each video's sidecars. `media` are all of one folder; `sidecars` are paths from there, as `Subs/film.en.srt`."""
+    """Each video's sidecars. `media` are the names in one folder, and `sidecars` are paths relative to it."""
     owners = _owners_by_stem(media) if sidecars else {}
     videos = {video for names in owners.values() for video in names if suffix_of(video) not in SOUND}
     matches: dict[str, list[str]] = defaultdict(list)
@@ -43,15 +43,16 @@ def _owners_by_stem(media: Iterable[str]) -> dict[str, list[str]]:
             whole = comparable(name)
             for stem in {whole, whole.rpartition(".")[0] or whole}:
                 owners[stem].append(name)
-    # Beside film.mp4, film.mp3 is its sound track, and would give each hit a second time.
+    # A film.mp3 beside film.mp4 is its sound track. Giving it the sidecars too would list each hit twice.
     return {stem: [name for name in names if suffix_of(name) not in SOUND] or names for stem, names in owners.items()}
 
 
 def _named_in(stem: str, owners: dict[str, list[str]]) -> list[str]:
-    """The videos with the longest name that the stem begins with, if all the rest only describes the subtitles."""
+    """The videos that a sidecar's stem names: the longest name that it begins with, if the rest is only labels."""
     for end in [len(stem), *reversed([match.start() for match in _SEPARATOR.finditer(stem)])]:
         if found := owners.get(stem[:end]):
-            # Any word may follow a dot. Other signs are usual within names, so film_trailer.srt is another film's.
+            # Any word may follow a dot. Other separators are common in names, so film_trailer.srt belongs to another
+            # film.
             attached, *labels = stem[end:].split(".")
             fits = all(_LABEL.fullmatch(label) and not _ANOTHER_PART.search(label) for label in labels)
             fits &= len(labels) <= _MOST_LABELS and (not attached or _names_a_language(attached))
@@ -66,7 +67,10 @@ def _names_a_language(text: str) -> bool:
 
 @cache
 def _languages() -> frozenset[str]:
-    """The codes and names of the languages that have a two-letter code. Nearly any word is some other's code."""
+    """The codes and names of the languages that have a two-letter code.
+
+    Rarer languages are left out, since nearly any three letters are the code of one.
+    """
     import iso639
 
     common = (language for language in iso639.iter_langs() if language.pt1)

@@ -1,4 +1,4 @@
-"""What a run is asked to do, and what that comes to for the files as they are now."""
+"""What a run is asked to do, and the work that this means for the files as they are now."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -19,7 +19,7 @@ from pipelines.batch.survey import survey
 
 
 class Request:
-    """Whatever is wrong with the paths or settings is raised here, before the archive is touched."""
+    """A run's checked arguments. Bad paths or settings raise here, before the archive is touched."""
 
     def __init__(
         self,
@@ -39,7 +39,7 @@ class Request:
 
 
 class RunPlan:
-    """Making one changes nothing."""
+    """The files that a run will read. Making a plan changes nothing."""
 
     def __init__(self, request: Request, ledger: Ledger, *, force: bool, outdated: bool) -> None:
         self.folders = Folders(ledger.folders, request.named, request.settings, request.exclude)
@@ -61,7 +61,10 @@ def _has_folders(archive: Path) -> bool:
 
 
 def _roots(paths: list[PathName], archive: Path) -> set[str]:
-    """A path that is not there is an error, unless the archive has files under it: then its disk is unplugged."""
+    """The canonical paths.
+
+    An absent one is an error, unless the archive has files under it, as on an unplugged disk.
+    """
     roots = {canonical(path): os.fspath(path) for path in paths}
     if absent := [root for root in roots if stamp_of(root) is None]:
         known: Iterable[str] = ()

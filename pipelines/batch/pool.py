@@ -48,7 +48,10 @@ def open_pool(settings: Settings, workers_wanted: int) -> Pool:
 
 
 def completed(pool: Pool, tasks: Iterable[tuple[Key, Task[Result]]]) -> Iterator[tuple[Key, Result | None]]:
-    """Each task's result as it comes, or None if its file is at fault. A task is taken only when a worker is free."""
+    """Each task's result as it comes, or None if its file could not be read.
+
+    A task is taken from `tasks` only when a worker is free.
+    """
     waiting, flying = iter(tasks), 0
     landed: queue.SimpleQueue[tuple[Key, Future]] = queue.SimpleQueue()
 
@@ -75,7 +78,7 @@ class LocalPool:
     def __init__(self, settings: Settings, workers_wanted: int) -> None:
         """`workers_wanted` processes start now; the others when there is a task for them."""
         self.workers = jobs = settings.jobs or usable_cores()
-        self.capacity = jobs + max(jobs // 4, 1)  # a few wait their turn, to bridge the parent's writes
+        self.capacity = jobs + max(jobs // 4, 1)  # a few extra tasks keep workers busy while the parent writes
         self._all = [Worker(settings) for _ in range(jobs)]
         self._idle: queue.LifoQueue[Worker] = queue.LifoQueue()  # the last one used has its models loaded
         for worker in reversed(self._all):
@@ -103,7 +106,7 @@ class LocalPool:
 
 
 def usable_cores() -> int:
-    """Those that this process may use, which in a container or a batch job are fewer than the machine has."""
+    """The number of cores that this process may use. In a container or a batch job, it is below the machine's."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     with suppress(OSError, ValueError):
         quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())

@@ -7,8 +7,8 @@ from indexer.store.rows import VideoRow
 from pipelines.batch.identity import Stamp, fingerprint_of, stamp_of
 
 REASON = "it is still being written; the next run reads it again"
-_PAUSE_SECONDS = 3.0  # a recorder writes in bursts, and a file can fail between two of them
-_RECENT_SECONDS = 900.0  # a file that has grown since the last run, but not for this long, is finished
+_PAUSE_SECONDS = 3.0  # a recorder writes in bursts, with pauses up to this long
+_RECENT_SECONDS = 900.0  # a file that has grown since the last run counts as finished after this long unchanged
 
 
 def has_grown(path: str, stamp: Stamp, earlier: VideoRow | None) -> bool:
@@ -20,7 +20,7 @@ def has_grown(path: str, stamp: Stamp, earlier: VideoRow | None) -> bool:
 
 
 def is_being_written(path: str, stamp: Stamp, earlier: VideoRow | None) -> bool:
-    """For a file that could not be read whole. If it was written just now, this waits for the next write."""
+    """Whether a file that could not be read whole is still being written. This may wait a moment for a write."""
     age = time.time() - stamp.modified_ns / 1e9
     if abs(age) < _RECENT_SECONDS and has_grown(path, stamp, earlier):
         return True

@@ -9,6 +9,6 @@ from indexer.errors import CapdexError
 def refresh_search(archive: Path) -> None:
     from indexer.archive import Archive
 
-    # The change is stored, whatever happens to the cache. A search will try again, and say what is wrong.
+    # The change is already stored, so a cache error must not fail it. The next search will report the error.
     with suppress(CapdexError, OSError), Archive(archive) as searchable:
         searchable.refresh()

@@ -22,13 +22,14 @@ def remove(
 ) -> list[str]:
     """Forget videos, or all those in folders, and return their paths. A remembered folder is forgotten too.
 
-    With `missing`, only the files that have been deleted from a folder that is still in use; of the whole archive when
-    no path is given. A folder that is gone or empty may be on an unplugged disk, so its files stay.
+    With `missing`, it forgets only files that were deleted from a folder that still has other files, and no path means
+    the whole archive. A folder that is gone or empty may be on an unplugged disk, so its files stay.
     """
     archive, names = Path(db), path_list(paths, required=False)
     if not names and not missing:
         raise InputError("name the videos or folders to remove, or use --missing")
-    with Archive(archive) as searchable, Writer(archive) as writer:  # in this order, no archive is made
+    # Archive first: it refuses an absent file, which Writer would create.
+    with Archive(archive) as searchable, Writer(archive) as writer:
         with reading(archive) as connection:
             files = set(queries.paths(connection).values()) | unfinished_paths(connection)
             known = files | folder_rows(connection).keys()
@@ -58,7 +59,7 @@ def _is_absent(path: str) -> bool:
 
 
 def _holds_something(folder: Path) -> bool:
-    """An unplugged disk leaves no folder, or its mount point. Hidden files are often left in that, or mark it."""
+    """Whether a folder has a visible entry. An unplugged disk leaves no folder, or a mount point with hidden files."""
     with suppress(OSError), os.scandir(folder) as entries:
         return any(not entry.name.startswith(".") for entry in entries)
     return False
@@ -72,7 +73,10 @@ def _at(name: PathName, known: Collection[str]) -> set[str]:
 
 
 def _refuse(name: PathName, archive: Archive) -> NoReturn:
-    """Other commands take the end of a path for a video. Here a wrong guess would lose captions."""
+    """Raise for a name that is not a path in the archive.
+
+    Other commands accept the end of a path, but here a wrong guess would lose captions.
+    """
     try:
         hint = f"to remove {archive.video(name).path}, give that path"
     except InputError:

@@ -35,7 +35,7 @@ class Progress:
 
 @dataclass(frozen=True, slots=True)
 class Summary:
-    read: tuple[FileResult, ...]  # in this run, whether well or not
+    read: tuple[FileResult, ...]  # the files that this run read or tried to read
     unchanged: tuple[FileResult, ...]  # including those that moved
     moved: int
     missing: tuple[str, ...]  # in the archive and under the given paths, but not there now
@@ -65,4 +65,4 @@ class Estimate:
     disk_bytes: int = 0  # in the archive
     workers: int = 0
     sampled_seconds: float = 0  # of video, read to find this out
-    margin: float = 0  # two standard errors of the time or the disk, whichever is less sure, as a share
+    margin: float = 0  # two standard errors of the time or of the disk, whichever is larger, as a share

@@ -58,7 +58,7 @@ def index(
         pool = None
         if work.assignments or without_timebase:
             pool = stack.enter_context(closing(open_pool(plan.pool_settings, workers_wanted)))
-        if plan.folders.changed:  # now, while the workers start
+        if plan.folders.changed:  # do this now, while the workers start
             ledger.writer.remember(plan.folders.changed)
         if pool:
             schedule.run(pool, on_progress)
@@ -87,7 +87,7 @@ def index(
 
 
 def _add_timebases(files: list[DiskFile], settings: Settings, pool: Pool, ledger: Ledger) -> None:
-    """For files that were read before the archive kept timecode. Only their headers are read."""
+    """Read the timecode of files that were indexed before the archive kept it. Only their headers are read."""
     results = completed(pool, ((file.path, partial(tasks.timebase, file, settings)) for file in files))
     while batch := list(islice(results, _TIMEBASES_A_WRITE)):
         ledger.writer.set_timebases({path: timebase for path, timebase in batch if timebase is not None})

@@ -7,12 +7,12 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, count
 
-_GOLDEN_RATIO = (math.sqrt(5) - 1) / 2  # its multiples, without their whole part, spread evenly however many there are
-_MOST_DRAWS_A_PART = 20  # after so many, only parts of next to no weight are left
+_GOLDEN_RATIO = (math.sqrt(5) - 1) / 2  # the fractional parts of its multiples spread evenly, however many are taken
+_MOST_DRAWS_A_PART = 20  # after this many draws, only parts of almost no weight are left
 
 
 class Sample:
-    """Parts are drawn in proportion to their weights, and evenly over their order, so put similar ones together."""
+    """Draws parts in proportion to their weights, evenly over their order. So put similar parts next to each other."""
 
     def __init__(self, weights: Sequence[float]) -> None:
         self._weights = weights

@@ -13,10 +13,10 @@ from pipelines.batch.pool import Future, Pool
 from pipelines.batch.report import FileResult, Progress
 from pipelines.batch.survey import Assignment
 
-_TURNS_AHEAD = 8  # steps to have planned for each worker: enough to choose well at the end, few enough for memory
+_TURNS_AHEAD = 8  # steps to plan ahead for each worker: enough to choose well at the end, and few enough to save memory
 _REPORT_SECONDS = 0.25
-_WARM_UP_SECONDS = 1.0  # by then the archive is made, even if no worker has answered
-_FILE_BYTES = 200_000  # what any file costs to begin and end, as if it were this much larger
+_WARM_UP_SECONDS = 1.0  # the archive is created by this time, even if no worker has answered
+_FILE_BYTES = 200_000  # added to each file's size, for the fixed cost of opening and storing it
 
 
 class Schedule:
@@ -34,7 +34,7 @@ class Schedule:
         self._files = len(assignments)
         self._weight = sum(map(_weight, assignments))
         self._weight_ended = 0
-        self._weight_read = 0.0  # by this run; resumed segments say nothing of its speed
+        self._weight_read = 0.0  # only by this run, since resumed segments say nothing of its speed
         self._began = time.monotonic()
         self._on_progress: Callable[[Progress], None] | None = None
 
@@ -68,7 +68,8 @@ class Schedule:
             return None
         if self._assignments or len(self._long) > horizon:
             return self._long.popleft()  # in order, so that files are finished one by one
-        step = max(self._long, key=lambda step: step.cost or 0)  # near the end the costliest, so that all end together
+        # Near the end, take the costliest first so that all workers end together.
+        step = max(self._long, key=lambda step: step.cost or 0)
         self._long.remove(step)
         return step
 

@@ -26,7 +26,8 @@ class Assignment:
 class Survey:
     assignments: list[Assignment] = field(default_factory=list)
     unchanged: list[VideoRow] = field(default_factory=list)
-    updates: dict[str, VideoRow] = field(default_factory=dict)  # by the old path: files with a new name or date
+    # The new records of files whose name or date has changed, by their old paths.
+    updates: dict[str, VideoRow] = field(default_factory=dict)
 
 
 def survey(
@@ -38,7 +39,10 @@ def survey(
     *,
     outdated: bool = False,
 ) -> Survey:
-    """`forced` holds the paths to read even if nothing has changed; `outdated` adds those of an older method."""
+    """Sort the files into those to read and those to leave.
+
+    `forced` has the paths to read even if they are unchanged. `outdated` adds those that an older method read.
+    """
     result = Survey()
     earlier = _earlier_records(files, known)
     for path, file in files.items():
@@ -70,7 +74,7 @@ def _needs_reading(record: VideoRow, method: Method, settings_given: bool, force
 
 
 def _earlier_records(files: dict[str, DiskFile], known: dict[str, VideoRow]) -> dict[str, VideoRow]:
-    """For each file whose content the archive has, its record: at the same path, or at one that it has left."""
+    """The record of each file whose content the archive knows, at the same path or at one that the file has left."""
     earlier, strangers = {}, {}
     for path, file in files.items():
         content = Content(path, file.stamp)

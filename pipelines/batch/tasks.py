@@ -1,4 +1,4 @@
-"""What workers do. Each task imports its libraries itself, because the parent only names tasks and never runs one."""
+"""What workers do. Each task imports its own libraries, so the parent can name tasks without loading those."""
 
 import os
 import platform
@@ -17,8 +17,8 @@ from pipelines.batch.identity import digest_of
 from pipelines.batch.packing import PackedCaptions
 from pipelines.batch.worker import OnProgress
 
-_QUICK_BYTES = 32 << 20  # hashed in a few hundredths of a second
-_SHORTEST_HALF_SECONDS = 20.0  # text on screen at a seam is read twice
+_QUICK_BYTES = 32 << 20  # a file up to this size is hashed while planning, in a few hundredths of a second
+_SHORTEST_HALF_SECONDS = 20.0  # shorter halves do not pay, since the text at a seam is read twice
 _check_engine_once = cache(check_engine)
 
 
@@ -36,7 +36,11 @@ class Plan(NamedTuple):
 
 
 def plan(file: DiskFile, settings: Settings, on_progress: OnProgress) -> Plan | None:
-    """None for a file that is skipped: a doubtful one that is not media, or sound without a sidecar in a folder."""
+    """Open a file and plan its segments. None means skip it.
+
+    That is for a file of unknown extension that is not media, and for audio without a sidecar that was found in a
+    folder.
+    """
     from indexer.video.decoding.segments import plan_segments
     from indexer.video.demux.opening import SoundOnlyError
     from indexer.video.probe import probe
@@ -49,14 +53,14 @@ def plan(file: DiskFile, settings: Settings, on_progress: OnProgress) -> Plan | 
             return None
         raise
     quick_digest = digest_of(file.path, on_progress) if file.stamp.size <= _QUICK_BYTES else ""
-    # A short video is halved, so that no core waits long for the last one. This depends on the file alone, never
-    # on the cores or the other files, so that its captions do not either.
+    # A short video is halved, so that no core waits long for the last one. The cuts depend only on the file, so its
+    # captions are the same with any number of cores.
     seconds = min(settings.segment_seconds, max((info.duration or 0) / 2, _SHORTEST_HALF_SECONDS))
     return Plan(info, plan_segments(path, info, seconds), quick_digest, timebase(file, settings, on_progress))
 
 
 def timebase(file: DiskFile, settings: Settings, on_progress: OnProgress) -> str:
-    """As the archive stores it."""
+    """The file's timebase, in the form that the archive stores."""
     from indexer.video.decoding.timecodes import read_timebase
 
     path = _reach(file, settings)
@@ -95,7 +99,8 @@ def read_sidecars(file: DiskFile, on_progress: OnProgress) -> Subtitles:
             captions.extend(read_sidecar(path), on_progress)
         except MediaError as error:
             problems.append(f"sidecar {path.name}: {error}")
-    return Subtitles(captions, problems, whole=bool(captions) and not problems)  # a failed copy leaves an empty file
+    # No captions at all may mean a failed copy.
+    return Subtitles(captions, problems, whole=bool(captions) and not problems)
 
 
 def join_segments(results: Sequence[SegmentResult], on_progress: OnProgress) -> list[Caption]:
@@ -105,7 +110,7 @@ def join_segments(results: Sequence[SegmentResult], on_progress: OnProgress) -> 
 
 
 def _reach(file: DiskFile, settings: Settings) -> Path:
-    """The file's path, once it is clear that this machine can do the work."""
+    """The file's path. On a cluster, this first checks that this machine has the engine and sees the same file."""
     path = Path(file.path)
     if settings.scheduler:
         _check_engine_once(settings.ocr, settings.lang)
@@ -116,6 +121,6 @@ def _reach(file: DiskFile, settings: Settings) -> Path:
                 f"the worker on {platform.node()} cannot see this file ({error.strerror}); "
                 "every machine needs it at the same path"
             ) from error
-        if size < file.stamp.size:  # larger is a recording that goes on
+        if size < file.stamp.size:  # a larger file is a recording that has grown
             raise MediaError(f"the worker on {platform.node()} sees another file at this path")
     return path

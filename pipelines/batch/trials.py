@@ -13,7 +13,7 @@ from pipelines.batch import tasks
 from pipelines.batch.discover import DiskFile
 from pipelines.batch.worker import OnProgress, Task
 
-_LONGEST_PASS_SECONDS = 3.0  # a pass over a whole file is stopped then, and its cost scaled up
+_LONGEST_PASS_SECONDS = 3.0  # a pass over a whole file is stopped after this long, and its cost is scaled up
 
 
 class Trial(NamedTuple):
@@ -41,7 +41,7 @@ def load_models(settings: Settings, on_progress: OnProgress) -> None:
 
 
 def segment(file: DiskFile, info: VideoInfo, part: Segment, settings: Settings, on_progress: OnProgress) -> Trial:
-    """Its result is the captions."""
+    """Read one segment. The trial's result is its captions."""
     load_models(settings, on_progress)
 
     def read(report: OnProgress) -> object:
@@ -62,7 +62,10 @@ def extras(file: DiskFile, plan: tasks.Plan, settings: Settings, on_progress: On
 
 
 def _pass(task: Callable[[OnProgress], Any], whole: float | None, on_progress: OnProgress) -> Trial:
-    """`whole` is what the task would report at its end. The result is None if it was stopped."""
+    """Time a pass over a whole file, stopping it early if it is long. The result is then None.
+
+    `whole` is the progress that the task would report at its end.
+    """
     deadline, scale = time.monotonic() + _LONGEST_PASS_SECONDS, 1.0
 
     def watch(reached: float) -> None:

@@ -26,7 +26,7 @@ _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def build_app(only: str | None = None) -> typer.Typer:
-    """The application; with the one command `only`, if there is such a command, since that starts faster."""
+    """The application. If `only` names a command, just that one is loaded, which starts faster."""
     app = typer.Typer(
         no_args_is_help=True,
         add_completion=False,
@@ -44,7 +44,7 @@ def build_app(only: str | None = None) -> typer.Typer:
 
 
 def _explained(run: Callable[..., None]) -> Callable[..., None]:
-    """A damaged value may do no harm until it is printed."""
+    """Report a damaged archive as such, even if the bad value causes an error only when it is printed."""
 
     @functools.wraps(run)
     def command(**options: Any) -> None:
@@ -55,7 +55,8 @@ def _explained(run: Callable[..., None]) -> Callable[..., None]:
 
 
 def main() -> None:
-    # A search is mostly imports. Neither NumPy's thread pool nor collecting what imports make is worth its time.
+    # A search spends most of its time on imports. NumPy's thread pool and frequent garbage collection would add to
+    # that.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     for stream in (sys.stdout, sys.stderr):
@@ -80,7 +81,8 @@ def main() -> None:
             note(f"capdex: {error}")
         sys.exit(0 if isinstance(error, BrokenPipeError) else CapdexError.exit_code)
     except SystemExit as ending:
-        if isinstance(ending.__context__, BrokenPipeError):  # Typer makes it 1, which here means "no hit"
+        # Typer exits with 1 for a closed pipe, but 1 means "no hit".
+        if isinstance(ending.__context__, BrokenPipeError):
             sys.exit(0)
         raise
 
@@ -91,7 +93,7 @@ def _arguments() -> list[str]:
 
 
 def _give_up_on_output() -> None:
-    """So that the interpreter does not try again, and complain, as it exits."""
+    """Send standard output nowhere, so that the interpreter does not retry a failed write as it exits."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
 
 

@@ -14,7 +14,7 @@ SOME_FILES_FAILED = 4  # an exit code
 
 
 def _checked(file: Path | None) -> Path | None:
-    """A mistake in the settings is an error for every command, also for one that uses none of them."""
+    """Check the settings file. A mistake in it is an error even for a command that uses no setting."""
     if file is not None:
         from indexer.settings import load_settings
 
@@ -23,7 +23,7 @@ def _checked(file: Path | None) -> Path | None:
 
 
 def expanded(paths: Iterable[str | Path]) -> list[str]:
-    """Windows shells leave `*.mp4` and `~` to the program. A name that exists, or matches nothing, stays as typed."""
+    """Expand `*.mp4` and `~` on Windows, whose shells do not. A name that exists or matches nothing stays as typed."""
     names = [str(path) for path in paths]
     if sys.platform != "win32":
         return names

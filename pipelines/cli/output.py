@@ -29,7 +29,7 @@ def print_json(objects: Iterable[Any]) -> None:
 
 
 def print_table(rows: Iterable[Sequence[object]], right: Collection[int] = ()) -> None:
-    """Aligned columns, those numbered in `right` to the right. The last is not padded: put long text there."""
+    """Print aligned columns, those numbered in `right` aligned to the right. Put long text in the last column."""
     cells = [[plain(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for row in cells:

@@ -32,7 +32,7 @@ _MAC_VLC_FOLDER = "/Applications/VLC.app/Contents/MacOS"
 
 
 def play(path: str, time: float, player: Player | None = None) -> None:
-    """Waits for a player to be closed. The path is absolute, so no player takes it for an option or an address."""
+    """Open a player and wait until it closes. The path must be absolute, or it could be taken for an option."""
     search_path = os.pathsep.join([*os.get_exec_path(), _MAC_VLC_FOLDER])
     for candidate in [player] if player else Player:
         if candidate == Player.BROWSER and _has_browser():
@@ -57,7 +57,7 @@ def _has_browser() -> bool:
 
 
 def _play_in_browser(video: Path, time: float) -> None:
-    """Converts a piece, since browsers play few formats. It takes the place of the one before."""
+    """Convert a piece of the video and open it, since browsers play few formats. It replaces the previous piece."""
     from indexer.video.convert.clips import save_piece
 
     folder = user_cache_path("capdex") / "play"

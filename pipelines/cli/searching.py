@@ -19,7 +19,7 @@ from pipelines.cli.output import counted, note, plain
 
 NO_HIT = 1  # an exit code
 NO_FILTERS = Filters()
-_NOTICEABLE_CAPTIONS = 30_000  # take about a second to index
+_NOTICEABLE_CAPTIONS = 30_000  # this many take about a second to index
 
 Choice = TypeVar("Choice", Kind, Source)
 
@@ -117,7 +117,7 @@ def no_hit(message: str = "No hit.") -> typer.Exit:
 
 
 def nothing_found(archive: Archive, query: str, filters: Filters, together_with: str | None, exact: bool) -> typer.Exit:
-    """Says what would give a hit."""
+    """Say that there is no hit, and what would give one. Returns the exit to raise."""
     if (filters.where or filters.since or filters.until) and not archive.paths(filters):
         return no_hit("No hit: no video has those fields and dates.")
     if filters != NO_FILTERS or together_with is not None or exact:
@@ -131,7 +131,7 @@ def nothing_found(archive: Archive, query: str, filters: Filters, together_with:
 def numbered_hit(
     db: Path, query: str, number: int, filters: Filters, together_with: str | None, exact: bool, **options: Any
 ) -> StoredCaption:
-    """The caption of the hit that `search` gives this number. It is named on standard error."""
+    """The caption of the hit that `search` lists under this number. The hit is also described on standard error."""
     archive = searched_archive(db)
     results = archive.search(
         query, filters, together_with=together_with, exact=exact, limit=1, offset=number - 1, **options
@@ -149,7 +149,7 @@ def numbered_hit(
 
 
 def video_file(db: Path, name: str) -> Path:
-    """A file that need not be indexed, or else a video of the archive."""
+    """The path of a file on disk, indexed or not, or else of the archive's video with this name."""
     return Path(name).absolute() if Path(name).is_file() else Path(Archive(db).video(name).path)
 
 
@@ -190,7 +190,7 @@ def one_line(text: str, spans: Sequence[Span] = (), marks: tuple[str, str] = (""
 
 
 def _choices(known: type[Choice], typed: list[str] | None) -> frozenset[Choice]:
-    """From a repeated option, or names with commas between them."""
+    """The chosen values, from a repeated option or from names with commas between them."""
     names = {name.strip().lower().replace("-", "_").replace(" ", "_") for name in ",".join(typed or ()).split(",")}
     if unknown := names - set(known) - {"all", ""}:
         raise InputError(f"unknown {known.__name__.lower()} {min(unknown)!r}; choose from {', '.join(known)}")

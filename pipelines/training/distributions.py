@@ -23,7 +23,7 @@ FAMILIES: dict[Family, Any] = {
 }
 MAX_SAMPLES = 4000  # of a class; plenty for three parameters
 MIN_SAMPLES = 10
-COMMON_ZERO = 0.005  # share of exact zeros from which they get a probability of their own
+COMMON_ZERO = 0.005  # from this share of exact zeros on, zero gets a probability of its own
 SHRINKAGE = 0.15  # toward independence; MIH and MXH are equal in most components, which no copula can express
 BETA_ROOM = 1.1  # Beta's support ends this far above the largest value seen
 DIGITS = 5
@@ -32,13 +32,14 @@ DIGITS = 5
 def fit_classes(features: Array, labels: Array, seed: int, correlated: bool, whole: Collection[int] = ()) -> TwoClasses:
     """`whole` names the columns that hold whole numbers."""
     random = np.random.default_rng(seed)
-    with_zero = (features == 0).mean(axis=0) > COMMON_ZERO  # for both classes: a density and a mass do not compare
+    # Decided for both classes together: a density cannot be compared with a probability.
+    with_zero = (features == 0).mean(axis=0) > COMMON_ZERO
     densities = []
     for label in TEXT, NOT_TEXT:
         rows = random.permutation(features[labels == label])[:MAX_SAMPLES]
         if len(rows) < MIN_SAMPLES:
             raise InputError("too few examples of text and of other things: train on more pictures")
-        # Spread over their unit, or the likeliest density would be a spike on the commonest number.
+        # Spread whole numbers evenly over their unit, or the best fit would be a spike on the commonest one.
         rows[:, list(whole)] += random.uniform(-0.5, 0.5, (len(rows), len(whole)))
         density = ClassDensity(features=tuple(map(fit_distribution, rows.T, with_zero)))
         densities.append(_with_correlation(density, rows) if correlated else density)

@@ -20,7 +20,7 @@ from pipelines.training.labels import NOT_TEXT, TEXT, UNSURE, label_components, 
 from pipelines.training.validation import Examples, Progress, Truth, best_threshold, pictures, stack, unseen_scores
 
 PUBLISHED_VIEWS = (View(clusters=3, texture_weight=0.4),)
-# Chosen one by one, each for the words that it added to those before it over the time that it cost.
+# These views were chosen one at a time, each for finding the most new words for the time that it costs.
 IMPROVED_VIEWS = (
     View(clusters=2, texture_weight=0.4),
     View(clusters=4, texture_weight=0.1),
@@ -28,9 +28,9 @@ IMPROVED_VIEWS = (
     View(scale=0.5, clusters=3, texture_weight=0.25),
     View(clusters=3, texture_weight=1),
 )
-SIZE_LOSS = 0.02  # of the letters, to each lower limit of size
-HEADROOM = 4  # the upper limit, over the area that nearly no letter reaches: large letters are rare but matter
-COMPONENT_LOSS = 0.02  # of the letters, when their lines are classified afterwards
+SIZE_LOSS = 0.02  # the share of letters that each lower size limit may drop
+HEADROOM = 4  # the upper size limit is this many times a large letter's area; huge letters are rare but matter
+COMPONENT_LOSS = 0.02  # the share of letters that may be dropped as components, if lines are classified afterwards
 THRESHOLDS = np.arange(0, 22) / SCORE_UNIT
 
 
@@ -70,7 +70,7 @@ def train(samples: Sequence[Sample], correlated: bool, improved: bool, seed: int
 
 
 def accuracy(scores: Array, labels: Array) -> tuple[float, float]:
-    """The shares of text and of other components that go to their own class."""
+    """The shares of text components and of other components that are classified correctly."""
     return float(np.mean(scores[labels == TEXT] > 0)), float(np.mean(scores[labels == NOT_TEXT] <= 0))
 
 

@@ -7,7 +7,7 @@ from indexer.detect.boxes import Array, areas, heights, overlap, shared_area, sh
 TEXT, NOT_TEXT, UNSURE = 1, 0, -1
 
 HELD = 0.75  # of a word's area inside a candidate
-CUT = 0.3  # from this share of a word up to HELD, the candidate cuts it
+CUT = 0.3  # a candidate that has between this share of a word and HELD cuts the word
 GOOD_FIT = 0.62  # intersection over union of a candidate and the words that it holds
 MOSTLY_TEXT = 0.5  # of a candidate's area inside words
 FULL_HEIGHT = 0.6, 1.6  # a piece of a line, in heights of its words

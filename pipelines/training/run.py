@@ -31,7 +31,7 @@ def train(
     """Every figure in the tables is from five-fold cross-validation."""
     if name not in SUFFIXES:
         raise InputError(f"cannot train {name!r}: choose {' or '.join(SUFFIXES)}")
-    shipped_model(name, variant)  # what ships is what can be trained
+    shipped_model(name, variant)  # raises for an unknown variant
     if all_kernels and name != "tehsin":
         raise InputError("only tehsin has kernels to compare")
     if out.suffix.lower() != SUFFIXES[name] or out.is_dir() or not out.parent.is_dir():
@@ -47,7 +47,7 @@ def train(
         trained = ghoshal.train(samples, variant != "published", variant == "improved", seed, progress)
         data = trained.model.model_copy(update={"trained_on": credit}).to_bytes()
         tables = _ghoshal_tables(trained)
-    unfinished = out.with_name(f"{out.name}.part")  # an older model of that name outlives a full disk
+    unfinished = out.with_name(f"{out.name}.part")  # so that a full disk cannot destroy an older model of this name
     unfinished.write_bytes(data)
     unfinished.replace(out)
     return tables

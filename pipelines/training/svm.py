@@ -24,7 +24,7 @@ ERRORS_A_ROUND = 1500  # bounds the number of support vectors, and so the time t
 
 
 class Classifier:
-    """Fitted to a sample, then again with the false positives and false negatives among all the rest."""
+    """An SVM that is fitted to a sample, then again with its mistakes on the remaining examples added."""
 
     def __init__(self, features: Array, labels: Array, seed: int, kernel: str = "RBF") -> None:
         if not ((labels == TEXT).any() and (labels == NOT_TEXT).any()):

@@ -18,7 +18,7 @@ from pipelines.training.labels import TEXT, held_words, label_components, label_
 from pipelines.training.svm import KERNELS, Classifier
 from pipelines.training.validation import Examples, Progress, best_threshold, pictures, stack, unseen_scores
 
-# Chosen one by one, each for the words that it added to those before it over the time that it cost.
+# These views were chosen one at a time, each for finding the most new words for the time that it costs.
 IMPROVED_VIEWS = (
     View(scale=0.5, clusters=3),
     View(window=0, clusters=3),
@@ -26,8 +26,8 @@ IMPROVED_VIEWS = (
     View(clusters=2),
     View(scale=1.5, clusters=3),
 )
-FILTER_LOSS = 0.01  # of the letters, to each threshold of the component filter
-SCREEN_LOSS = 0.025  # of the candidates that are text
+FILTER_LOSS = 0.01  # the share of letters that each threshold of the component filter may drop
+SCREEN_LOSS = 0.025  # the share of true text candidates that the first SVM may drop
 THRESHOLDS = np.arange(-10, 11) / 10
 
 
@@ -106,6 +106,7 @@ def _screen(
     passed = []
     for (picture, _), own, score in zip(pictures(progress(samples, "Describing them")), examples, scores, strict=True):
         chosen = np.flatnonzero(score > least)
-        features = Candidates(picture, recipe).all_features(chosen, own.features)  # again: too large to keep
+        # Computed again, since they are too large to keep.
+        features = Candidates(picture, recipe).all_features(chosen, own.features)
         passed.append(Examples(own.truth, own.boxes[chosen], features, own.labels[chosen]))
     return recipe.model_copy(update={"min_screen_score": least}), passed, [score[score > least] for score in scores]

@@ -63,7 +63,8 @@ class Access:
         return cls(token, frozenset(name.lower().rstrip(".") for name in names), edit)
 
     def knows(self, host: str) -> bool:
-        # A foreign site can point its own name at this machine, but it cannot pose as an address.
+        # A hostile site can point its own host name at this machine, but the Host header then has that name, never an
+        # address.
         return _is_loopback(host) or host in self.names or bool(self.names and _address(host))
 
     def admits(self, token: str) -> bool:
@@ -120,7 +121,10 @@ class Guard:
 
 
 def _is_sent_by_other_site(request: Request) -> bool:
-    """Programs send neither header. Over plain HTTP to another machine, browsers send only Origin."""
+    """Whether a browser sent this from another site's page.
+
+    Programs send neither header. Over plain HTTP to another machine, browsers send only Origin.
+    """
     if site := request.headers.get("sec-fetch-site"):
         return site != "same-origin"
     origin = request.headers.get("origin")

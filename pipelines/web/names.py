@@ -18,7 +18,7 @@ class Names:
     def __init__(self, paths: Collection[str]) -> None:
         self._videos = set(paths)
         self._video_names = _by_last_name(paths)
-        self._endings: dict[str, str] = {}  # found as they are asked for: the archive may soon change again
+        self._endings: dict[str, str] = {}  # computed on demand, since the archive may soon change again
 
     def of(self, path: str) -> str:
         """The shortest ending of a video's or folder's path that no other has."""
@@ -28,7 +28,7 @@ class Names:
         return self._endings.get(path, path)
 
     def places(self, typed: str, limit: int) -> list[tuple[str, bool]]:
-        """Paths whose last name has `typed` in it, each with whether it is a folder's. Whole names come first."""
+        """The paths whose last part contains `typed`, each with whether it is a folder. Exact names come first."""
         wanted = comparable(os.path.normpath(typed.strip().strip('"')))  # Windows copies a path with quotes
         found = (
             (not form.endswith(os.sep + wanted.lstrip(os.sep)), not is_folder, path)

@@ -13,14 +13,14 @@ from indexer.times.periods import PERIODS, span_of, without_zone
 
 Period = Literal["day", "week", "month", "year"]
 
-MOST_LINES = 8  # that colours can tell apart
+MOST_LINES = 8  # more lines could not be told apart by colour
 _MOST_PERIODS = 5000
 _DAYS: dict[Period, float] = {"day": 1, "week": 7, "month": 30.44, "year": 365.25}
 _USUAL_PERIODS = 200  # few enough that each point can be clicked
 
 
 def fitting_period(catalogue: Fields, filters: Filters) -> Period:
-    """The shortest that gives a readable chart of the dates that the filters leave."""
+    """The shortest period that gives a readable chart of the dates that the filters allow."""
     since, until = filters.dates
     first = max(catalogue.first_aired or date.min, since.date() if since else date.min)
     last = min(catalogue.last_aired or date.min, until.date() if until else date.max)

@@ -31,7 +31,7 @@ def listen(host: str, port: int | None) -> socket.socket:
     for candidate in USUAL_PORTS if port is None else [port]:
         try:
             listener = socket.create_server((host, candidate), family=family)
-        except (OSError, TypeError) as error:  # the second is for a name that cannot be encoded
+        except (OSError, TypeError) as error:  # TypeError is for a host name that cannot be encoded
             taken = getattr(error, "errno", None) == errno.EADDRINUSE
             if not taken:
                 raise InputError(f"cannot listen on {host}: {getattr(error, 'strerror', None) or error}") from error
@@ -57,7 +57,7 @@ def build_server(archive: Archive, access: Access) -> uvicorn.Server:
         lifespan="off",
         ws="none",
         log_level="warning",
-        access_log=False,  # addresses hold queries, and once the token
+        access_log=False,  # addresses hold queries, and sometimes the token
         server_header=False,
     )
     return _Server(config)
@@ -67,7 +67,7 @@ def serve(archive: Archive, access: Access, listener: socket.socket) -> None:
     """Answer requests until a signal stops the process."""
 
     def prepare_search() -> None:
-        with suppress(CapdexError):  # the first search meets it again, and shows it
+        with suppress(CapdexError):  # the first search will meet the same error and show it
             archive.refresh()
             names_in(archive.path)
 

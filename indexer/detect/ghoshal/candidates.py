@@ -12,7 +12,7 @@ from indexer.detect.ghoshal.segmentation import fuzzy_c_means, pixel_features
 from indexer.detect.layout import agreement, arrangement, surroundings
 from indexer.pictures.pixels import Image
 
-# Between neighbours on a line, in heights of the taller.
+# Limits for two neighbours on a line, in heights of the taller one.
 MAX_HEIGHT_DIFFERENCE = 0.5
 MAX_OFFSET = 0.4
 MAX_GAP = 1.3
@@ -70,4 +70,5 @@ def candidate_lines(picture: Image, shapes: Shapes, scores: Array, min_score: fl
         arrangement(boxes, shapes.sizes[text], shapes.strokes[text], group, lines),
         surroundings(picture, lines),
     ]
-    return lines, np.column_stack(features).round(4)  # so that a zero, which has its own probability, is exact
+    # Rounded so that zeros are exact: a zero has a probability of its own.
+    return lines, np.column_stack(features).round(4)

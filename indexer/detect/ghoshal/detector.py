@@ -14,7 +14,7 @@ from indexer.detect.scales import score_with_coarse_look
 from indexer.model import Box
 from indexer.pictures.pixels import Image
 
-SCORE_UNIT = 10  # log-likelihood ratio that weighs like an SVM's margin, the unit in which lines are chosen
+SCORE_UNIT = 10  # divides log-likelihood ratios to the scale of an SVM's margin, which `choose_lines` expects
 
 
 class GhoshalDetector:
@@ -47,5 +47,5 @@ class GhoshalDetector:
 
 
 def line_scores(features: Array, classes: TwoClasses | None) -> Array:
-    """Without classes of lines, the product rule goes on over a line's components: the sum of their scores."""
+    """Each line's score. A model without `classes` for lines sums the scores of the line's components."""
     return (classes.score(features) if classes else features[:, MEAN_SCORE] * features[:, MEMBERS]) / SCORE_UNIT

@@ -55,7 +55,7 @@ def hole_sizes(components: Components) -> tuple[Array, Array]:
         np.minimum.at(first, region, starts[outside])
         enclosed = np.ones(count, bool)
         enclosed[np.concatenate([[0], labels[0], labels[-1], labels[:, 0], labels[:, -1]])] = False
-        # The pixel before a hole's first belongs to the component around it, and not to an island in it.
+        # The pixel just before a hole's first pixel is in the component around the hole, never in an island in it.
         owner = components.labels.take(first[enclosed] - 1)
         size = np.bincount(region, lengths[outside], count)[enclosed]
         np.minimum.at(smallest, owner, size)

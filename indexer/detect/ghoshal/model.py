@@ -18,18 +18,18 @@ class View(Parameters):
 
     scale: Scale = 1
     clusters: int = Field(ge=2, le=16)
-    texture_weight: float = Field(ge=0, le=10)  # the range of Eqs. 1 and 2, where that of a colour is 1
+    texture_weight: float = Field(ge=0, le=10)  # the weight of Eqs. 1 and 2, where each colour channel weighs 1
 
 
 class Segmenting(Parameters):
     views: tuple[View, ...] = Field(min_length=1, max_length=16)
-    min_area: float = 0  # pixels of a view, as are the other limits
+    min_area: float = 0  # in pixels of a view, like the other limits
     max_area: float = 1e9
     min_height: float = 0
 
 
 class Model(Parameters):
-    """As published, the text components are grouped into lines. Improved, the `lines` are classified in turn."""
+    """The published variant groups text components into lines. The improved one also classifies those `lines`."""
 
     detector: Literal["ghoshal"] = "ghoshal"
     trained_on: str = ""

@@ -10,7 +10,7 @@ from indexer.pictures.pixels import Image
 VARIANCE_WINDOW = 7, 7
 EDGE_WINDOW = 13, 13
 MAX_ITERATIONS = 30
-SETTLED = 0.002  # of a feature's range, that a centre may still move
+SETTLED = 0.002  # clustering stops when no centre moves further than this share of a feature's range
 
 
 def local_variance(grey: Image) -> Array:

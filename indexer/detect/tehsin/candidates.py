@@ -32,7 +32,7 @@ class Split:
 
 
 def split(picture: Image, lab: Array, view: View, recipe: Recipe) -> Split:
-    # An enlarged view is stretched and clustered first, and only its clusters' borders are found at the full size.
+    # For speed, an enlarged view is stretched and clustered at its original size. Only the clusters are enlarged.
     small = resampled(picture, min(view.scale, 1))
     small_lab = lab if small is picture else splitting.to_lab(small)
     count = view.clusters or splitting.cluster_count(lightness(small), recipe.k_weights, recipe.k_threshold)

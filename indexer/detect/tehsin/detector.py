@@ -16,8 +16,8 @@ from indexer.detect.tehsin.svm import Svm
 from indexer.model import Box
 from indexer.pictures.pixels import Image
 
-SCREEN_SHARE = 0.4  # of a candidate's final score; the two machines make different mistakes
-MAX_DESCRIBED = 400  # candidates; bounds the time on a page of text, where the surest keep their first score
+SCREEN_SHARE = 0.4  # the first SVM's share of the final score; the two SVMs make different mistakes
+MAX_DESCRIBED = 400  # candidates that the second SVM scores; on a page of text the surest others keep their first score
 
 
 class TehsinDetector:
@@ -64,5 +64,5 @@ def blend(screen_scores: Array, scores: Array) -> Array:
 
 
 def text_lines(boxes: Array, scores: Array, min_score: float, joined: bool) -> Array:
-    """As published, each group that the SVM accepts is a result; improved, the groups are `joined` into lines."""
+    """The published variant returns each group that the SVM accepts. In the improved one they are `joined`."""
     return choose_lines(boxes, scores, min_score) if joined else boxes[scores > min_score]

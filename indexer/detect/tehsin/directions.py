@@ -8,9 +8,9 @@ from indexer.detect.boxes import Array, heights, widths
 BAND_ROWS = 4
 BANDS = 6  # one above the line, four across it and one below
 TEXT_ROWS = (BANDS - 2) * BAND_ROWS
-BATCH = 128  # lines on one tape; bounds the memory that a page of text takes
+BATCH = 128  # lines that are processed together; bounds the memory that a page of text takes
 DIRECTIONS = 8  # over the half circle
-MAX_COLUMNS = 256  # the middle 16 heights of a longer line say enough
+MAX_COLUMNS = 256  # of a longer line, only the middle 16 heights are used
 FEATURES = BANDS * (DIRECTIONS + 2) + 5
 
 
@@ -30,7 +30,7 @@ def _describe(tape: Array, lengths: Array, colours: Array) -> Array:
         bands = plane.reshape(BANDS, BAND_ROWS, -1).sum(axis=1)
         return np.add.reduceat(bands, starts, axis=1) / (lengths * BAND_ROWS)
 
-    # Measure colour along the way from the line's mean to its ink: ink is then high whatever the two colours.
+    # Project each colour onto the axis from the line's mean colour to its ink. Ink is then high, whatever the colours.
     mean = np.add.reduceat(tape.mean(axis=0), starts) / lengths[:, None]
     contrast = np.linalg.norm(colours - mean, axis=1) + 1
     origin, axis = (np.repeat(own, lengths, axis=0).astype(np.float32) for own in (mean, colours - mean))
@@ -66,7 +66,10 @@ def _describe(tape: Array, lengths: Array, colours: Array) -> Array:
 
 
 def _tape(pyramid: list[Array], lines: Array) -> tuple[Array, Array]:
-    """The lines end to end at one height, so that each step runs once for all of them; and the length of each."""
+    """Scale the lines to one height and join them into one long picture, the tape. Also returns their lengths.
+
+    Each later step then runs once for all of them.
+    """
     step = heights(lines) / TEXT_ROWS  # pixels of the picture to one of the tape
     lengths = np.clip(np.rint(widths(lines) / step).astype(int) + 4, 0, MAX_COLUMNS)
     halvings = np.minimum(np.log2(np.maximum(step, 1)).astype(int), len(pyramid) - 1)

@@ -10,7 +10,7 @@ from indexer.detect.boxes import Array
 CHARACTER_ASPECT = 5 / 3  # height over width of a standard character
 CENTRAL_ROWS = 0.6  # the rest holds ascenders and descenders
 MAX_STROKES_IN_COLUMN = 4  # as in a two-storey "g"
-TURN_DEGREES = 2, 45  # below, turning only blurs; above, the "line" is a few tall letters
+TURN_DEGREES = 2, 45  # a smaller turn only blurs; a "line" that needs a larger one is a few tall letters
 FEATURES = 6
 
 

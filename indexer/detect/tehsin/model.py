@@ -52,7 +52,7 @@ class Recipe(Parameters):
 
 @dataclass(frozen=True, slots=True)
 class Model:
-    """As published, one SVM on six features. Improved, `screen` first drops most candidates by their layout."""
+    """The published variant has one SVM on six features. In the improved one, `screen` first drops most candidates."""
 
     recipe: Recipe
     svm: Svm

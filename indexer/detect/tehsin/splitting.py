@@ -17,7 +17,7 @@ from indexer.pictures.pixels import Image
 
 GREY_LEVELS = 8  # of the co-occurrence matrix; MATLAB's default, since the paper names none
 MAX_ITERATIONS = 20
-SETTLED = 0.5  # L*a*b* units that a centre may still move
+SETTLED = 0.5  # k-means stops when no centre moves further than this, in L*a*b* units
 
 
 def texture(lightness: Image) -> tuple[float, float, float]:

@@ -22,21 +22,22 @@ from indexer.video.frame import Frame
 _TICKS = 90_000  # a second
 _LONGEST_FRAME = _TICKS // 5  # a picture that stands longer is repeated: players seek badly within one frame
 _SHORTEST_FRAME = _TICKS // 1000  # less is a rounding error at the edge of a stretch
-_LAP = 2048  # samples: an AAC frame is shaped by the sound this far to each side of it
+_LAP = 2048  # samples; each AAC frame depends on the sound this far to either side
 _BT601, _BT709 = 6, 1  # FFmpeg's codes
 
 
 def fitted_size(width: int, height: int, longest_side: int) -> tuple[int, int]:
-    """A size of that shape that H.264 can have. Sound alone has no size, and gets that of its card."""
+    """A size of this shape that H.264 can encode. An audio file has no size, and gets that of its dark card."""
     width, height = (width, height) if width else CARD_SIZE
     scale = min(longest_side / max(width, height, 1), 1)
     return max(round(width * scale / 2), 1) * 2, max(round(height * scale / 2), 1) * 2
 
 
 class ClipWriter:
-    """A context manager. A picture of another shape than `size` gets black bars.
+    """Writes the MP4; use it in a `with` block. A picture of another shape than `size` gets black bars.
 
-    A `piece` is one stretch that a player joins to its neighbours: the encoder hears their sound, but writes none.
+    With `piece`, the output is one stretch that a player will join to its neighbours. The encoder is then fed a little
+    of the neighbours' sound, which avoids clicks, but does not write it.
     """
 
     def __init__(
@@ -60,7 +61,7 @@ class ClipWriter:
         self._lap = _LAP if piece else 0
         self._ticks, self._samples = 0, -self._lap  # written so far
         self._sound_end = 0  # the sample at which the last stretch ends
-        self._lengths: dict[int | None, int] = {}  # of the frames inside the encoder, by their times
+        self._lengths: dict[int | None, int] = {}  # the lengths of the frames still in the encoder, by their times
 
     def __enter__(self) -> Self:
         return self
@@ -74,10 +75,10 @@ class ClipWriter:
     def add(
         self, path: Path, span: TimeRange, track: int | None = None, mark: Callable[[Image, float], Image] | None = None
     ) -> None:
-        """Append exactly that long a stretch, starting with the frame that shows at its start.
+        """Append a stretch of a video, starting with the frame that shows at its start.
 
-        Frames keep their own times. The last is held, and the sound made up with silence, if the video ends early.
-        `mark` draws on each picture, and is given its time in the video.
+        Frames keep their own times. If the video ends early, its last frame is held, over silence. `mark` may draw on
+        each picture, and is given the picture's time in the video.
         """
         origin, length = self._ticks, round((span.end - span.start) * _TICKS)
         self._sound_end = (origin + length) * SAMPLE_RATE // _TICKS
@@ -89,7 +90,7 @@ class ClipWriter:
             if shown is None:
                 if not self._lap:
                     raise MediaError(f"it has no picture at {span.start:g} s")
-                # A player reads ahead, into where a file is cut off or has only sound left; that must not stop it.
+                # A player reads ahead, perhaps past the last picture. Send black, since an error would stop it.
                 self._show(np.zeros((*self._size[::-1], 3), np.uint8), origin + length, sound)
                 return
             for following in chain(frames, [None]):

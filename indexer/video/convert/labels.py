@@ -1,4 +1,4 @@
-"""Writes onto a picture where it came from."""
+"""Labels a picture with its source."""
 
 import math
 from datetime import timedelta
@@ -45,5 +45,5 @@ def _width(line: str, size: int) -> int:
 
 @cache
 def _font() -> cv2.FontFace:
-    """OpenCV's own, which has Latin, Cyrillic, Arabic and Hebrew letters."""
+    """OpenCV's built-in font, which has Latin, Cyrillic, Arabic and Hebrew letters."""
     return cv2.FontFace("sans")

@@ -49,7 +49,7 @@ def plan_playback(path: Path) -> Playback:
 
 
 def media_type_of(path: Path) -> str | None:
-    """By content, never by name; None for a container that browsers do not read. Raises MediaError likewise."""
+    """The media type by content, never by name; None if browsers do not read it. Raises MediaError for non-media."""
     with Media(path, parts=(), allow_sound=True) as media:
         return _media_type(media)
 
@@ -68,7 +68,7 @@ def _has_common_codecs(media: Media, first: Picture) -> bool:
 
 
 def _is_shown_alike(media: Media, first: Picture) -> bool:
-    """Browsers differ on each of these, and fail on none, so the page could not notice."""
+    """Whether all browsers show it as capdex decodes it. A difference raises no error, so the page cannot notice."""
     geometry = first.geometry
     mirrored = geometry.transpose ^ geometry.flip_x ^ geometry.flip_y
     turned = geometry.transpose or geometry.flip_x

@@ -16,10 +16,11 @@ from indexer.video.demux.container import Media
 Samples = NDArray[np.float32]  # two channels x time
 
 SAMPLE_RATE = 48_000
-_LEAD_IN_SECONDS = 0.5  # sound may lie this far before its pictures in the file, and a decoder needs a run-up
+_LEAD_IN_SECONDS = 0.5  # sound may be stored this far before its pictures, and a decoder needs some packets to start
 _SLACK_SAMPLES = SAMPLE_RATE // 40  # timestamps are rounded; only a greater error is a gap or an overlap
 _SILENCE = np.zeros((2, SAMPLE_RATE // 10), np.float32)
-_LISTENING_PLACES = (0.5, 0.25, 0.75)  # shares of the length: tapes start and end with test tones or silence
+# Where to listen, as shares of the length; tapes start and end with test tones or silence.
+_LISTENING_PLACES = (0.5, 0.25, 0.75)
 _LISTENING_SECONDS = 0.5
 _QUIETEST_SOUND = 0.002  # of full scale, -54 dB: above the hiss of an unused track
 
@@ -32,7 +33,7 @@ class SoundTrack:
 
 
 def sound_tracks(media: Media) -> list[SoundTrack]:
-    """Those that can be decoded."""
+    """The sound tracks that can be decoded."""
     return [
         SoundTrack(number, None if stream.language == "und" else stream.language, stream.metadata.get("title"))
         for number, stream in enumerate(media.container.streams.audio, 1)
@@ -67,7 +68,7 @@ def _is_audible(media: Media, track: int) -> bool:
 
 
 def sound_from(path: Path, start: float, track: int | None = None) -> Generator[Samples, None, None]:
-    """A track, or else the usual one, from `start` on and without end: where there is no sound, silence."""
+    """The samples of a sound track, or else of the usual one, from `start` on. Silence fills gaps and never ends."""
     with Media(path, at=start, allow_sound=True) as media:
         numbers = [known.number for known in sound_tracks(media)]
         track = usual_track(path) if track is None else track

@@ -28,7 +28,7 @@ def caption_data(media: Media, on_progress: Callable[[float], None]) -> Iterator
     for packet in media.packets():
         data = bytes(packet)
         triples = _triples(data)
-        # Only the decoder knows the other wrappings, and the order of frames that state no time of display.
+        # Decode after all if the data is wrapped another way, or if packets lack the times that put them in order.
         if (triples and packet.pts is None) or (codec == "mpeg2video" and not triples and _OTHER_MARKERS.search(data)):
             yield from _decoded(media, on_progress)
             return

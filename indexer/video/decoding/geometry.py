@@ -33,7 +33,7 @@ class Orientation:
 
 
 def _turn(frame: av.VideoFrame) -> tuple[bool, bool, bool]:
-    """Whether to transpose it, then flip x, then flip y. Its display matrix has the container's or EXIF's rotation."""
+    """Whether to transpose a frame, then flip x, then flip y, from the rotation in the container or in EXIF."""
     matrix = frame.side_data.get(Type.DISPLAYMATRIX)
     if matrix is None:
         return False, False, False
@@ -42,7 +42,7 @@ def _turn(frame: av.VideoFrame) -> tuple[bool, bool, bool]:
 
 
 def flattened(frame: av.VideoFrame) -> av.VideoFrame:
-    """A picture with transparency, laid on whichever of black and white its visible pixels stand out from."""
+    """Lay a transparent picture on black if its content is light, and otherwise on white."""
     if not (frame.format.has_palette or any(part.is_alpha for part in frame.format.components)):
         return frame
     pixels = frame.to_ndarray(format="bgra")

@@ -31,14 +31,14 @@ class Pages(NamedTuple):
 
 
 def pages_of(path: Path) -> Pages | None:
-    """None for a file of any other kind."""
+    """The pages of a TIFF or still AVIF file; None for any other file."""
     with open_file(path):  # names the cause, if the file is out of reach
         status = path.stat()
     return _pages(path, status.st_size, status.st_mtime_ns)
 
 
 def page_at(path: Path, pages: Pages, time: float, max_pixels: int) -> Frame:
-    """The page that shows at `time`; the last one stays."""
+    """The page that shows at `time`. After the end, the last page."""
     number = min(int(time / STILL_SECONDS), len(pages.images) - 1)
     try:
         with _opened(path) as picture:
@@ -53,7 +53,8 @@ def page_at(path: Path, pages: Pages, time: float, max_pixels: int) -> Frame:
 
 @lru_cache(maxsize=32)
 def _pages(path: Path, _size: int, _modified: int) -> Pages | None:
-    with suppress(*_DAMAGE, PIL.Image.DecompressionBombError), _opened(path) as picture:  # FFmpeg names the cause
+    # A damaged file goes on to FFmpeg, which names the cause.
+    with suppress(*_DAMAGE, PIL.Image.DecompressionBombError), _opened(path) as picture:
         if picture.format == "TIFF":
             return Pages("tiff", picture.size, tuple(_page_images(picture)) or (0,))
         if not getattr(picture, "is_animated", False):

@@ -11,7 +11,7 @@ _MOST_SEGMENTS = 20_000  # two weeks of video in minutes; a header may state any
 
 
 def plan_segments(path: Path, info: VideoInfo, seconds: float) -> list[Segment]:
-    """Segments of about `seconds` each, which between them have every frame once. A page is a segment."""
+    """Segments of about `seconds` each, which together have every frame once. Each page of a picture is a segment."""
     if info.sound_only:
         return []
     if info.still:

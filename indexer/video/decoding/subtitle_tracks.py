@@ -13,14 +13,14 @@ from indexer.pictures.pixels import Image
 from indexer.video.demux.container import Media
 from indexer.video.info import SubtitleTrack
 
-TAGGED_CODECS = {"subrip", "srt", "webvtt"}  # their text is given as it is, since FFmpeg would lose some with the tags
+TAGGED_CODECS = {"subrip", "srt", "webvtt"}  # their raw text is used, since FFmpeg drops some words along with the tags
 _UNTIL_REPLACED = 0xFFFF_FFFF  # as a subtitle's display time
 _LAST_SECONDS = 5.0  # how long a subtitle with no end shows, when nothing follows it
 _PALETTE_SEGMENT = 0x12  # of DVB subtitles, ETSI EN 300 743, 7.2.4
 
 
 class Event(NamedTuple):
-    """What a track shows for a time: text, pictures or CEA-608 data. With none, a packet that could not be decoded."""
+    """What a subtitle track shows for a time: text, pictures or CEA-608 data. All empty means a damaged packet."""
 
     track: int
     start: float
@@ -40,7 +40,7 @@ def track_events(media: Media, indexes: list[int], on_progress: Callable[[float]
     """The events of the subtitle streams with these indexes, each stream's in order."""
     open_ended: dict[int, Event] = {}
     streams = [media.container.streams[index] for index in indexes]
-    # A stream with rare packets is silent for long, so follow the video too where its bytes are read anyway.
+    # Subtitle packets are rare. A broadcast is read whole anyway, so also take its video packets to report progress.
     for packet in media.packets(0.0, [*streams, media.video] if media.broadcast else streams):
         track, time = packet.stream_index, media.time_of(packet)
         if time is None:
@@ -61,7 +61,7 @@ def track_events(media: Media, indexes: list[int], on_progress: Callable[[float]
         except (av.FFmpegError, UnicodeDecodeError):
             yield Event(track, time, time, "", [])
             continue
-        # A subtitle may take several packets; then it knows its own time.
+        # A subtitle that spans several packets carries its own time.
         shown = subtitle.pts / av.time_base - media.origin if subtitle.pts >= 0 else time
         start = shown + subtitle.start_display_time / 1000
         if earlier := open_ended.pop(track, None):
@@ -102,10 +102,13 @@ def _indexes(bitmap: BitmapSubtitle) -> Image:
 
 
 def _palettes(subtitle: SubtitleSet) -> Iterator[Image]:
-    """Each bitmap's grey for each index. PyAV gives no palette, but its DVB encoder writes any format's out plainly."""
+    """Each bitmap's palette, as greys.
+
+    PyAV does not expose palettes. So the subtitle is encoded as DVB, from which they are easy to read.
+    """
     encoder = av.CodecContext.create("dvbsub", "w")
     encoder.time_base = Fraction(1, 1000)
-    delay, subtitle.start_display_time = subtitle.start_display_time, 0  # encoders take no other
+    delay, subtitle.start_display_time = subtitle.start_display_time, 0  # encoders accept only 0
     data, at = bytes(encoder.encode_subtitle(subtitle)), 0
     subtitle.start_display_time = delay
     while at < len(data):

@@ -23,13 +23,13 @@ _STANDARD_RATES = [
     *(Fraction(rate * 1000, 1001) for rate in (24, 30, 48, 60, 120)),
 ]
 _RATE_TOLERANCE = 0.01  # a file's average rate strays this far from the one that it was made at
-_FIRST_PACKETS = 60  # a recording that starts in the middle of a group of pictures reaches the next within these
+_FIRST_PACKETS = 60  # enough packets to reach the next group of pictures, in a recording that starts inside one
 # A group's header with its time code, then a picture's header with its place in the group (ISO 13818-2, 6.2.2.6).
 _GROUP = re.compile(rb"\x00\x00\x01\xb8(.{4}).*?\x00\x00\x01\x00(..)", re.S)
 
 
 def read_timebase(path: Path, settings: Settings | None = None) -> Timebase | None:
-    """None for a still image, for sound alone and for a file that cannot be read."""
+    """The file's timebase. None for a still image, an audio file or a file that cannot be read."""
     with suppress(MediaError):
         if not pages_of(path):
             with Media(path, settings) as media:

@@ -1,4 +1,4 @@
-"""An open video file, whose packets carry a player's time and can be had from any moment on."""
+"""An open video file. Its packets carry a player's times, and can be read from any moment on."""
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
@@ -21,7 +21,7 @@ from indexer.video.info import Part
 EPSILON = 1e-4  # seconds: above rounding, below any frame's length
 _BROADCAST_FORMATS = {"mpegts", "mpeg"}  # no index, and timestamps that may jump
 _USUAL_FRAME_RATE = 25.0
-_HIGHEST_FRAME_RATE = 480.0  # above this, a file states its clock and not its frames
+_HIGHEST_FRAME_RATE = 480.0  # a higher "rate" is really the clock of the file's timestamps
 _BISECTED_BYTES = 1 << 15
 
 
@@ -30,10 +30,10 @@ def pixel_limit(settings: Settings | None) -> int:
 
 
 class Media:
-    """A context manager. Of a broadcast stream it opens one part: the one that shows at the time `at`.
+    """An open file; use it in a `with` block. Of a broadcast stream it opens only the part that shows at `at`.
 
-    `parts` are those of the file's `VideoInfo`; they are looked for when not given. With `allow_sound`, a file
-    of sound alone opens too, and its first track takes the place of `video` for times and seeks.
+    `parts` come from the file's `VideoInfo`, and are looked for if not given. With `allow_sound` an audio file opens
+    too, and its first sound track then stands in for `video`.
     """
 
     def __init__(
@@ -102,7 +102,7 @@ class Media:
 
     @cached_property
     def first_packet(self) -> av.Packet | None:
-        """A copy of the video's first packet, which outlives the opening of the file that it came from."""
+        """A copy of the video's first packet, which stays valid when the file is opened again."""
         return next((av.Packet(bytes(packet)) for packet in self.packets()), None)
 
     def seconds(self, ticks: int, stream: Stream) -> float:
@@ -117,8 +117,9 @@ class Media:
     def packets(self, start: float = 0.0, streams: Sequence[Stream] | None = None) -> Iterator[av.Packet]:
         """Packets of `streams` (the video alone by default), from the last keyframe at or before `start`.
 
-        Jumps are mended in their timestamps. There are no empty packets: flush decoders yourself. Going back to the
-        start opens the file anew, so after an earlier read take streams from the packets or from `container`.
+        Their timestamps are corrected for jumps. No empty packets come at the end, so flush decoders yourself. Going
+        back to the start reopens the file, which invalidates earlier stream objects: take them from the packets or from
+        `container`.
         """
         indexes = [stream.index for stream in ([self.video] if streams is None else streams)]
         lead = 0.0
@@ -163,14 +164,14 @@ class Media:
         return None
 
     def _keyframe_before(self, start: float, packets: Iterator[av.Packet]) -> list[av.Packet] | None:
-        """The packets read so far, from a video keyframe that is not after `start`."""
+        """Read up to the last video keyframe that is not after `start`. Returns the packets from that keyframe on."""
         held: list[av.Packet] | None = None
         damaged = False
         for packet in packets:
             damaged |= packet.is_corrupt
             time = self.time_of(packet) if packet.stream_index == self.video.index else None
             if time is not None and packet.is_keyframe and time <= start + EPSILON:
-                held, packet.is_corrupt = [], damaged  # what was lost just before it may reach past it
+                held, packet.is_corrupt = [], damaged  # damage just before a keyframe may have hit it too
             if held is not None:
                 held.append(packet)
             # A seek by index lands on the nearest keyframe; in a broadcast stream a nearer one may follow.

@@ -24,7 +24,7 @@ def is_cut_off(path: Path, container: str) -> bool:
 
 
 def _ogg_is_cut_off(file: BinaryIO) -> bool:
-    """Its last page is marked as such, and has as many bytes as its table of segments says (RFC 3533)."""
+    """A whole Ogg file ends in a page that is marked as the last, and is as long as its header says (RFC 3533)."""
     tail = _tail(file, _OGG_PAGE_BYTES)
     page = tail[tail.rfind(b"OggS\0") :]
     if len(page) < 27 or not page[5] & _OGG_LAST_PAGE:
@@ -33,7 +33,7 @@ def _ogg_is_cut_off(file: BinaryIO) -> bool:
 
 
 def _gif_is_cut_off(file: BinaryIO) -> bool:
-    """Its blocks lead to a trailer. Bytes may follow that, so the blocks are walked."""
+    """A whole GIF has a trailer after its blocks. Other bytes may follow the trailer, so walk through the blocks."""
 
     def skip_header(length: int, flags_at: int) -> None:
         flags = int.from_bytes(file.read(length)[flags_at : flags_at + 1])
@@ -50,7 +50,7 @@ def _gif_is_cut_off(file: BinaryIO) -> bool:
 
 
 def _matroska_is_cut_off(file: BinaryIO) -> bool:
-    """Its one segment states its size, unless it was recorded live."""
+    """A Matroska file states the size of its one segment, unless it was recorded live."""
     head = file.read(_BLOCK_BYTES)
     at = head.find(_MATROSKA_SEGMENT) + len(_MATROSKA_SEGMENT)
     width = 9 - head[at].bit_length()

@@ -10,7 +10,7 @@ MP4 = "mov,mp4,m4a,3gp,3g2,mj2"
 MATROSKA = "matroska,webm"
 _END_STATING_FORMATS = {MATROSKA, "nut"}  # their "duration" is the timestamp of the end
 _SCANNING_FORMATS = {MATROSKA, "flv", "avi"}  # past their index, a seek reads every byte on the way
-_LEAST_INDEXED = 0.9  # of a fragmented MP4's bytes; with fewer, its chain of fragments broke off
+_LEAST_INDEXED = 0.9  # if a fragmented MP4's index covers less than this share of its bytes, the file is damaged
 _TRAILER_BYTES = 1 << 16
 
 
@@ -37,7 +37,7 @@ def index_reaches(container: InputContainer, video: VideoStream, timestamp: floa
 
 
 def mxf_has_index(container: InputContainer, video: VideoStream) -> bool:
-    """Without one, FFmpeg seeks by bit rate and gives the time asked for to whatever frame it lands on."""
+    """Whether an MXF file has an index. Without one, FFmpeg seeks by bit rate and mislabels the frame that it finds."""
     first = next(demux(container, [video.index]), None)
     try:
         container.seek((video.start_time or 0) + 1, stream=video)
@@ -48,7 +48,10 @@ def mxf_has_index(container: InputContainer, video: VideoStream) -> bool:
 
 
 def _indexed_share(container: InputContainer, video: VideoStream) -> float:
-    """A fragmented MP4 states no length: FFmpeg adds up its fragments, and stops at the first that is damaged."""
+    """The share of a fragmented MP4 that its duration covers; 1 unless it is damaged.
+
+    Such a file states no length. FFmpeg adds up its fragments, and stops at the first damaged one.
+    """
     if container.format.name != MP4 or video.frames or not len(entries := video.index_entries):
         return 1.0
     if entries[len(entries) - 1].timestamp - entries[0].timestamp < (video.duration or 0) * _LEAST_INDEXED:

@@ -9,13 +9,13 @@ from av.video.stream import VideoStream
 from indexer.video.demux.opening import demux
 from indexer.video.info import Jump
 
-FORWARD_SECONDS = 10.0  # a shorter leap is time without frames, as in FFmpeg's own tools
+FORWARD_SECONDS = 10.0  # a shorter leap is a pause without frames, as in FFmpeg's own tools
 BACKWARD_SECONDS = 0.1
-_SAMPLE_SECONDS = 4.0  # well under a forward jump, so that none hides between two samples
-_WHOLE_BYTES = 32 << 20  # reading this much costs less than a tenth of a second
+_SAMPLE_SECONDS = 4.0  # well under FORWARD_SECONDS, so that no jump hides between two samples
+_WHOLE_BYTES = 32 << 20  # a file up to this size is read whole, which takes under a tenth of a second
 _FIRST_STRIDE_BYTES = 1 << 18
 _PACKING = 1.1  # bytes of the file for each byte of a packet
-_LEAST_FILL = 0.05  # of the usual bytes a second: sound alone has about this share
+_LEAST_FILL = 0.05  # the share of the usual bit rate that shows recording went on; sound alone has about this much
 _LEAST_FILL_BYTES = 1 << 15  # more than muxers hold back
 
 
@@ -31,7 +31,7 @@ class PacketTimes(NamedTuple):
 
 
 def stamps(container: InputContainer, video: VideoStream, position: int) -> Iterator[PacketTimes]:
-    """Those of the packets from a byte position on."""
+    """The times of the video packets from a byte position on."""
     tick = float(video.time_base)
     container.seek(position, unsupported_byte_offset=True)
     for packet in demux(container, [video.index]):
@@ -44,7 +44,7 @@ def stamps(container: InputContainer, video: VideoStream, position: int) -> Iter
 
 
 def find_jumps(container: InputContainer, video: VideoStream) -> tuple[tuple[Jump, ...], float | None, int]:
-    """The jumps, the timestamp at which the last frame ends once they are mended, and about the byte where it does."""
+    """The jumps, the corrected timestamp of the last frame's end, and roughly the byte at which that frame ends."""
     jumps: list[Jump] = []
     shift, end, reached = 0.0, None, 0
     for first, last in _suspect_ranges(container, video):
@@ -68,13 +68,13 @@ def find_jumps(container: InputContainer, video: VideoStream) -> tuple[tuple[Jum
 
 
 def _bytes_fill(leap: float, before: PacketTimes, after: PacketTimes, bytes_a_second: float) -> bool:
-    """Whether the recording went on between two packets, as damage or as sound alone, so that time did pass."""
+    """Whether time really passed between two packets: the bytes between them hold damage, or sound alone."""
     between = after.position - before.position - before.size * _PACKING
     return between > max(leap * bytes_a_second * _LEAST_FILL, _LEAST_FILL_BYTES)
 
 
 def _suspect_ranges(container: InputContainer, video: VideoStream) -> list[tuple[int, int]]:
-    """Byte ranges, in order and apart, outside which time runs on evenly. The last reaches the end of the file."""
+    """The byte ranges that may hold a jump, in order and without overlap. The last reaches the end of the file."""
     size = container.size or 0
     if size <= _WHOLE_BYTES:
         return [(0, size)]

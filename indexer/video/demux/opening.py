@@ -1,4 +1,4 @@
-"""The one place where a file is handed to FFmpeg, which gets its bytes and no way to reach anything else."""
+"""The one place where FFmpeg opens a file. It gets the file's bytes, and cannot reach anything else."""
 
 import os
 import re
@@ -21,7 +21,7 @@ _WEB_PAGE = re.compile(rb"<!doctype html|<html", re.I)
 _BINARY = re.compile(rb"[\x00-\x08\x0e-\x1a]")
 _TEXT_FORMATS = {"tty", "bin", "xbin", "adf", "idf", "svg_pipe"}  # FFmpeg would draw these as pictures
 _HEAD_BYTES = 4096
-_RETRIES = 20_000  # failed reads in a row; in MPEG-TS each passes 64 kB of damage
+_RETRIES = 20_000  # failed reads in a row before giving up; in MPEG-TS each skips 64 kB of damage
 _MOST_HEIF_IMAGES = 3  # a picture, its thumbnail and its alpha or depth; more are tiles
 # No protocol is allowed, so a playlist or a reference can open neither a file nor an address.
 _OPTIONS = {"protocol_whitelist": "none", "fflags": "-genpts+sortdts"}
@@ -29,7 +29,7 @@ _NO_LIMIT = str(1 << 62)
 
 
 class SoundOnlyError(MediaError):
-    """The file is sound with no video. That is no damage."""
+    """The file has sound but no video. It is not damaged."""
 
 
 class StreamSearch(NamedTuple):
@@ -94,7 +94,7 @@ def main_video(container: InputContainer) -> VideoStream:
 
 
 def demux(container: InputContainer, indexes: Collection[int]) -> Iterator[av.Packet]:
-    """The packets of some streams, past any damage; the packet after it is marked corrupt."""
+    """The packets of some streams, skipping any damage. The first packet after damage is marked corrupt."""
     for stream in container.streams:
         stream.discard = Discard.default if stream.index in indexes else Discard.all
     failures = 0

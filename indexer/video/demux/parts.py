@@ -16,7 +16,8 @@ from indexer.video.demux.jumps import BACKWARD_SECONDS, FORWARD_SECONDS, find_ju
 from indexer.video.demux.opening import SoundOnlyError, main_video, open_container, open_file
 from indexer.video.info import Part
 
-# A transport packet that starts a programme map table (ISO 13818-1, 2.4.4.8): length, programme, length of its notes.
+# A transport packet that starts a programme map table (ISO 13818-1, 2.4.4.8). The groups are the table's length, the
+# programme's number and the length of its descriptors.
 _TABLE = re.compile(rb"\x47[\x40-\x5f].[\x10-\x1f]\x00\x02([\xb0-\xb3].)(..).\x00\x00..(..)", re.S)
 _VIDEO_TYPES = {0x01, 0x02, 0x10, 0x1B, 0x21, 0x24, 0x33, 0x42, 0xD1, 0xD2, 0xD4, 0xEA}
 _PACKET_BYTES = 188
@@ -39,7 +40,7 @@ class _Table(NamedTuple):
 
 
 def find_parts(path: Path, max_pixels: int) -> tuple[Part, ...]:
-    """Those with video, on one time line. Empty if there is no such part."""
+    """The parts that have video, laid on one timeline. Empty if there is none."""
     status = path.stat()
     return _parts(path, status.st_size, status.st_mtime_ns, max_pixels)
 
@@ -56,7 +57,7 @@ def _parts(path: Path, size: int, _modified: int, max_pixels: int) -> tuple[Part
             part = _surveyed(path, range(first, last), origin, max_pixels)
         except SoundOnlyError:
             continue
-        except MediaError:  # the part before is made longer, so that this one is reported as unread
+        except MediaError:  # lengthen the part before, so that this one's time is reported as unread
             if parts:
                 parts[-1] = _lengthened(parts[-1], (last - first) / (parts[-1].last_byte - parts[-1].first_byte))
             continue
@@ -84,12 +85,12 @@ def _surveyed(path: Path, span: range, origin: float, max_pixels: int) -> Part |
 
 
 def _lengthened(part: Part, share: float) -> Part:
-    """No header gives the length of what cannot be read, so it is reckoned by its `share` of the part's bytes."""
+    """The part, longer by `share` of its length. The length of unreadable bytes can only be estimated."""
     return replace(part, end=round(part.end + (part.end - part.start) * share, 6))
 
 
 def _following(part: Part, before: Part) -> Part:
-    """Its time is mended as at a jump, unless its timestamps run on from those before."""
+    """The part, moved to start where the one `before` ends, unless its timestamps already run on from there."""
     part = _moved(part, part.origin - before.origin + (before.jumps[-1].shift if before.jumps else 0))
     leap = part.start - before.end
     return part if -BACKWARD_SECONDS <= leap <= FORWARD_SECONDS else _moved(part, -leap)
@@ -110,9 +111,9 @@ def _holds_packets(path: Path, span: range) -> bool:
 
 
 def _changes(file: BinaryIO, size: int) -> Iterator[int]:
-    """The positions from which the tables name a new video in place of one that they named before."""
+    """The byte positions at which the programme tables replace a video stream with a new one."""
     stride = max(size // _MOST_SAMPLES, _LEAST_STRIDE_BYTES)
-    position = agreed = 0  # at the second, the tables last named `videos`
+    position = agreed = 0  # `agreed` is the last position at which the tables named `videos`
     videos = _videos_at(file, 0) or set()
     while position < size:
         now = _videos_at(file, max(min(position + stride, size - stride // 4), position))
@@ -133,7 +134,7 @@ def _replaces(now: set[StreamId], before: set[StreamId]) -> bool:
 
 
 def _videos_at(file: BinaryIO, position: int) -> set[StreamId] | None:
-    """Those that the next few tables of each programme name. None if there are no such tables."""
+    """The video streams that the next few tables of each programme name. None if there are no tables nearby."""
     videos: set[StreamId] = set()
     seen: Counter[bytes] = Counter()
     for table in _tables(file, position, position + _TABLE_REACH_BYTES):

@@ -47,5 +47,5 @@ def _note_kept(paths: list[str]) -> None:
 
 
 def _highest_absent(folder: Path) -> Path:
-    """The folder itself if it is there, or else the first on the way down to it that is not."""
+    """The highest folder on the way down to this one that is absent. If none is, the folder itself."""
     return next((above for above in reversed(folder.parents) if not os.path.exists(above)), folder)  # noqa: PTH110

@@ -76,7 +76,7 @@ def run(
 
 
 def _with_timebases(hits: Iterable[Hit]) -> Iterator[Hit]:
-    """An archive of an earlier release has no frame rates until its next run, so those come from the files."""
+    """Fill in frame rates from the files, since an archive from 0.1.0 has none until its next run."""
 
     @cache
     def timebase_of(video: str) -> Timebase | None:

@@ -82,7 +82,7 @@ def corrections(
 
 @router.delete("/corrections/{id}", response_model=replies.Correction)
 def undo(archive: TheArchive, id: Id) -> Response:
-    """Make a caption what was read again, and give the correction that is gone. Needs `serve --edit`."""
+    """Restore a caption to what was read, and give the correction that was removed. Needs `serve --edit`."""
     return Json(correction_reply(archive.undo(id), names_in(archive.path)))
 
 

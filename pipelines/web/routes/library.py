@@ -59,7 +59,7 @@ def activity(archive: TheArchive) -> Response:
 def places(
     archive: TheArchive, name: Annotated[str, Query(description="Part of a name")], limit: Limit = 8
 ) -> Response:
-    """Videos and folders to filter by: those with just that name first, then folders before videos."""
+    """Videos and folders to filter by. Exact names come first, then folders before videos."""
     names = names_in(archive.path)
     found = names.places(name, limit)
     return Json({"places": [{"path": path, "name": names.of(path), "folder": folder} for path, folder in found]})
@@ -121,7 +121,7 @@ def export(
 
 @router.get("/videos/{id}/chapters", response_model=replies.Chapters)
 def chapters(archive: TheArchive, id: Id) -> Response:
-    """One for each showing of a slide, named by its title."""
+    """A chapter for each showing of a slide, named by the slide's title."""
     return Json({"chapters": [chapter._asdict() for chapter in archive.chapters(id)]})
 
 

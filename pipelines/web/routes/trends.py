@@ -43,7 +43,7 @@ def stats(archive: TheArchive, rows: Counted, limit: Limit = 100, offset: Offset
 
 @router.get("/stats.csv", **gives("text/csv"))
 def stats_table(rows: Counted, by: By = "video") -> Response:
-    """All the rows of the same, for a spreadsheet."""
+    """All the rows of /api/stats, as CSV."""
     return download(stats_as_csv(rows, by), "text/csv", "stats.csv")
 
 
@@ -77,7 +77,7 @@ def fields(
 
 
 def _values(counts: dict[str, int], part: str, limit: int) -> dict[str, Any]:
-    """A value that is just what was typed comes first, since it cannot be narrowed down further."""
+    """The commonest values that contain `part`. An exact match comes first, since typing more cannot reach it."""
     found = [value for value in counts if not part or part in comparable(value)]
     commonest = nsmallest(limit, found, key=lambda value: (not part or comparable(value) != part, -counts[value]))
     return {"total": len(found), "values": [{"value": value, "videos": counts[value]} for value in commonest]}
