@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from indexer.records.filters import Filters
     from indexer.records.hits import Hit, Order, Results
     from indexer.records.stats import Grouping, Stat
-    from indexer.records.stored import Chapter, Correction, Overview, StoredCaption, Video
+    from indexer.records.stored import Chapter, Correction, Overview, Review, StoredCaption, Video
 
 # ONNX Runtime reports to its maker unless this is set when it loads. Any process that runs capdex, on any machine,
 # comes through here before it loads ONNX Runtime.
@@ -42,6 +42,7 @@ __all__ = [
     "Order",
     "Overview",
     "Results",
+    "Review",
     "Source",
     "Stat",
     "StoredCaption",
