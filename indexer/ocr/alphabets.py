@@ -38,6 +38,7 @@ def _both_cases(letters: str) -> str:
 ANY_HAN = "字"  # stands for each Chinese or Japanese character: PP-OCR tells which
 REPH = "\ue000"  # Devanagari's r before a consonant, which is drawn as a hook above the end of the syllable
 NON_JOINER = "\u200c"  # keeps two letters of a Persian word from joining
+BULLETS = "•●■◆▪►○◦"  # all are read as the first
 TONES = "\u0300\u0301\u0303\u0309\u0323"  # Vietnamese
 _ACCENTS = "\u0302\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0326\u0327\u0328"
 

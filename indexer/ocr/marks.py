@@ -1,29 +1,31 @@
-"""Mends PP-OCR's reading with what capdex's own network saw.
+"""Corrects PP-OCR's reading of a line with what capdex's own network saw in it.
 
-PP-OCR is the better judge of letters. But it has no ¡ or „, skips ♪ and apostrophes, confuses a comma with a full stop
-and I with l, and drops spaces. Only such differences are taken over, and only where the other network is sure.
+PP-OCR is the better judge of letters. But it has no ¡ or „, skips ♪, bullets and apostrophes, confuses a comma with a
+full stop and I with l, and drops spaces. Only such differences are corrected, and only where our network is sure.
+Throughout, `read` is PP-OCR's version and `seen` is our network's.
 """
 
 import unicodedata
-from bisect import bisect
 from collections.abc import Iterator
 from functools import cache
-from itertools import pairwise
+from itertools import groupby, product
 
 import regex
 
-from indexer.ocr.alphabets import ANY_HAN
-from indexer.ocr.bars import with_dashes_measured
+from indexer.ocr.alphabets import ANY_HAN, BULLETS
+from indexer.ocr.dashes import with_dashes_measured
 from indexer.ocr.features import LinePicture
+from indexer.ocr.phrases import with_phrases_apart
 from indexer.ocr.signs import Sign, differences
 from indexer.ocr.spaces import Letter
 from indexer.ocr.spelling import typed
 from indexer.writing import graphemes, is_unspaced
 
-_LIKELY, _SURE, _CERTAIN = 0.65, 0.87, 0.97
-_CLEAR_BAR = 0.78  # an I is never surer than about 0.9, since it might be an l
-_SOME_SPACE = 0.004  # PP-OCR's chance of a space that is enough when the other network saw it too
-# What PP-OCR read, what the other network saw there, and how sure of it that network must be.
+_POSSIBLE, _LIKELY, _SURE, _CERTAIN = 0.4, 0.65, 0.87, 0.97  # levels of confidence
+_CLEAR_BAR = 0.78  # an I never has more than about 0.9, since it might be an l
+_HINT_OF_SPACE = 0.04  # PP-OCR's chance of a space before a mark or digit that confirms our network's space there
+_LONGEST_MISTAKE = 3  # letters
+# PP-OCR's usual mistakes: what it read, what our network saw instead, and how sure of that our network must be.
 _MISTAKES = [
     (regex.compile(f"(?:{read})\t(?:{seen})"), confidence)
     for read, seen, confidence in [
@@ -31,18 +33,23 @@ _MISTAKES = [
         ("[il]?l", "¡I", _LIKELY),
         (r'[,."]{0,2}', "„", _SURE),
         (".?", "♪", _SURE),
-        ("[oO0·]", "•", _LIKELY),
+        (f"[oO0〇·・>{BULLETS}]", "•", _LIKELY),
+        ("", "•", _CERTAIN),
         ("N.?", "№", _SURE),
+        ("[oº]", "°", _SURE),
         (r"\.", ",", _SURE),
+        ("•", "-", _SURE),
         (",", r"\.", _SURE),
         ('"', "[“”]", _SURE),
-        ("[-一]", "[–—]", _LIKELY),
         ("", "'", _SURE),
-        ("", "[–—]", _CERTAIN),
-        (r"[oa。]{2,3}|\.{0,2}", r"\.{3}", _SURE),
+        ("['’]{2}", "'", _LIKELY),
+        ("-", "[–—]", _POSSIBLE),  # its length is measured afterwards
+        ("一", "[–—]", _LIKELY),
+        ("", "[–—]", _SURE),
+        (r"[oa。]{2,3}|[.…。∞]*", r"\.{3}|…", _SURE),
         ("[l1|]", "I", _LIKELY),
         ("[li]{1,2}", "I'", _LIKELY),
-        ("[oc]e", "œ", _LIKELY),
+        ("[oc]e|o", "œ", _LIKELY),
         ("[OC]?E", "Œ", _SURE),
     ]
 ]
@@ -56,27 +63,69 @@ def agrees(letters: list[Letter], signs: list[Sign]) -> bool:
 
 
 def mended(letters: list[Letter], signs: list[Sign], line: LinePicture) -> list[Letter]:
-    seen, spaces = _letters_and_spaces(signs, line.width)
-    if any(_shape(letter.text) == ANY_HAN for letter in letters):
-        return _with_phrases_apart(_with_notes(letters, seen), spaces)
-    letters = _with_ligatures([letter._replace(text=_narrow(letter.text)) for letter in letters])
-    seen = _without_lone_letters(seen)
+    if agrees(letters, signs) and not any(sign.text in "–—" for sign in signs):
+        return _with_dots_joined(letters)
+    read, seen = _with_dots_joined(letters), _with_dots_joined(_as_letters(signs, line.width))
+    if not seen:
+        return letters
+    if any(_shape(letter.text) == ANY_HAN for letter in read):
+        return _with_ends_mended(with_phrases_apart(read, signs, line), seen)
+    if _is_lone_sign(read, seen):
+        return seen
+    read = _with_zeros(_with_ligatures([letter._replace(text=_narrow(letter.text)) for letter in read]))
+    return with_dashes_measured(_merged(read, _without_lone_letters(seen)), line)
+
+
+def _merged(read: list[Letter], seen: list[Letter]) -> list[Letter]:
     result: list[Letter] = []
-    for is_same, read, other in _parts(letters, seen):
+    is_aligned = False  # whether both readings have the letter before, so that they can be compared on a space
+    for is_same, old, new in _parts(read, seen):
         if is_same:
-            pairs = enumerate(zip(letters[read], seen[other], strict=True))
-            result += [_pooled(*pair, follows=place > 0) for place, pair in pairs]
-        elif _is_mistake(letters[read], seen[other]) or _is_lost_bar(read, letters, seen[other]):
-            result += seen[other]
-            if read.stop < len(letters) and other.stop < len(seen):
-                letters[read.stop] = letters[read.stop]._replace(apart=seen[other.stop].apart)
+            for one, other in zip(read[old], seen[new], strict=True):
+                one = _with_accent(one, other)
+                result.append(_with_space(one, other, result[-1]) if is_aligned else one)
+                is_aligned = True
+        elif _is_mistake(read[old], seen[new]) or _is_lost_bar(old, read, seen[new]) or _is_stray(old, new, read, seen):
+            result += seen[new]
+            if old.stop < len(read) and new.stop < len(seen):
+                read[old.stop] = read[old.stop]._replace(apart=seen[new.stop].apart)
+            is_aligned = bool(result)
         else:
-            result += letters[read]
-    return with_dashes_measured(result, line)
+            result += read[old]
+            is_aligned = False
+    return result
+
+
+def _with_ends_mended(read: list[Letter], seen: list[Letter]) -> list[Letter]:
+    """Our network does not tell Chinese characters apart, so such lines can be compared only at their two ends."""
+    (first, last), (seen_first, seen_last) = _span_of_words(read), _span_of_words(seen)
+    if seen_first >= seen_last:
+        return read
+    start, end = read[: first + 1], read[last - 1 :]
+    if _shape(start[-1].text) == _shape(seen[seen_first].text):
+        start = _merged(start, seen[: seen_first + 1])
+        if len(start) > 1 and start[-2].text in "-–—" and seen[seen_first].space_before > _SURE:
+            start[-1] = start[-1]._replace(apart=True)
+    if _shape(end[0].text) == _shape(seen[seen_last - 1].text):
+        end = _merged(end, seen[seen_last - 1 :])
+    return start + read[first + 1 : last] + end[1:]
+
+
+def _span_of_words(letters: list[Letter]) -> tuple[int, int]:
+    """Where the first letter or digit is, and the place after the last."""
+    places = [place for place, letter in enumerate(letters) if letter.text.isalnum()]
+    return (places[0], places[-1] + 1) if places else (0, 0)
+
+
+def _is_lone_sign(read: list[Letter], seen: list[Letter]) -> bool:
+    """Whether the line is like "?" or "I...", and our network is the surer. PP-OCR relies on a letter's neighbours."""
+    if len(seen) > 2 or len(read) > 1 + _LONGEST_MISTAKE or all(letter.text.isalnum() for letter in seen):
+        return False
+    return min(letter.confidence for letter in seen) > max(min(letter.confidence for letter in read), _LIKELY)
 
 
 def _without_lone_letters(seen: list[Letter]) -> list[Letter]:
-    """A space that leaves a letter alone is more often wide spacing, as in a logo, unless the letter is I or A."""
+    """Drops the spaces that leave a letter other than I or A on its own. They are mostly a logo's wide spacing."""
     edges = [True, *(bool(letter.apart) for letter in seen[1:]), True]
     alone = {
         n for n, one in enumerate(seen) if edges[n] and edges[n + 1] and one.text.isalpha() and one.text not in "IAa"
@@ -84,65 +133,90 @@ def _without_lone_letters(seen: list[Letter]) -> list[Letter]:
     return [one._replace(space_before=0.0) if {n - 1, n} & alone else one for n, one in enumerate(seen)]
 
 
-def _with_notes(letters: list[Letter], seen: list[Letter]) -> list[Letter]:
-    """Chinese and Japanese need only the ♪ at either end, and to lose a … or 。 that is a part of one … read again."""
-    if not seen:
-        return letters
-    if (
-        "".join(letter.text for letter in letters[-2:]) == "…。"
-        and seen[-1].text == "…"
-        and seen[-1].confidence > _SURE
-    ):
-        letters = letters[:-1]
-    if sum(letter.text == "…" for letter in seen) == 1:
-        repeats = [
-            b for a, b in pairwise(letters) if a.text == b.text == "…" and min(a.confidence, b.confidence) < _LIKELY
-        ]
-        letters = [letter for letter in letters if letter not in repeats]
-    if seen[0].text == "♪" != letters[0].text and seen[0].confidence > _SURE:
-        letters = [seen[0], *letters]
-    if len(seen) > 1 and seen[-1].text == "♪" != letters[-1].text and seen[-1].confidence > _SURE:
-        letters = [*letters, seen[-1]]
-    return [letters[0], *(b._replace(apart=True) if "♪" in a.text + b.text else b for a, b in pairwise(letters))]
+def _with_dots_joined(letters: list[Letter]) -> list[Letter]:
+    """A run of dots becomes one letter, so that two dots for three is one mistake."""
+    joined = []
+    for is_dot, group in groupby(letters, _is_dot):
+        run = list(group)
+        if is_dot:
+            text, confidence = "".join(dot.text for dot in run), sum(dot.confidence for dot in run) / len(run)
+            run = [run[0]._replace(text=text, center=run[len(run) // 2].center, confidence=confidence)]
+        joined += run
+    return joined
+
+
+def _is_dot(letter: Letter) -> bool:
+    """PP-OCR may read the last dot of a Japanese … once more, as a 。 that it is unsure of."""
+    return letter.text in ".…" or (letter.text == "。" and letter.confidence < _SURE)
 
 
 def _with_ligatures(letters: list[Letter]) -> list[Letter]:
     """PP-OCR reads œ as œe, or as an oe that it is unsure of."""
     letters = list(letters)
-    for match in reversed(list(regex.finditer("œe|oe(?=u)", "".join(letter.text[0] for letter in letters)))):
+    for match in reversed(list(regex.finditer("œe|oe(?=u)", _initials(letters)))):
         first, second = letters[match.start() : match.end()]
         if first.text == "œ" or min(first.confidence, second.confidence) < _SURE:
             letters[match.start() : match.end()] = [first._replace(text="œ", confidence=second.confidence)]
     return letters
 
 
-def _letters_and_spaces(signs: list[Sign], width: int) -> tuple[list[Letter], list[float]]:
-    """The signs as PP-OCR's letters are given, and the columns of the likely spaces."""
-    letters, spaces, space = [], [], 0.0
+def _with_zeros(letters: list[Letter]) -> list[Letter]:
+    """An O before ° or %, or between two digits, is a zero, unless it ends a word."""
+    zeros = {match.start() for match in regex.finditer(r"O(?=[°%])|(?<=\d[.,:]?)O(?=[.,:]?\d)", _initials(letters))}
+    return [
+        letter._replace(text="0")
+        if place in zeros and not (place and letters[place - 1].text.isalpha() and letter.space_before < 0.5)
+        else letter
+        for place, letter in enumerate(letters)
+    ]
+
+
+def _initials(letters: list[Letter]) -> str:
+    return "".join(letter.text[0] for letter in letters)
+
+
+def _as_letters(signs: list[Sign], width: int) -> list[Letter]:
+    """Our network's signs in the form of PP-OCR's letters: accents are joined on, and a space belongs to the next."""
+    letters, space = [], 0.0
     each = iter(signs)
     for letter in graphemes("".join(sign.text for sign in signs)):
         parts = [next(each) for _ in letter]
-        column, confidence = parts[0].place * width, min(part.confidence for part in parts)
+        confidence = min(part.confidence for part in parts)
         if letter[0] == " ":
             space = confidence
-            spaces += [column] * (confidence > 0.5)
         else:
             text = unicodedata.normalize("NFC", letter).translate(_APOSTROPHES)
-            letters.append(Letter(text, column, confidence, space, apart=space >= 0.5))
+            letters.append(Letter(text, parts[0].place * width, confidence, space, apart=space >= 0.5))
             space = 0.0
-    return letters, spaces
+    return letters
 
 
 def _parts(read: list[Letter], seen: list[Letter]) -> Iterator[tuple[bool, slice, slice]]:
-    """As `differences`, but two mistakes that stand side by side are parted."""
+    """As `differences`, but a difference that is several mistakes side by side is given as those."""
     for is_same, old, new in differences([_shape(one.text) for one in read], [_shape(one.text) for one in seen]):
-        while not is_same and len(read[old]) > 1 and len(seen[new]) > 1 and not _is_mistake(read[old], seen[new]):
-            yield False, slice(old.start, old.start + 1), slice(new.start, new.start + 1)
-            old, new = slice(old.start + 1, old.stop), slice(new.start + 1, new.stop)
-        yield is_same, old, new
+        while not is_same and (lengths := _first_mistake(read[old], seen[new])):
+            middle, seen_middle = old.start + lengths[0], new.start + lengths[1]
+            yield False, slice(old.start, middle), slice(new.start, seen_middle)
+            old, new = slice(middle, old.stop), slice(seen_middle, new.stop)
+        if read[old] or seen[new]:
+            yield is_same, old, new
+
+
+def _first_mistake(read: list[Letter], seen: list[Letter]) -> tuple[int, int] | None:
+    """How many letters of each reading make up the first mistake in a difference. None if that is all of them."""
+    if _is_mistake(read, seen):
+        return None
+    most = min(max(len(read) - (len(seen) > 1), 0), _LONGEST_MISTAKE)
+    for seen_length, length in product(range(1, min(len(seen), 3)), range(most, -1, -1)):
+        if _is_mistake(read[:length], seen[:seen_length]) and _is_mistake(read[length:], seen[seen_length:]):
+            return length, seen_length
+    if len(seen) > 1 and (len(read) > 1 or _is_mistake(read[:1], seen[:1])):
+        return min(len(read), 1), 1
+    return None
 
 
 def _is_mistake(read: list[Letter], seen: list[Letter]) -> bool:
+    """Whether a difference is in the table of mistakes. If PP-OCR is unsure, our network need not be sure."""
     change = "\t".join("".join(letter.text for letter in letters) for letters in (read, seen))
     marks = [letter for letter in seen if not letter.text.isalpha()]
     confidence = min(letter.confidence for letter in marks or seen) if seen else 0
@@ -150,37 +224,32 @@ def _is_mistake(read: list[Letter], seen: list[Letter]) -> bool:
     return any((is_open or confidence >= least) and mistake.fullmatch(change) for mistake, least in _MISTAKES)
 
 
-def _is_lost_bar(place: slice, letters: list[Letter], seen: list[Letter]) -> bool:
-    """PP-OCR skips an I among other narrow signs. At a line's end, such a bar may be the edge of a plate."""
-    is_inside = 0 < place.start == place.stop < len(letters)
+def _is_lost_bar(place: slice, read: list[Letter], seen: list[Letter]) -> bool:
+    """PP-OCR skips an I among other narrow signs. At a line's end, though, such a bar may be the edge of a plate."""
+    is_inside = 0 < place.start == place.stop < len(read)
     return is_inside and all(letter.text == "I" and letter.confidence > _CLEAR_BAR for letter in seen)
 
 
-def _pooled(read: Letter, seen: Letter, follows: bool) -> Letter:
-    """Two readings of a letter may differ on its accent, and on a space if it `follows` one that both have."""
-    if (
-        read.text != seen.text
-        and seen.text.isalpha()
-        and not seen.text.isascii()
-        and seen.confidence > max(read.confidence, _SURE)
-    ):
-        read = read._replace(text=seen.text, confidence=seen.confidence)
-    if not follows or seen.space_before < _SURE:
+def _is_stray(old: slice, new: slice, read: list[Letter], seen: list[Letter]) -> bool:
+    """Whether PP-OCR read a scrap of the background as a mark, where our network is sure of a plain space."""
+    if seen[new] or new.stop >= len(seen) or [letter.text for letter in read[old]] not in (["-"], ["_"]):
+        return False
+    return seen[new.stop].space_before > _CERTAIN and read[old.start].confidence < _CERTAIN
+
+
+def _with_accent(read: Letter, seen: Letter) -> Letter:
+    is_surer = seen.confidence > max(read.confidence, _SURE)
+    if is_surer and seen.text.isalpha() and not seen.text.isascii() and seen.text != ANY_HAN:
+        return read._replace(text=seen.text, confidence=seen.confidence)
+    return read
+
+
+def _with_space(read: Letter, seen: Letter, before: Letter) -> Letter:
+    """Adds a space that only our network saw. Most marks and digits have blank room of their own, which can fool it."""
+    if seen.space_before < _SURE or is_unspaced(read.text) or is_unspaced(before.text):
         return read
-    is_space = read.text.isalpha() or read.space_before > 10 * _SOME_SPACE  # marks and digits bring their own blank
+    is_space = read.text.isalpha() or read.text in "«„“¡¿" or read.space_before > _HINT_OF_SPACE
     return read._replace(space_before=max(read.space_before, 0.5)) if is_space else read
-
-
-def _with_phrases_apart(letters: list[Letter], spaces: list[float]) -> list[Letter]:
-    """The other network does not know Chinese characters apart, so its spaces are placed by column."""
-    letters, centers = list(letters), [letter.center for letter in letters]
-    for column in spaces:
-        place = bisect(centers, column)
-        pair = letters[place - 1 : place + 1] if place else []
-        is_between_letters = len(pair) == 2 and all(one.text.isalnum() and one.confidence > _LIKELY for one in pair)
-        if is_between_letters and letters[place].space_before > _SOME_SPACE:
-            letters[place] = letters[place]._replace(apart=True)
-    return letters
 
 
 def _narrow(letter: str) -> str:
@@ -191,6 +260,8 @@ def _narrow(letter: str) -> str:
 @cache
 def _shape(letter: str) -> str:
     """What both networks would call this letter, whatever its accent."""
+    if letter[0] in ".…":
+        return letter.replace("…", "...")
     if letter.isalpha() and is_unspaced(letter):
         return ANY_HAN
     return unicodedata.normalize("NFD", _narrow(letter))[0].translate(_APOSTROPHES).replace("ı", "i")

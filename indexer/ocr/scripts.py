@@ -17,17 +17,19 @@ from indexer.ocr.twins import within
 
 _STAGES = "early", "middle", "late"
 _ROWS_OF_FIRST_STAGE = 4  # rows of the picture that make one of its rows
-_COLUMNS_A_SIGN = 2.2  # a look that is narrower than this drops signs
+_COLUMNS_A_SIGN = 2.2  # a look with fewer columns for each sign drops some signs, and is not used to spell
 
 
 class Look(NamedTuple):
-    """What the network made of a line at one width."""
+    """The network's output for a line that was scaled to one size."""
 
     chances: Floats  # columns x signs
     scripts: dict[Script, float]
 
 
 class ScriptNetwork:
+    """It has an entry for each height of picture, and layers that both share. Each part loads when first needed."""
+
     def __init__(self, sequences: Sequences, folder: Path = TRAINED) -> None:
         self._part = cache(lambda name: start_network((folder / f"{name}.onnx").read_bytes()))
         self._sequences = sequences
@@ -40,7 +42,10 @@ class ScriptNetwork:
         return Look(chances, dict(zip(Script, scripts.tolist(), strict=True)))
 
     def spell(self, looks: list[Look], script: Script) -> list[Sign]:
-        """From left to right, spaces included. Each change that any look suggests is weighed by all of them."""
+        """The line's signs from left to right, with its spaces.
+
+        The widest look gives a first spelling. Each change that any look suggests is then weighed by all the looks.
+        """
         views = [within(look.chances, script) for look in sorted(looks, key=lambda look: -len(look.chances))]
         beams = [spellings(views[0], script, self._sequences)]
         best = beams[0][0]
@@ -62,6 +67,7 @@ class ScriptNetwork:
 
 
 def _signs(chances: Floats, spelling: Spelling, part: slice) -> list[Sign]:
+    """A part of a spelling, with each sign's place and confidence taken from the columns where it begins."""
     signs = []
     for sign, column in zip(spelling.signs[part], spelling.columns[part], strict=True):
         first = max(column - 1, 0)

@@ -10,7 +10,7 @@ import regex
 from PIL import Image as Pillow
 from PIL import ImageDraw
 
-from indexer.ocr.alphabets import ANY_HAN, NON_JOINER, NUMBERS, RIGHT_TO_LEFT_SCRIPTS, Script
+from indexer.ocr.alphabets import ANY_HAN, BULLETS, NON_JOINER, NUMBERS, RIGHT_TO_LEFT_SCRIPTS, Script
 from indexer.ocr.spelling import spelled, turned
 from indexer.pictures.pixels import Image
 from indexer.writing import graphemes
@@ -20,15 +20,15 @@ from scripts.reader.fonts import SIZE, Font, Fonts, loaded, plainer_marks
 # How much of the training each script gets: the harder ones more.
 SHARES = {
     Script.ARABIC: 20,
-    Script.HANGUL: 12,
-    Script.THAI: 15,
-    Script.DEVANAGARI: 14,
-    Script.CYRILLIC: 7.5,
+    Script.HANGUL: 11,
+    Script.THAI: 13,
+    Script.DEVANAGARI: 15,
+    Script.CYRILLIC: 7,
     Script.VIETNAMESE: 5,
     Script.GREEK: 3.5,
     Script.HEBREW: 9,
-    Script.LATIN: 17,
-    Script.HAN: 4,
+    Script.LATIN: 19,
+    Script.HAN: 8,
     Script.UNKNOWN: 4,
     Script.SCENERY: 10,
 }
@@ -99,7 +99,7 @@ class Lines:
         tracking = 0.0
         if varied and script not in (Script.ARABIC, Script.DEVANAGARI, Script.UNKNOWN) and rng.random() < 0.14:
             tracking = SIZE * rng.choice([rng.uniform(-0.06, 0), rng.uniform(0, 0.12), rng.uniform(0.1, 0.35)])
-        space = SIZE * rng.uniform(0.2, 1 if script is Script.HAN and rng.random() < 0.4 else 0.38)
+        space = SIZE * rng.uniform(0.2, 1 if script is Script.HAN and rng.random() < 0.25 else 0.38)
         space += max(tracking, 0) * 1.5
         if _is_monospaced(font):
             space = max(space, loaded(font).getlength("m"))
@@ -150,7 +150,7 @@ def _is_monospaced(font: Font) -> bool:
 
 def _as_read(text: str, script: Script) -> str:
     """The text that a perfect reader would give: one kind of bullet, and nothing for an icon."""
-    text = " ".join(regex.sub(f"[{texts.BULLETS}]", "•", text).replace(texts.ICON, "").split())
+    text = " ".join(regex.sub(f"[{BULLETS}]", "•", text).replace(texts.ICON, "").split())
     if script is Script.HAN:
         return regex.sub(r"[\p{Han}\p{Hiragana}\p{Katakana}ー]", ANY_HAN, text)
     return text.replace("…", "...")

@@ -34,7 +34,7 @@ def caption(ink: Image, rng: Random, harsh: bool, least_height: int) -> Image:
     elif style == "outline":
         width = 2 * rng.choice([1, 2, 2, 2, 3, 3, 3, 4, 5]) + 1
         rim = cv2.dilate(cover, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (width, width)))
-        if harsh and rng.random() < 0.2:  # on a ground of their own tone, letters look hollow
+        if harsh and rng.random() < 0.27:  # on a ground of their own tone, letters look hollow
             ground = ground * 0.1 + tone - rng.uniform(0, 60)
         else:
             ground = ground if is_light else 255 - ground

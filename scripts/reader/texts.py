@@ -11,11 +11,10 @@ from random import Random
 import regex
 import wordfreq
 
-from indexer.ocr.alphabets import LETTERS, NON_JOINER, Script
+from indexer.ocr.alphabets import BULLETS, LETTERS, NON_JOINER, Script
 from indexer.ocr.spelling import spelled
 
 ICON = "\ue001"  # a logo or an emoji among the words, which is not to be read
-BULLETS = "•●■◆▪►○◦"
 
 LANGUAGES = {
     Script.LATIN: "en en en en en en en en es es es fr fr de de pt it pl cs tr ro sv",
@@ -71,7 +70,7 @@ def line(script: Script, language: str, rng: Random, length: int) -> str:
     text = _punctuated(words, language, rng)
     if language in _OWN_MARKS and rng.random() < 0.88:
         text = text.replace("...", "…").translate(str.maketrans(*_OWN_MARKS[language]))
-        text = text if script is Script.HAN else text.replace("…", "...")
+        text = text.replace("…", rng.choice(["…", "…", "……"]) if script is Script.HAN else "...")
     if script is Script.HAN:
         text = regex.sub(r" ?([，。、！？：（）「」『』《》…・]) ?", r"\1", text)
     if language in _DIGITS and rng.random() < _DIGITS[language][1]:
@@ -231,8 +230,10 @@ def _punctuated(words: list[str], language: str, rng: Random) -> str:
     if language == "fr":
         text = regex.sub(r"(?<=\w)([?!:;])(?= |$)", r" \1", text)
     kind = rng.random()
-    if kind < 0.12:
-        return rng.choice(["- ", "- ", "- ", "-", "-", "– ", "– ", "— ", "— ", "...", "…", "• ", f"{ICON} "]) + text
-    if kind < 0.15:
+    if kind < 0.14:
+        return (
+            rng.choice(["- ", "- ", "- ", "-", "-", "– ", "– ", "– ", "— ", "— ", "...", "…", "• ", f"{ICON} "]) + text
+        )
+    if kind < 0.17:
         return rng.choice(["♪ {} ♪", "♪ {} ♪", "♪ {}", "{} ♪", "♪{}♪", "{} " + ICON]).format(text)
     return text
