@@ -8,7 +8,7 @@ Throughout, `read` is PP-OCR's version and `seen` is our network's.
 import unicodedata
 from collections.abc import Iterator
 from functools import cache
-from itertools import groupby, product
+from itertools import groupby, pairwise, product
 
 import regex
 
@@ -70,8 +70,6 @@ def mended(letters: list[Letter], signs: list[Sign], line: LinePicture) -> list[
         return letters
     if any(_shape(letter.text) == ANY_HAN for letter in read):
         return _with_ends_mended(with_phrases_apart(read, signs, line), seen)
-    if _is_lone_sign(read, seen):
-        return seen
     read = _with_zeros(_with_ligatures([letter._replace(text=_narrow(letter.text)) for letter in read]))
     return with_dashes_measured(_merged(read, _without_lone_letters(seen)), line)
 
@@ -104,24 +102,22 @@ def _with_ends_mended(read: list[Letter], seen: list[Letter]) -> list[Letter]:
     start, end = read[: first + 1], read[last - 1 :]
     if _shape(start[-1].text) == _shape(seen[seen_first].text):
         start = _merged(start, seen[: seen_first + 1])
-        if len(start) > 1 and start[-2].text in "-–—" and seen[seen_first].space_before > _SURE:
-            start[-1] = start[-1]._replace(apart=True)
     if _shape(end[0].text) == _shape(seen[seen_last - 1].text):
         end = _merged(end, seen[seen_last - 1 :])
-    return start + read[first + 1 : last] + end[1:]
+    letters = start + read[first + 1 : last] + end[1:]
+    has_space = seen[seen_first].space_before > _LIKELY
+    return letters[:1] + [
+        after._replace(apart=True)
+        if "♪" in before.text + after.text or (has_space and before is letters[0] and before.text in "-–—•")
+        else after
+        for before, after in pairwise(letters)
+    ]
 
 
 def _span_of_words(letters: list[Letter]) -> tuple[int, int]:
     """Where the first letter or digit is, and the place after the last."""
     places = [place for place, letter in enumerate(letters) if letter.text.isalnum()]
     return (places[0], places[-1] + 1) if places else (0, 0)
-
-
-def _is_lone_sign(read: list[Letter], seen: list[Letter]) -> bool:
-    """Whether the line is like "?" or "I...", and our network is the surer. PP-OCR relies on a letter's neighbours."""
-    if len(seen) > 2 or len(read) > 1 + _LONGEST_MISTAKE or all(letter.text.isalnum() for letter in seen):
-        return False
-    return min(letter.confidence for letter in seen) > max(min(letter.confidence for letter in read), _LIKELY)
 
 
 def _without_lone_letters(seen: list[Letter]) -> list[Letter]:

@@ -6,6 +6,8 @@ PP-OCRv6 and capdex's own network share one backbone, and each line goes to the 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+import regex
+
 from indexer.model import Reading
 from indexer.ocr.alphabets import Script
 from indexer.ocr.bars import with_bars_told_apart
@@ -29,6 +31,9 @@ _NOT_ASKED_FOR = 0.01  # the factor on the chance of a script that `--lang` leav
 _SCENERY = 0.95  # the chance from which a picture is taken for no writing at all
 _FOREIGN = 0.9  # the chance from which a line is taken for writing that cannot be read
 _LEGIBLE = 0.9  # unless PP-OCR reads it with this confidence
+_LONE_MARK = regex.compile(r"[A-Z0-9]?(?:\.\.\.|[?!]+)|[A-Z]—")
+_LONE_WIDTH = 2  # line heights
+_LONE_CONFIDENCE = 0.6
 
 
 class PPOCRReader:
@@ -59,7 +64,8 @@ class PPOCRReader:
         options = []
         for script, chance in chances.items():
             if script is Script.LATIN and chance >= _LATIN_WORTH_TRYING:
-                options.append(Option(script, chance, self._by_ppocr(line, features, looks[0])))
+                reading = self._lone_mark(line, looks) or self._by_ppocr(line, features, looks[0])
+                options.append(Option(script, chance, reading))
             elif chance >= _WORTH_TRYING * max(chances.values()):
                 options.append(Option(script, chance, self._spelled_in(script, line, looks, chance)))
         return chosen(options, self._readable, self._sequences)
@@ -90,6 +96,15 @@ class PPOCRReader:
             letters = [letter._replace(confidence=letter.confidence / 2) for letter in letters]
         words = with_bars_told_apart(split_words(letters, line.ink, HEIGHT))
         return Reading(tuple(replace(w, left=w.left / line.scale, right=w.right / line.scale) for w in words))
+
+    def _lone_mark(self, line: LinePicture, looks: list[Look]) -> Reading | None:
+        """A line such as "?" or "I...". PP-OCR needs neighbouring letters, and reads these as 2 or D, or not at all."""
+        if line.width > _LONE_WIDTH * HEIGHT or looks[0].scripts[Script.LATIN] < 0.5:
+            return None
+        if not _LONE_MARK.fullmatch("".join(sign.text for sign in self._scripts.spell(looks, Script.LATIN))):
+            return None
+        reading = self._spelled_in(Script.LATIN, line, looks, 1)
+        return reading if _LONE_MARK.fullmatch(reading.text) and reading.confidence > _LONE_CONFIDENCE else None
 
     def _spelled_in(self, script: Script, line: LinePicture, looks: list[Look], chance: float) -> Reading:
         """Adds a second look to `looks` if the script is likely and the first look leaves a doubt."""

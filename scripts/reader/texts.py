@@ -58,7 +58,7 @@ _NARROW_WORDS = "I I I I'm I'll I've I'd It It's If In Is AI AI II III ill all w
 
 def line(script: Script, language: str, rng: Random, length: int) -> str:
     """A line of about `length` characters."""
-    if length <= 2 and script is Script.LATIN:
+    if length <= 3 and script is Script.LATIN:
         return rng.choice("IIIIAAB1234567890OXY???!!") + rng.choice(["", "", "", ".", "...", "...", "?", "!", "—"])
     cases: list[Callable[[str], str]] = [str, str.title, _capitals]
     case = rng.choices(cases, [68, 10, 22])[0]

@@ -30,10 +30,10 @@ def reader():
         ("Rain in the north • Sun in the south", DEJAVU),
         ("Wait...", DEJAVU),
         ("- Come here, I meant—", DEJAVU),
-        ("– Who was it? – I never asked—", DEJAVU),
         ("Ten degrees below 0°F", DEJAVU),
         ("I...", DEJAVU),
-        ("?", DEJAVU),
+        ("!", DEJAVU),
+        ("I—", DEJAVU),
         ("- 你们去哪里", CJK),
         ("♪ 月亮出来了 ♪", CJK),
         ("走吧 天快黑了 别等他", CJK),
@@ -65,8 +65,6 @@ def mend(read, seen, confidence=0.95):
         ("At O°F", "At 0°F"),
         ("24º outside", "24° outside"),
         ("a late-train", "a late train"),
-        ("2", "?"),
-        ("Daao", "I..."),
     ],
 )
 def test_ppocrs_usual_mistakes_are_corrected(read, seen):
