@@ -12,7 +12,8 @@ from platformdirs import user_cache_path
 from indexer.errors import DependencyError
 
 # The detector, and the reader in two halves: a picture to its features, and those to letters.
-Part = Literal["det", "features", "letters"]
+# "latin" is the second half without Chinese and Japanese, which are most of its work.
+Part = Literal["det", "features", "letters", "latin"]
 
 _REWRITE = 3  # raise when quantise.py changes what it writes
 

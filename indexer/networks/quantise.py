@@ -4,6 +4,7 @@ Most of the work is in blocks of 1x1 convolution, GELU, 1x1 convolution. As matr
 column and inputs scaled on the fly, they need no calibration data and run about three times faster.
 """
 
+from itertools import compress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,8 @@ import numpy as np
 import onnx
 from numpy.typing import NDArray
 from onnx import NodeProto, helper, numpy_helper
+
+from indexer.writing import is_unspaced
 
 if TYPE_CHECKING:
     from indexer.networks.loading import Part
@@ -27,6 +30,8 @@ _EXTENSIONS = "com.microsoft"
 def quantised(path: Path, part: "Part") -> bytes:
     model = onnx.load(path)
     weights: _Weights = {tensor.name: numpy_helper.to_array(tensor) for tensor in model.graph.initializer}
+    if part == "latin":
+        _drop_unspaced_classes(model, weights)
     nodes = _with_integer_products(_for_any_height(_simplified(model.graph, weights)), weights)
     inputs, outputs = [model.graph.input[0].name], [model.graph.output[0].name]
     if part != "det":
@@ -46,6 +51,15 @@ def quantised(path: Path, part: "Part") -> bytes:
     )
     rewritten.metadata_props.extend(model.metadata_props)
     return rewritten.SerializeToString()
+
+
+def _drop_unspaced_classes(model: onnx.ModelProto, weights: _Weights) -> None:
+    """The reader's classes are the blank, the characters that its metadata lists, and the space."""
+    listed = next(entry for entry in model.metadata_props if entry.key == "character")
+    characters = listed.value.splitlines()
+    kept = [True, *(not is_unspaced(character) for character in characters), True]
+    listed.value = "\n".join(compress(characters, kept[1:]))
+    weights.update({name: array[..., kept] for name, array in weights.items() if array.shape[-1:] == (len(kept),)})
 
 
 def _ends_stage(node: NodeProto) -> bool:

@@ -11,6 +11,7 @@ _BARS = [
     (regex.compile(r"¡(?=\p{Ll}[^!]*\.$)"), "i"),  # a plain sentence has no ¡
     (regex.compile(r"\bl(?=[nmt]\p{Ll}{3})"), "I"),  # no long word begins so
     (regex.compile(r"(?<=^|[^\d=] |^[-–—\"“])l(?=[,!?]|\.\.|[ ]\p{L}|'(?:m|ll|ve|d)\b)"), "I"),  # the English word
+    (regex.compile(r"(?<=\p{Ll} A)l(?![\w']|[- ]\p{Lu})"), "I"),  # AI; the name Al would have a surname after it
     (regex.compile(r"\bI(?='[aeiouhàâéèêîôœÉ])"), "l"),  # the French and Italian article
     (regex.compile(r"(?<=\p{Lu}\p{L}+ I[Il]?)l(?=l?\b(?! \p{Lu}))"), "I"),  # the number of a king or a sequel
 ]

@@ -1,71 +1,140 @@
 """PP-OCRv6's own reading of a line: Latin scripts, Chinese and Japanese."""
 
-from math import sqrt
+from collections.abc import Iterator
+from functools import partial
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from indexer.networks.loading import load_network
+from indexer.networks.loading import Part, load_network
 from indexer.ocr.features import HEIGHT, Backbone, Floats, LinePicture
+from indexer.ocr.lexicon import Lexicon
 from indexer.ocr.spaces import Letter
+from indexer.ocr.words import Look, Step, likeliest, settled, weighed
+from indexer.writing import is_unspaced
 
-_SURE = 0.92  # a line with a letter below this is read again, larger
+_SURE = 0.92  # a word with a letter below this is read again, larger
 _HINT_OF_SPACE = 0.015  # and so is one that may lack a space, by this chance
+_SETTLED = 0.97  # unless the word lists make its spelling this likely
+_LEAST = 3e-4  # the chance of a sign that is worth weighing
+_RIVALS = 5  # signs that are weighed at one step
+_SECOND_WEIGHT = 1.5  # against the first look's 1
+_DRIFT = 0.4  # line heights by which two looks may disagree on the place of a sign
 
 
 class LetterNetwork:
-    def __init__(self, backbone: Backbone) -> None:
-        self._backbone, self._network = backbone, load_network("letters")
-        self._input = self._network.get_inputs()[0].name
-        self._alphabet = ["", *self._network.get_modelmeta().custom_metadata_map["character"].splitlines(), " "]
+    """PP-OCR's last layers, with all of their classes or only those for Latin lines."""
 
-    def quick(self, line: LinePicture, features: list[Floats]) -> list[Letter]:
+    def __init__(self, part: Part) -> None:
+        self._network = load_network(part)
+        self._input = self._network.get_inputs()[0].name
+        characters = self._network.get_modelmeta().custom_metadata_map["character"].splitlines()
+        self._alphabet = ["", *(character.strip() or " " for character in characters), " "]
+
+    def steps(self, features: list[Floats], width: int) -> list[Step]:
         chances = self._network.run(None, {self._input: features[-1]})[0][0]
-        classes = chances.argmax(axis=1)
-        confidences, spaces = chances[np.arange(len(classes)), classes].tolist(), chances[:, -1].tolist()
+        steps = [Step((number + 0.5) * width / len(chances), {}) for number in range(len(chances))]
+        numbers, classes = np.divmod(np.flatnonzero(chances > _LEAST), chances.shape[1])
+        found = zip(chances[numbers, classes].tolist(), numbers.tolist(), classes.tolist(), strict=True)
+        for chance, number, sign in sorted(found, reverse=True):
+            if len(steps[number].chances) < _RIVALS:
+                steps[number].chances.setdefault(self._alphabet[sign], chance)
+        for step, space in zip(steps, chances[:, -1].tolist(), strict=True):
+            step.chances.setdefault("", _LEAST / 2)
+            step.chances.setdefault(" ", space)
+        return steps
+
+
+class _Word(NamedTuple):
+    """The steps up to and including a space, or one sure Chinese or Japanese character."""
+
+    steps: list[Step]
+    letters: list[Letter]
+
+    @property
+    def text(self) -> str:
+        return "".join(letter.text for letter in self.letters)
+
+
+class Proofreader:
+    """Settles the doubtful words of a first reading, by the word lists and by a second, larger look."""
+
+    def __init__(self, backbone: Backbone, lexicon: Lexicon) -> None:
+        self._backbone, self._lexicon = backbone, lexicon
+
+    def checked(
+        self, line: LinePicture, steps: list[Step], network: LetterNetwork, *, look_again: bool
+    ) -> list[Letter]:
+        words = _words(steps)
+        languages = self._lexicon.languages(word.text for word in words if not _is_unsure(word.letters))
+        odds = partial(self._lexicon.log_odds, languages=languages)
+        doubted = [
+            word
+            for word in words
+            if look_again
+            and _is_unsure(word.letters)
+            and not (self._lexicon.lists(word.text) and weighed([Look(word.steps)], odds).get(word.text, 0) > _SETTLED)
+        ]
+        second = self._second_look(line, network) if doubted else []
         letters: list[Letter] = []
-        space, previous = 0.0, 0
-        for step, chosen in enumerate(classes.tolist()):
-            text = self._alphabet[chosen]
-            if not text.strip():
-                space = max(space, 1.0 if text else spaces[step])
-            elif chosen == previous:
-                letters[-1] = letters[-1]._replace(confidence=max(letters[-1].confidence, confidences[step]))
-            else:
-                center = (step + 0.5) * line.width / len(classes)
-                letters.append(Letter(text, center, confidences[step], max(space, spaces[step])))
-                space = spaces[step]
-            previous = chosen
+        for word, again in _paired(words, second):
+            looks = [Look(word.steps), *([Look(again, _SECOND_WEIGHT)] if again else [])]
+            if found := settled(looks, odds):
+                letters += [found[0]._replace(space_before=word.letters[0].space_before), *found[1:]]
         return letters
 
-    def checked(self, line: LinePicture, letters: list[Letter]) -> list[Letter]:
-        """The quick reading if it is sure or hopeless, and else the better of it and a larger one."""
-        is_unsure = _weakest(letters) < _SURE or any(_HINT_OF_SPACE < letter.space_before < 0.5 for letter in letters)
-        if not (letters and is_unsure and is_promising(line, letters)):
-            return letters
+    def _second_look(self, line: LinePicture, network: LetterNetwork) -> list[Step]:
         steps = max(1.3 * line.quick_steps, line.natural_steps)
-        return _better(letters, self.quick(line, self._backbone.features(line, steps, HEIGHT)))
+        return network.steps(self._backbone.features(line, steps, HEIGHT), line.width)
 
 
 def is_promising(line: LinePicture, letters: list[Letter]) -> bool:
-    """Whether a quick reading is worth more work."""
+    """Whether a first reading is worth more work."""
     may_be_squeezed = line.quick_steps < 0.7 * line.natural_steps and (len(letters) > 3 or not line.is_faint)
-    return _evidence(letters) > 0.05 * len(letters) or may_be_squeezed
+    return sum(letter.confidence - 0.65 for letter in letters) > 0 or may_be_squeezed
 
 
-def _weakest(letters: list[Letter]) -> float:
-    return min((letter.confidence for letter in letters if letter.text.isalnum()), default=0)
+def _is_unsure(letters: list[Letter]) -> bool:
+    weakest = min((letter.confidence for letter in letters if letter.text.isalnum()), default=letters[0].confidence)
+    return weakest < _SURE or any(_HINT_OF_SPACE < letter.space_before < 0.5 for letter in letters[1:])
 
 
-def _better(first: list[Letter], second: list[Letter]) -> list[Letter]:
-    """Two readings that agree on the letters pool what they know of the spaces."""
-    if [letter.text for letter in first] != [letter.text for letter in second]:
-        return max(first, second, key=_evidence)
-    return [
-        b._replace(confidence=max(a.confidence, b.confidence), space_before=sqrt(a.space_before * b.space_before))
-        for a, b in zip(first, second, strict=True)
+def _words(steps: list[Step]) -> list[_Word]:
+    letters = likeliest(steps)
+    words = [_Word([], letters[:1])]
+    for before, after in pairwise(letters):
+        is_character = is_unspaced(before.text) and before.confidence > _SURE
+        if after.space_before == 1 or is_character:
+            words.append(_Word([], []))
+        words[-1].letters.append(after)
+    # A word's steps end where the last sign before the next word does.
+    rest = steps
+    for word, following in pairwise(words):
+        end = max(n for n, step in enumerate(rest) if step.sign and step.column < following.letters[0].center) + 1
+        word.steps.extend(rest[:end])
+        rest = rest[end:]
+    words[-1].steps.extend(rest)
+    return words
+
+
+def _paired(words: list[_Word], second: list[Step]) -> Iterator[tuple[_Word, list[Step]]]:
+    """Each word with its steps in the second look, if there was one. Words that the second look joins become one."""
+    held = _Word([], [])
+    for word in words:
+        held = _Word(held.steps + word.steps, held.letters + word.letters)
+        end = _end_in(second, word) if second and word is not words[-1] else len(second)
+        if end is not None:
+            yield held, second[:end]
+            held, second = _Word([], []), second[end:]
+
+
+def _end_in(steps: list[Step], word: _Word) -> int | None:
+    """How many steps of another look it takes to reach the sign that ends a word; None if that look lacks it."""
+    ending = word.steps[-1]
+    ends = [
+        (abs(step.column - ending.column), number)
+        for number, (step, following) in enumerate(pairwise(steps), 1)
+        if step.sign == ending.sign != following.sign
     ]
-
-
-def _evidence(letters: list[Letter]) -> float:
-    """More letters are better, so long as the reader is fairly sure of them."""
-    return sum(letter.confidence - 0.6 for letter in letters)
+    return min(ends)[1] if ends and min(ends)[0] < _DRIFT * HEIGHT else None

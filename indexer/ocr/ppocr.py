@@ -13,12 +13,14 @@ from indexer.ocr.alphabets import Script
 from indexer.ocr.bars import with_bars_told_apart
 from indexer.ocr.choosing import Option, chosen
 from indexer.ocr.features import HEIGHT, Backbone, Floats, LinePicture
-from indexer.ocr.letters import LetterNetwork, is_promising
+from indexer.ocr.letters import LetterNetwork, Proofreader, is_promising
+from indexer.ocr.lexicon import Lexicon
 from indexer.ocr.marks import agrees, mended
 from indexer.ocr.scripts import Look, ScriptNetwork
 from indexer.ocr.sequences import Sequences
 from indexer.ocr.signs import words_of
 from indexer.ocr.spaces import split_words
+from indexer.ocr.words import likeliest
 from indexer.pictures.pixels import Image
 
 _OF_PPOCR = (Script.LATIN, Script.HAN, Script.SCENERY)
@@ -43,7 +45,9 @@ class PPOCRReader:
 
     def __init__(self, scripts: Collection[Script] = tuple(Script)) -> None:
         self._backbone, self._sequences = Backbone(), Sequences()
-        self._letters, self._scripts = LetterNetwork(self._backbone), ScriptNetwork(self._sequences)
+        self._scripts = ScriptNetwork(self._sequences)
+        self._all_letters, self._latin_letters = LetterNetwork("letters"), LetterNetwork("latin")
+        self._proofreader = Proofreader(self._backbone, Lexicon(self._sequences))
         self._readable = {*_OF_PPOCR, *scripts} - {Script.UNKNOWN}
 
     def read(self, lines: Sequence[Image]) -> list[Reading]:
@@ -86,11 +90,13 @@ class PPOCRReader:
         return self._scripts.look(self._backbone.features(line, steps, HEIGHT))
 
     def _by_ppocr(self, line: LinePicture, features: list[Floats], look: Look) -> Reading:
-        letters = self._letters.quick(line, features)
+        network = self._latin_letters if look.scripts[Script.LATIN] > _PLAIN else self._all_letters
+        steps = network.steps(features, line.width)
+        letters = likeliest(steps)
         script = max(Script.LATIN, Script.HAN, key=look.scripts.__getitem__)
-        if letters and look.scripts[Script.SCENERY] < _SCENERY:
-            signs = self._scripts.spell([look], script) if is_promising(line, letters) else []
-            letters = letters if agrees(letters, signs) else self._letters.checked(line, letters)
+        if letters and look.scripts[Script.SCENERY] < _SCENERY and is_promising(line, letters):
+            signs = self._scripts.spell([look], script)
+            letters = self._proofreader.checked(line, steps, network, look_again=not agrees(letters, signs))
             letters = mended(letters, signs, line) if letters and signs else letters
         if len(letters) < 3 and look.scripts[Script.SCENERY] > _SCENERY:  # PP-OCR finds a letter in many a shape
             letters = [letter._replace(confidence=letter.confidence / 2) for letter in letters]
