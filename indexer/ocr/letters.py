@@ -11,7 +11,7 @@ from indexer.networks.loading import Part, load_network
 from indexer.ocr.features import HEIGHT, Backbone, Floats, LinePicture
 from indexer.ocr.lexicon import Lexicon
 from indexer.ocr.spaces import Letter
-from indexer.ocr.words import Look, Step, likeliest, settled, weighed
+from indexer.ocr.words import Spellings, Step, likeliest_letters, settled, weighed
 from indexer.writing import is_unspaced
 
 _SURE = 0.92  # a word with a letter below this is read again, larger
@@ -74,12 +74,12 @@ class Proofreader:
             for word in words
             if look_again
             and _is_unsure(word.letters)
-            and not (self._lexicon.lists(word.text) and weighed([Look(word.steps)], odds).get(word.text, 0) > _SETTLED)
+            and not (self._lexicon.lists(word.text) and weighed([Spellings(word.steps)], odds).get(word.text, 0) > _SETTLED)
         ]
         second = self._second_look(line, network) if doubted else []
         letters: list[Letter] = []
         for word, again in _paired(words, second):
-            looks = [Look(word.steps), *([Look(again, _SECOND_WEIGHT)] if again else [])]
+            looks = [Spellings(word.steps), *([Spellings(again, _SECOND_WEIGHT)] if again else [])]
             if found := settled(looks, odds):
                 letters += [found[0]._replace(space_before=word.letters[0].space_before), *found[1:]]
         return letters
@@ -101,7 +101,7 @@ def _is_unsure(letters: list[Letter]) -> bool:
 
 
 def _words(steps: list[Step]) -> list[_Word]:
-    letters = likeliest(steps)
+    letters = likeliest_letters(steps)
     words = [_Word([], letters[:1])]
     for before, after in pairwise(letters):
         is_character = is_unspaced(before.text) and before.confidence > _SURE

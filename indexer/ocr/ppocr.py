@@ -20,7 +20,7 @@ from indexer.ocr.scripts import Look, ScriptNetwork
 from indexer.ocr.sequences import Sequences
 from indexer.ocr.signs import words_of
 from indexer.ocr.spaces import split_words
-from indexer.ocr.words import likeliest
+from indexer.ocr.words import likeliest_letters
 from indexer.pictures.pixels import Image
 
 _OF_PPOCR = (Script.LATIN, Script.HAN, Script.SCENERY)
@@ -92,7 +92,7 @@ class PPOCRReader:
     def _by_ppocr(self, line: LinePicture, features: list[Floats], look: Look) -> Reading:
         network = self._latin_letters if look.scripts[Script.LATIN] > _PLAIN else self._all_letters
         steps = network.steps(features, line.width)
-        letters = likeliest(steps)
+        letters = likeliest_letters(steps)
         script = max(Script.LATIN, Script.HAN, key=look.scripts.__getitem__)
         if letters and look.scripts[Script.SCENERY] < _SCENERY and is_promising(line, letters):
             signs = self._scripts.spell([look], script)

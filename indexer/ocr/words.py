@@ -30,7 +30,7 @@ class Step(NamedTuple):
         return next(iter(self.chances))
 
 
-def likeliest(steps: Sequence[Step]) -> list[Letter]:
+def likeliest_letters(steps: Sequence[Step]) -> list[Letter]:
     """The letters that the likeliest sign of each step spells."""
     signs = [step.sign for step in steps]
     starts = [number for number, sign in enumerate(signs) if sign and (number == 0 or sign != signs[number - 1])]
@@ -42,7 +42,7 @@ class _Path(NamedTuple):
     starts: tuple[int, ...]  # the step at which each of its signs begins
 
 
-class Look:
+class Spellings:
     """The spellings that fit some steps, by CTC's prefix beam search."""
 
     def __init__(self, steps: Sequence[Step], weight: float = 1) -> None:
@@ -72,7 +72,7 @@ class Look:
         return _letters(self._steps, text, self.paths[text].starts)
 
 
-def weighed(looks: Sequence[Look], log_odds: LogOdds) -> dict[str, float]:
+def weighed(looks: Sequence[Spellings], log_odds: LogOdds) -> dict[str, float]:
     """The chance of each spelling that any look found, the likeliest first."""
     weights = sum(look.weight for look in looks)
     scores = {}
@@ -86,7 +86,7 @@ def weighed(looks: Sequence[Look], log_odds: LogOdds) -> dict[str, float]:
     return {text: exp(score - ranked[0][1]) / total for text, score in ranked}
 
 
-def settled(looks: Sequence[Look], log_odds: LogOdds) -> list[Letter]:
+def settled(looks: Sequence[Spellings], log_odds: LogOdds) -> list[Letter]:
     """The letters of the likeliest spelling. Each is as sure as the other spellings let it be."""
     chances = weighed(looks, log_odds)
     best = next(iter(chances))

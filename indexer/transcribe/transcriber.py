@@ -24,15 +24,11 @@ from indexer.transcribe.clocks import ClockWatch
 from indexer.transcribe.rows import closely_cut, two_rows
 from indexer.transcribe.thumbnails import thumbnail
 from indexer.transcribe.tickers import read_ribbon
-from indexer.transcribe.votes import vote
 from indexer.writing import letters_of
 
 _TALL = 1.5  # widths: a taller picture may not be a row of text
 _MEDIAN_VIEWS = 5
-_SECONDS_A_VOTE = (
-    4  # an unsure line is read again in two single views, and in one more for each such time that it shows
-)
-_HOPELESS = 0.65  # the confidence below which a reading is neither tried again nor kept
+_HOPELESS = 0.65  # the confidence below which a reading is not kept
 
 
 class Transcriber:
@@ -63,19 +59,8 @@ class Transcriber:
     def _read_waiting(self) -> None:
         sightings, self._waiting = self._waiting, []
         readings = self._read([_median(sighting) for sighting in sightings])
-        for index, (sighting, reading) in enumerate(zip(sightings, readings, strict=True)):
-            sightings[index], readings[index] = self._as_it_is_or_cut_closer(sighting, reading)
-        unsure = [
-            (index, view)
-            for index, (sighting, reading) in enumerate(zip(sightings, readings, strict=True))
-            if len(sighting.views) > 1 and _needs_votes(reading) and _seems_overlaid(sighting.piece)
-            for view in _spread(sighting.views, 2 + int(sighting.piece.duration / _SECONDS_A_VOTE))
-        ]
-        ballots = [[reading] for reading in readings]
-        for (index, _), reading in zip(unsure, self._read([view for _, view in unsure]), strict=True):
-            ballots[index].append(reading)
-        for sighting, ballot in zip(sightings, ballots, strict=True):
-            for part, reading in self._as_one_or_two_rows(sighting, vote(ballot)):
+        for sighting, first in zip(sightings, readings, strict=True):
+            for part, reading in self._as_one_or_two_rows(*self._as_it_is_or_cut_closer(sighting, first)):
                 piece = replace(part.piece, reading=reading)
                 if _is_worth_keeping(piece):
                     self._pieces.append(replace(piece, picture=thumbnail(part.picture)))
@@ -144,10 +129,6 @@ def _spread(views: tuple[Image, ...], count: int) -> list[Image]:
 
 def _is_unsure(reading: Reading) -> bool:
     return bool(reading.doubts) or reading.confidence < MOST
-
-
-def _needs_votes(reading: Reading) -> bool:
-    return bool(reading.doubts) and reading.confidence > _HOPELESS and len(letters_of(reading.text)) > 1
 
 
 def _is_worth_keeping(piece: Piece) -> bool:
