@@ -28,7 +28,10 @@ def with_watermarks_joined(lines: list[Line]) -> list[Line]:
             watermarks += [len(kept)] * _is_watermark(line)
             kept.append(line)
         else:
-            kept[host] = replace(kept[host], start=min(kept[host].start, line.start), end=max(kept[host].end, line.end))
+            mark = kept[host]
+            best = max(mark, line, key=_merit)
+            start, end = min(mark.start, line.start), max(mark.end, line.end)
+            kept[host] = replace(mark, start=start, end=end, reading=best.reading, picture=best.picture)
     return kept
 
 

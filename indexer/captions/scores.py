@@ -10,6 +10,7 @@ import numpy as np
 
 from indexer.captions.grouping import Block
 from indexer.captions.lines import Line
+from indexer.captions.links import SURE
 from indexer.captions.zones import MEMORY_SECONDS, Zone
 from indexer.model import Change, Motion
 from indexer.track.places import in_corner, is_at_edge, is_centred, is_large
@@ -48,7 +49,7 @@ _TEXT = {
     "is an overlay": 1.0,
     "cuts in or out": 1.25,
     "stands where captions do": 2.0,
-    "is short, but goes with a longer line": 2.0,
+    "goes with a sure line": 2.5,
     "is a glimpse": -4.0,
 }
 
@@ -79,7 +80,7 @@ def text_score(line: Line, block: Block, zone: Zone, overlay: float) -> float:
         "is an overlay": min(max(overlay / 2, -1), 1),
         "cuts in or out": cut_in,
         "stands where captions do": is_expected,
-        "is short, but goes with a longer line": letters <= 2 < len(letters_of(block.main.text)),
+        "goes with a sure line": any(_is_sure(other) for other in block.lines if other is not line),
         "is a glimpse": line.duration < BRIEF_SECONDS and not cut_in,
     }
     return sum(_TEXT[name] * amount for name, amount in evidence.items())
@@ -108,6 +109,10 @@ def _overlay_score(line: Line, block: Block, zone: Zone, showing: int, like_scen
         "slants": 2 * abs(style.slope) * line.box.width > line.box.height and len(line.text) > 2,
     }
     return sum(_OVERLAY[name] * amount for name, amount in evidence.items())
+
+
+def _is_sure(line: Line) -> bool:
+    return len(letters_of(line.text)) > 2 and line.reading.confidence >= SURE
 
 
 def _colours(line: Line) -> tuple[int, ...]:

@@ -1,7 +1,6 @@
 """PP-OCRv6's own reading of a line: Latin scripts, Chinese and Japanese."""
 
 from collections.abc import Iterator
-from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,13 +9,13 @@ import numpy as np
 from indexer.networks.loading import Part, load_network
 from indexer.ocr.features import HEIGHT, Backbone, Floats, LinePicture
 from indexer.ocr.lexicon import Lexicon
-from indexer.ocr.spaces import Letter
+from indexer.ocr.spaces import Letter, WordOdds
 from indexer.ocr.words import Spellings, Step, likeliest_letters, settled, weighed
 from indexer.writing import is_unspaced
 
 _SURE = 0.92  # a word with a letter below this is read again, larger
 _HINT_OF_SPACE = 0.015  # and so is one that may lack a space, by this chance
-_SETTLED = 0.97  # unless the word lists make its spelling this likely
+_SETTLED = 0.9  # unless the word lists make its spelling this likely
 _LEAST = 3e-4  # the chance of a sign that is worth weighing
 _RIVALS = 5  # signs that are weighed at one step
 _SECOND_WEIGHT = 1.5  # against the first look's 1
@@ -63,18 +62,21 @@ class Proofreader:
     def __init__(self, backbone: Backbone, lexicon: Lexicon) -> None:
         self._backbone, self._lexicon = backbone, lexicon
 
+    def word_odds(self, steps: list[Step]) -> WordOdds:
+        return self._lexicon.odds_among(word.text for word in _words(steps) if not _is_unsure(word.letters))
+
     def checked(
-        self, line: LinePicture, steps: list[Step], network: LetterNetwork, *, look_again: bool
+        self, line: LinePicture, steps: list[Step], network: LetterNetwork, odds: WordOdds, *, look_again: bool
     ) -> list[Letter]:
         words = _words(steps)
-        languages = self._lexicon.languages(word.text for word in words if not _is_unsure(word.letters))
-        odds = partial(self._lexicon.log_odds, languages=languages)
         doubted = [
             word
             for word in words
             if look_again
             and _is_unsure(word.letters)
-            and not (self._lexicon.lists(word.text) and weighed([Spellings(word.steps)], odds).get(word.text, 0) > _SETTLED)
+            and not (
+                self._lexicon.lists(word.text) and weighed([Spellings(word.steps)], odds).get(word.text, 0) > _SETTLED
+            )
         ]
         second = self._second_look(line, network) if doubted else []
         letters: list[Letter] = []

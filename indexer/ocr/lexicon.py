@@ -4,7 +4,7 @@ scripts/lexicon.py writes the table. It holds a hash of each word, and not the w
 """
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from math import inf, log
 from pathlib import Path
 from zlib import crc32
@@ -14,6 +14,7 @@ import regex
 
 from indexer.ocr.features import Floats
 from indexer.ocr.sequences import Sequences, unaccented
+from indexer.ocr.spaces import WordOdds
 
 TABLE = Path(__file__).with_name("trained") / "words.npz"
 LEVELS = 8  # of a stored cost, to one unit of natural logarithm
@@ -22,18 +23,17 @@ _SHARES = {"en": 50, "es": 8, "fr": 6, "de": 6, "pt": 5, "it": 4}
 _SHARES |= dict.fromkeys("ca cs da fi fil hu id is lt lv nb nl pl ro sh sk sl sv tr".split(), 1)  # noqa: SIM905
 LANGUAGES = tuple(_SHARES)
 
+_WEIGHT = 0.4  # against the picture's 1: names and rare words must stay as they are drawn
 _BORROWED = 0.01  # the share of a line's words that are from another language
 # Natural logarithms of chances and odds:
 _USUAL_COST = 3.0  # of a letter. Without this allowance, dropping a letter would always pay
 _UNLISTED = -5.0  # a word, such as a name, that no list has
 _ACCENT = -3.5  # each accent in such a word
-_ODD_CASE = -9.0  # a word such as iPhone, which is not in small letters, in capitals or capitalised
-_DIGIT, _RARE_MARK = -1.0, -3.0
-_GLUED = -3.0  # a digit that touches a letter, or a mark between two words with no space
+_ODD_CASE = -5.0  # a word such as iPhone, which is not in small letters, in capitals or capitalised
+_GLUED = -3.0  # a digit that touches a letter
 _LATIN = regex.compile(r"\p{Latin}")
 _TOKEN = regex.compile(r"\p{Latin}+(?:'\p{Latin}+)?|.")
-_GLUE = regex.compile(r"(?=\d\p{Latin}|\p{Latin}\d|\p{Latin}[^\p{Latin}\d /-](?<!')\p{Latin})")
-_COMMON_MARKS = frozenset(" .,!?:;'\"“”‘’-–—()%$€£&/…")
+_GLUE = regex.compile(r"(?=\d\p{Latin}|\p{Latin}\d)")
 
 
 def key_of(word: str) -> int:
@@ -49,32 +49,28 @@ class Lexicon:
         self._prior = np.array(list(_SHARES.values()), np.float32) / sum(_SHARES.values())
         self._shares = lru_cache(maxsize=1 << 14)(self._look_up)
 
-    def languages(self, texts: Iterable[str]) -> Floats:
-        """The chance of each language, for one more word in a line that has these."""
+    def odds_among(self, texts: Iterable[str]) -> WordOdds:
+        """Judges spellings in a line that has these words, which show its language."""
         chances = self._prior
         for word in _TOKEN.findall(" ".join(texts)):
             if (shares := self._shares(word)) is not None:
                 chances = chances * (shares + _BORROWED * (shares @ self._prior))
                 chances /= chances.sum()
-        return chances + _BORROWED * self._prior
+        return cache(partial(self._log_odds, languages=chances + _BORROWED * self._prior))
 
     def lists(self, text: str) -> bool:
         """Whether the text has words, and each is in some list."""
         words = [token for token in _TOKEN.findall(text) if token[0].isalnum()]
         return bool(words) and all(self._shares(word) is not None for word in words)
 
-    def log_odds(self, text: str, languages: Floats) -> float:
+    def _log_odds(self, text: str, languages: Floats) -> float:
         """How much likelier one or a few words are than the usual text of their length."""
         text = text.replace("’", "'")
         odds = _GLUED * len(_GLUE.findall(text))
         for token in _TOKEN.findall(text):
             if _LATIN.match(token):
                 odds += self._log_chance(token, languages) + _USUAL_COST * len(token)
-            elif token.isdigit():
-                odds += _DIGIT
-            elif not (token.isalnum() or token in _COMMON_MARKS):
-                odds += _RARE_MARK
-        return odds
+        return _WEIGHT * odds
 
     def _log_chance(self, word: str, languages: Floats) -> float:
         shares = self._shares(word)

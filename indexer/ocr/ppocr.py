@@ -93,14 +93,17 @@ class PPOCRReader:
         network = self._latin_letters if look.scripts[Script.LATIN] > _PLAIN else self._all_letters
         steps = network.steps(features, line.width)
         letters = likeliest_letters(steps)
+        if not letters:
+            return Reading()
+        odds = self._proofreader.word_odds(steps)
         script = max(Script.LATIN, Script.HAN, key=look.scripts.__getitem__)
-        if letters and look.scripts[Script.SCENERY] < _SCENERY and is_promising(line, letters):
+        if look.scripts[Script.SCENERY] < _SCENERY and is_promising(line, letters):
             signs = self._scripts.spell([look], script)
-            letters = self._proofreader.checked(line, steps, network, look_again=not agrees(letters, signs))
+            letters = self._proofreader.checked(line, steps, network, odds, look_again=not agrees(letters, signs))
             letters = mended(letters, signs, line) if letters and signs else letters
         if len(letters) < 3 and look.scripts[Script.SCENERY] > _SCENERY:  # PP-OCR finds a letter in many a shape
             letters = [letter._replace(confidence=letter.confidence / 2) for letter in letters]
-        words = with_bars_told_apart(split_words(letters, line.ink, HEIGHT))
+        words = with_bars_told_apart(split_words(letters, line.ink, HEIGHT, odds))
         return Reading(tuple(replace(w, left=w.left / line.scale, right=w.right / line.scale) for w in words))
 
     def _lone_mark(self, line: LinePicture, looks: list[Look]) -> Reading | None:

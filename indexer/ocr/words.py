@@ -1,22 +1,21 @@
 """Weighs the spellings of a word by how well they fit the picture, and by how likely they are as words."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from heapq import nlargest
 from math import exp, log
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from indexer.ocr.spaces import Letter
+from indexer.ocr.sequences import unaccented
+from indexer.ocr.spaces import Letter, WordOdds
 
 _BEAM = 32  # spellings that are followed at once
 _LEAST = 3e-4  # of the best spelling's chance. One that a look does not find is given this much
-_WORD_WEIGHT = 0.5  # against the picture's 1: names and rare words must stay as they are drawn
 _TWINS = {"I": "l", "l": "I"}  # many fonts draw these alike
 _TWIN_SHARE = 0.1  # of the one's chance, which the other has at the least
+_PLAIN_SHARE = 0.004  # and that which a letter has of the same letter with an accent
 _SIGN_KEPT = 1.0  # log-odds for each sign where looks differ, since a look drops signs more often than it invents them
-
-LogOdds = Callable[[str], float]
 
 
 class Step(NamedTuple):
@@ -72,7 +71,7 @@ class Spellings:
         return _letters(self._steps, text, self.paths[text].starts)
 
 
-def weighed(looks: Sequence[Spellings], log_odds: LogOdds) -> dict[str, float]:
+def weighed(looks: Sequence[Spellings], word_odds: WordOdds) -> dict[str, float]:
     """The chance of each spelling that any look found, the likeliest first."""
     weights = sum(look.weight for look in looks)
     scores = {}
@@ -80,15 +79,15 @@ def weighed(looks: Sequence[Spellings], log_odds: LogOdds) -> dict[str, float]:
         by_all = sum(look.weight * log(look.chance(text)) for look in looks) / weights
         by_any = log(sum(look.weight * look.chance(text) for look in looks))
         kept = _SIGN_KEPT * len(text.replace(" ", "")) if len(looks) > 1 else 0
-        scores[text] = (by_all + by_any) / 2 + kept + _WORD_WEIGHT * log_odds(text)
+        scores[text] = (by_all + by_any) / 2 + kept + word_odds(text)
     ranked = sorted(scores.items(), key=lambda item: -item[1])
     total = sum(exp(score - ranked[0][1]) for _, score in ranked)
     return {text: exp(score - ranked[0][1]) / total for text, score in ranked}
 
 
-def settled(looks: Sequence[Spellings], log_odds: LogOdds) -> list[Letter]:
+def settled(looks: Sequence[Spellings], word_odds: WordOdds) -> list[Letter]:
     """The letters of the likeliest spelling. Each is as sure as the other spellings let it be."""
-    chances = weighed(looks, log_odds)
+    chances = weighed(looks, word_odds)
     best = next(iter(chances))
     letters = max((look for look in looks if best in look.paths), key=lambda look: look.chance(best)).letters(best)
     if not letters:
@@ -107,7 +106,9 @@ def settled(looks: Sequence[Spellings], log_odds: LogOdds) -> list[Letter]:
     return [
         letter._replace(
             confidence=min(chance, (letter.confidence + chance) / 2),
-            space_before=1 if letter.space_before == 1 else min(space or 1, letter.space_before, 0.49),
+            space_before=(1 if space > 0.9 else max(space, 0.5))
+            if letter.space_before == 1
+            else min(space or 1, letter.space_before, 0.49),
         )
         for letter, chance, space in zip(letters, right, spaces, strict=True)
     ]
@@ -117,6 +118,9 @@ def _options(step: Step) -> list[tuple[str, float]]:
     chances = step.chances
     if twin := _TWINS.get(step.sign):
         chances = chances | {twin: max(chances.get(twin, 0), _TWIN_SHARE * chances[step.sign])}
+    elif "\u00c0" <= step.sign < "\u0250" and len(plain := unaccented(step.sign)) == 1:  # an accent may be a speck
+        plain = plain.upper() if step.sign.isupper() else plain
+        chances = chances | {plain: max(chances.get(plain, 0), _PLAIN_SHARE * chances[step.sign])}
     return [(sign, chance) for sign, chance in chances.items() if chance > _LEAST * chances[step.sign]]
 
 
