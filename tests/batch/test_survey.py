@@ -9,7 +9,7 @@ from indexer.model import FileState
 from indexer.settings import Settings
 from indexer.store.rows import VideoRow
 from pipelines.batch.discover import discover
-from pipelines.batch.identity import digest_of, fingerprint_of, stamp_of
+from pipelines.batch.identity import digest_of, fingerprint_of, sidecars_stamp, stamp_of
 from pipelines.batch.methods import Methods, recipe_of
 from pipelines.batch.survey import survey
 
@@ -117,3 +117,9 @@ def test_a_quick_pass_never_replaces_a_full_one(work):
 def test_a_new_sidecar_is_read_alone(tmp_path, work):
     (tmp_path / "a.srt").write_text("1")
     assert work() == ({"a.mp4 sidecars"}, {})
+
+
+def test_a_sidecars_stamp_is_the_one_that_older_archives_keep(tmp_path):
+    (sidecar := tmp_path / "film.srt").write_text("1")
+    os.utime(sidecar, ns=(0, 10**9))
+    assert sidecars_stamp([str(sidecar)]) == "6b53797e2e8db853b1db24864f2f3a4a"

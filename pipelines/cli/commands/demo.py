@@ -1,6 +1,7 @@
 """`capdex demo`."""
 
 import shlex
+import shutil
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -20,6 +21,7 @@ def run(
 ) -> None:
     """Draw a short captioned video, index it and search it; then follow its story over three days."""
     from pipelines.cli.commands import catalogue, index, search, stats
+    from pipelines.cli.searching import short_path
     from pipelines.demo import QUERY, draw_bulletins, draw_demo
 
     db = db or folder / DEFAULT_DB  # never the user's own archive, unless it is named
@@ -37,14 +39,16 @@ def run(
     _show(f"stats {QUERY} --by channel,day {option}")
     stats.run(query=[QUERY], by=["channel,day"], db=db, config=config)
     sys.stdout.flush()
+    # scripts/run.py starts capdex from an environment that is not on the user's PATH.
+    capdex = "capdex" if shutil.which("capdex") else shlex.quote(short_path(f"{Path(sys.executable).parent}/capdex"))
     for line in (
         "",
         "Try next:",
-        f"  capdex serve {option}",
-        f"  capdex search {QUERY} --order aired {option}",
-        f"  capdex at {shlex.quote(str(video))} 0:05 {option}",
-        f"  capdex export {shlex.quote(str(video))} --format srt {option}",
-        "  capdex index YOUR_FOLDER",
+        f"  {capdex} serve {option}",
+        f"  {capdex} search {QUERY} --order aired {option}",
+        f"  {capdex} at {shlex.quote(str(video))} 0:05 {option}",
+        f"  {capdex} export {shlex.quote(str(video))} --format srt {option}",
+        f"  {capdex} index YOUR_FOLDER",
     ):
         note(line)
 

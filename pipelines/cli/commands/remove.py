@@ -5,6 +5,8 @@ from typing import Annotated
 import typer
 
 from indexer.model import FileState
+from indexer.store.inventory import folder_rows
+from indexer.store.transactions import reading
 from pipelines.cli.options import DEFAULT_DB, Config, Db, expanded
 from pipelines.cli.output import counted, note, plain
 
@@ -25,14 +27,22 @@ def run(
     from pipelines.batch.removal import remove
 
     names = expanded(paths or [])
+    folders = _remembered(db)
     removed = remove(names, db, missing=missing)
     for path in removed:
         print(plain(path))
     note(f"Removed {counted(len(removed), 'file')} from the archive.")
+    for folder in sorted(folders - _remembered(db)):
+        note(f"`capdex index` no longer reads {folder}")
     if missing:
         roots = {canonical(path) for path in names}
         absent = [video.path for video in Archive(db).videos(states=[FileState.MISSING])]
         _note_kept([path for path in absent if not roots or is_under(path, roots)])
+
+
+def _remembered(db: Path) -> set[str]:
+    with reading(db) as connection:
+        return set(folder_rows(connection))
 
 
 def _note_kept(paths: list[str]) -> None:
