@@ -81,10 +81,17 @@ class Proofreader:
         second = self._second_look(line, network) if doubted else []
         letters: list[Letter] = []
         for word, again in _paired(words, second):
-            looks = [Spellings(word.steps), *([Spellings(again, _SECOND_WEIGHT)] if again else [])]
-            if found := settled(looks, odds):
-                letters += [found[0]._replace(space_before=word.letters[0].space_before), *found[1:]]
+            other = _Word(again, likeliest_letters(again))
+            # A space between two Chinese or Japanese characters may show in only one of the looks.
+            space = max(each.letters[0].space_before for each in (word, other) if each.letters)
+            is_plain = self._is_plain(word) and (not again or other.text == word.text)
+            if found := word.letters if is_plain else settled(_spellings(word.steps, again), odds):
+                letters += [found[0]._replace(space_before=space), *found[1:]]
         return letters
+
+    def _is_plain(self, word: _Word) -> bool:
+        """Whether no other spelling is worth weighing. A first letter that is a bar may be I or l."""
+        return not _is_unsure(word.letters) and word.text[0] not in "Il" and self._lexicon.lists(word.text)
 
     def _second_look(self, line: LinePicture, network: LetterNetwork) -> list[Step]:
         steps = max(1.3 * line.quick_steps, line.natural_steps)
@@ -95,6 +102,10 @@ def is_promising(line: LinePicture, letters: list[Letter]) -> bool:
     """Whether a first reading is worth more work."""
     may_be_squeezed = line.quick_steps < 0.7 * line.natural_steps and (len(letters) > 3 or not line.is_faint)
     return sum(letter.confidence - 0.65 for letter in letters) > 0 or may_be_squeezed
+
+
+def _spellings(first: list[Step], second: list[Step]) -> list[Spellings]:
+    return [Spellings(first), Spellings(second, _SECOND_WEIGHT)] if second else [Spellings(first)]
 
 
 def _is_unsure(letters: list[Letter]) -> bool:

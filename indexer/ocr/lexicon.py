@@ -1,4 +1,4 @@
-"""How likely a spelling is, by the common words of the languages that are written in Latin letters.
+"""How likely a spelling is, by lists of common words, and of Chinese and Japanese characters.
 
 scripts/lexicon.py writes the table. It holds a hash of each word, and not the word.
 """
@@ -15,18 +15,22 @@ import regex
 from indexer.ocr.features import Floats
 from indexer.ocr.sequences import Sequences, unaccented
 from indexer.ocr.spaces import WordOdds
+from indexer.writing import is_unspaced
 
 TABLE = Path(__file__).with_name("trained") / "words.npz"
 LEVELS = 8  # of a stored cost, to one unit of natural logarithm
 # How often each language is expected, before any word of a line is known.
 _SHARES = {"en": 50, "es": 8, "fr": 6, "de": 6, "pt": 5, "it": 4}
 _SHARES |= dict.fromkeys("ca cs da fi fil hu id is lt lv nb nl pl ro sh sk sl sv tr".split(), 1)  # noqa: SIM905
+_SHARES |= {"zh": 10, "zh-Hant": 4, "ja": 5}  # these list characters, not words
 LANGUAGES = tuple(_SHARES)
 
 _WEIGHT = 0.4  # against the picture's 1: names and rare words must stay as they are drawn
+_RAREST = 3e-7  # the share of a Chinese or Japanese character that no list has
 _BORROWED = 0.01  # the share of a line's words that are from another language
 # Natural logarithms of chances and odds:
 _USUAL_COST = 3.0  # of a letter. Without this allowance, dropping a letter would always pay
+_USUAL_CHARACTER_COST = 8.0  # the same for Chinese and Japanese
 _UNLISTED = -5.0  # a word, such as a name, that no list has
 _ACCENT = -3.5  # each accent in such a word
 _ODD_CASE = -5.0  # a word such as iPhone, which is not in small letters, in capitals or capitalised
@@ -70,6 +74,9 @@ class Lexicon:
         for token in _TOKEN.findall(text):
             if _LATIN.match(token):
                 odds += self._log_chance(token, languages) + _USUAL_COST * len(token)
+            elif is_unspaced(token) and token.isalpha():
+                shares = self._shares(token)
+                odds += log(_RAREST + (0 if shares is None else shares @ languages)) + _USUAL_CHARACTER_COST
         return _WEIGHT * odds
 
     def _log_chance(self, word: str, languages: Floats) -> float:

@@ -6,7 +6,7 @@ from indexer.ocr.features import LinePicture
 from indexer.ocr.signs import Sign
 from indexer.ocr.spaces import Letter
 
-_LEGIBLE = 0.65  # the confidence that the characters on both sides of a space must have
+_LEGIBLE = 0.5  # the confidence that the characters on both sides of a space must have
 _HINT_OF_SPACE = 0.004  # PP-OCR's chance of a space that confirms one that our network saw
 
 

@@ -1,7 +1,7 @@
 """Weighs the spellings of a word by how well they fit the picture, and by how likely they are as words."""
 
 from collections.abc import Sequence
-from heapq import nlargest
+from functools import cache
 from math import exp, log
 from typing import NamedTuple
 
@@ -10,11 +10,10 @@ from rapidfuzz.distance import Levenshtein
 from indexer.ocr.sequences import unaccented
 from indexer.ocr.spaces import Letter, WordOdds
 
-_BEAM = 32  # spellings that are followed at once
+_BEAM = 20  # spellings that are followed at once
 _LEAST = 3e-4  # of the best spelling's chance. One that a look does not find is given this much
-_TWINS = {"I": "l", "l": "I"}  # many fonts draw these alike
-_TWIN_SHARE = 0.1  # of the one's chance, which the other has at the least
-_PLAIN_SHARE = 0.004  # and that which a letter has of the same letter with an accent
+_BAR_SHARE = 0.1  # many fonts draw I and l alike
+_PLAIN_SHARE = 0.004  # an accent may be only a speck
 _SIGN_KEPT = 1.0  # log-odds for each sign where looks differ, since a look drops signs more often than it invents them
 
 
@@ -49,15 +48,18 @@ class Spellings:
         beam = {("", " "): _Path(1, ())}  # by its text, and by the sign of its last step
         for number, step in enumerate(steps):
             options = _options(step)
+            least = _LEAST * options[0][1] * max(path.chance for path in beam.values())
             grown: dict[tuple[str, str], _Path] = {}
             for (text, last), path in beam.items():
                 for sign, chance in options:
+                    if path.chance * chance < least:
+                        continue
                     is_new = sign not in ("", last) and not (sign == " " and text[-1:] in ("", " "))
                     key = text + sign * is_new, sign
                     known = grown.get(key) or _Path(0, path.starts + (number,) * is_new)
                     grown[key] = _Path(known.chance + path.chance * chance, known.starts)
-            ranked = nlargest(_BEAM, grown.items(), key=lambda item: item[1].chance)
-            beam = {key: path for key, path in ranked if path.chance > _LEAST * ranked[0][1].chance}
+            is_full = len(grown) > _BEAM
+            beam = dict(sorted(grown.items(), key=lambda item: -item[1].chance)[:_BEAM]) if is_full else grown
         self.paths: dict[str, _Path] = {}
         for (text, _), path in beam.items():
             known = self.paths.get(text.rstrip()) or _Path(0, path.starts)
@@ -115,13 +117,21 @@ def settled(looks: Sequence[Spellings], word_odds: WordOdds) -> list[Letter]:
 
 
 def _options(step: Step) -> list[tuple[str, float]]:
-    chances = step.chances
-    if twin := _TWINS.get(step.sign):
-        chances = chances | {twin: max(chances.get(twin, 0), _TWIN_SHARE * chances[step.sign])}
-    elif "\u00c0" <= step.sign < "\u0250" and len(plain := unaccented(step.sign)) == 1:  # an accent may be a speck
-        plain = plain.upper() if step.sign.isupper() else plain
-        chances = chances | {plain: max(chances.get(plain, 0), _PLAIN_SHARE * chances[step.sign])}
-    return [(sign, chance) for sign, chance in chances.items() if chance > _LEAST * chances[step.sign]]
+    """The signs that are worth weighing, the likeliest first."""
+    twin, share = _twin_of(step.sign)
+    best = step.chances[step.sign]
+    chances = step.chances | {twin: max(step.chances.get(twin, 0), share * best)} if twin else step.chances
+    return [(sign, chance) for sign, chance in chances.items() if chance > _LEAST * best]
+
+
+@cache
+def _twin_of(sign: str) -> tuple[str, float]:
+    """Another sign that may look just the same, and the least share of this one's chance that it is given."""
+    if sign in ("I", "l"):
+        return "Il".replace(sign, ""), _BAR_SHARE
+    if "\u00c0" <= sign < "\u0250" and len(plain := unaccented(sign)) == 1:
+        return plain.upper() if sign.isupper() else plain, _PLAIN_SHARE
+    return "", 0
 
 
 def _letters(steps: Sequence[Step], signs: Sequence[str], starts: Sequence[int]) -> list[Letter]:
@@ -129,7 +139,7 @@ def _letters(steps: Sequence[Step], signs: Sequence[str], starts: Sequence[int])
     for sign, start, end in zip(signs, starts, (*starts[1:], len(steps)), strict=False):
         if sign != " ":
             space = 1 if is_apart else max(step.chances[" "] for step in steps[since : start + 1])
-            confidence = max(dict(_options(step)).get(sign, 0) for step in steps[start:end])
+            confidence = max(step.chances.get(sign, 0) for step in steps[start:end])
             letters.append(Letter(sign, steps[start].column, confidence, space))
             since = start
         is_apart = sign == " "

@@ -50,7 +50,7 @@ def mend(read, seen, confidence=0.95):
     ]
     signs = [Sign(sign, (place + 0.5) / len(seen), 0.98) for place, sign in enumerate(seen)]
     line = LinePicture(np.zeros((48, 20 * len(read)), np.uint8))
-    return " ".join(word.text for word in split_words(mended(letters, signs, line), line.ink, 48))
+    return " ".join(word.text for word in split_words(mended(letters, signs, line), line.ink, 48, lambda _: 0))
 
 
 @pytest.mark.parametrize(
