@@ -39,10 +39,12 @@ class Settings:
 
 def load_settings(file: Path | None = None, **flags: Any) -> Settings:
     """Settings from a TOML file, overridden by each flag that is not None."""
-    from pydantic import TypeAdapter, ValidationError
-
     given = {name: value for name, value in flags.items() if value is not None}
     values = ({} if file is None else _read(file)) | given
+    if file is None and all(getattr(Settings, name, None) is value for name, value in given.items()):
+        return Settings()  # nothing to check, which spares a run the time that pydantic takes to start
+    from pydantic import TypeAdapter, ValidationError
+
     for choice in ("detector", "ocr", "sampling"):
         if isinstance(values.get(choice), str):
             values[choice] = values[choice].strip().lower()

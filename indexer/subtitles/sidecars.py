@@ -13,7 +13,6 @@ from indexer.subtitles.cues import Cue, captions_of
 from indexer.subtitles.rolling import unrolled
 from indexer.subtitles.srt import srt_cues
 
-SIDECAR_SUFFIXES = (".srt", ".vtt", ".ass", ".ssa", ".scc", ".ttml", ".dfxp", ".itt")
 MAX_MEGABYTES = 64  # a film's subtitles have 0.1, or 30 with fonts and animated signs
 _PIECE = 1 << 16  # characters that are read at a time
 

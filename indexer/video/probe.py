@@ -13,7 +13,7 @@ from indexer.video.decoding.closed_captions import CARRYING_CODECS, has_caption_
 from indexer.video.decoding.decoder import Decoder, counting_errors
 from indexer.video.decoding.pages import STILL_SECONDS, page_at, pages_of
 from indexer.video.decoding.stills import is_still
-from indexer.video.demux.container import Media, pixel_limit
+from indexer.video.demux.container import EPSILON, Media, pixel_limit
 from indexer.video.demux.opening import SoundOnlyError, open_container
 from indexer.video.info import VideoInfo
 
@@ -67,7 +67,7 @@ def _carries_captions(media: Media) -> bool:
         return False
     step = ((media.part.end if media.part else media.duration) or 0) / _CAPTION_LOOKS
     later = (media.keyframe_near(step * look, reach=step) for look in range(1, _CAPTION_LOOKS))
-    starts = chain([0.0], filter(None, later))
+    starts = chain([EPSILON], filter(None, later))  # from 0 the file would be opened again, which is slower than a seek
     return any(
         has_caption_data(packet) for start in starts for packet in islice(media.packets(start), _CAPTION_PACKETS)
     )

@@ -2,10 +2,12 @@
 
 import zlib
 from functools import cache
-
-from pydantic import ConfigDict, TypeAdapter
+from typing import TYPE_CHECKING
 
 from indexer.model import SegmentResult
+
+if TYPE_CHECKING:
+    from pydantic import TypeAdapter
 
 
 def encode(result: SegmentResult) -> bytes:
@@ -21,7 +23,9 @@ def decode(stored: bytes) -> SegmentResult | None:
 
 
 @cache
-def _adapter() -> TypeAdapter[tuple[SegmentResult]]:
+def _adapter() -> "TypeAdapter[tuple[SegmentResult]]":
+    from pydantic import ConfigDict, TypeAdapter  # slow to load, and a short video has no checkpoint
+
     # In a tuple, because pydantic takes no configuration for a bare dataclass.
     config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64", ser_json_inf_nan="constants", extra="forbid")
     return TypeAdapter(tuple[SegmentResult], config=config)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from indexer.errors import InputError
 from indexer.store.rows import VideoRow
-from indexer.subtitles.sidecars import SIDECAR_SUFFIXES
+from indexer.subtitles import SIDECAR_SUFFIXES
 from pipelines.batch import names
 from pipelines.batch.folders import Folders
 from pipelines.batch.identity import Stamp, stamp_of

@@ -1,5 +1,6 @@
 """A run's access to its archive. Slow libraries are loaded only after the workers have started."""
 
+import gc
 import importlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -54,6 +55,7 @@ class Ledger:
         """Load the writer and the search code now, while the workers are busy, instead of at the end of the run."""
         _ = self.writer
         importlib.import_module("indexer.search.searcher")
+        gc.collect(0)  # the collection that these imports bring on would otherwise delay the end of a short run
 
     def captions(self, path: str) -> Iterator[Caption]:
         if path in self.known:
