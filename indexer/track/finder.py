@@ -10,7 +10,7 @@ from indexer.model import Box
 from indexer.pictures.pixels import resized
 from indexer.track.candidates import Candidate
 from indexer.track.history import tint_of
-from indexer.track.tolerances import JITTER, MOST, SLACK, lies_within
+from indexer.track.tolerances import JITTER, MOST, SLACK, lies_within, overlap
 from indexer.video.frame import Frame
 
 _LETTER_PIXELS = 11  # the height of small letters as the detector is given them
@@ -68,21 +68,33 @@ class Finder:
         self.spent = 0  # the cost of all strips so far
 
     def find(self, frame: Frame, strip: Strip, known: list[Box]) -> tuple[Box, list[Box]]:
-        """The area that was examined, and those of its lines that are not `known`."""
-        area, scale, tinted = strip
-        while True:
-            examined = area = _filling_blocks(area, scale, frame.bounds)
-            lines = [
-                line
-                for line in self._detect(frame, area, scale, tinted)
-                if not any(lies_within(line, k) for k in known)
-            ]
-            for line in lines:
-                room = _room_needed(line, examined, scale).intersection(frame.bounds)
-                if room.covered_by(examined) < 1:  # a slice of large letters would have set too fine a scale
-                    area, scale = area.union(room), min(scale, 2 * _LETTER_PIXELS / MOST / line.thickness)
-            if area == examined:
-                return examined, lines
+        """The area that was examined, and those of its lines that are not `known`.
+
+        A line that the strip cuts is looked at again, in a larger strip of its own.
+        """
+        first = _filling_blocks(strip.area, strip.scale, frame.bounds)
+        lines: list[Box] = []
+        waiting = [(strip, [strip.area])]
+        is_first = True
+        while waiting:
+            (area, scale, tinted), sought = waiting.pop()
+            area = _filling_blocks(area, scale, frame.bounds)
+            cut, rooms = [], []
+            for line in self._detect(frame, area, scale, tinted):
+                if any(lies_within(line, box) for box in known + lines):
+                    continue
+                room = _room_needed(line, area, scale).intersection(frame.bounds)
+                if room.covered_by(area) == 1:
+                    lines.append(line)
+                elif any(overlap(line, box) for box in sought):  # and not a neighbour, or a page would be taken in
+                    cut.append(line)
+                    # A slice of large letters would have set too fine a scale.
+                    fitting = min(scale, 2 * _LETTER_PIXELS / MOST / line.thickness)
+                    room = room.grown(line.thickness, line.thickness / 2) if is_first else room.union(area)
+                    rooms.append(Strip(room.intersection(frame.bounds), fitting, tinted))
+            waiting += [(each, cut) for each in merged(rooms)]
+            is_first = False  # from now on strips only grow, so this ends
+        return first, lines
 
     def survey(self, frame: Frame, strip: Strip, known: list[Box]) -> list[Box]:
         """The lines of a large area. Those that are small at its scale have only rough boxes, and are found again."""

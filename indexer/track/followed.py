@@ -16,6 +16,7 @@ from indexer.track.tolerances import FAINT, SLACK, is_long, is_same_row, lies_wi
 from indexer.track.track import End, Track
 from indexer.video.frame import Frame
 
+_SHARED = 0.3  # of a new box: if other tracks have more of it than this, it shows nothing new
 _LARGEST = 0.3  # of the frame's area: a larger box that is not long is scenery
 
 
@@ -157,5 +158,10 @@ def _outside(line: Box, window: Box) -> Box:
 def _is_second_box(track: Track, claimed: Claim) -> bool:
     """Whether it is only another box around text that is followed, and not a caption that came over that text."""
     is_cut_in = track.came in (Change.AT_ONCE, Change.CUT)
-    rivals = (each for each in claimed.beneath if each.style.contrast >= FAINT or track.style.contrast < FAINT)
-    return any(not is_cut_in or track.start <= other.start for other in rivals)
+    rivals = [
+        other
+        for other in claimed.beneath
+        if (other.style.contrast >= FAINT or track.style.contrast < FAINT)
+        and not (is_cut_in and other.start < track.start)
+    ]
+    return sum(track.box.covered_by(other.box) for other in rivals) > _SHARED

@@ -55,10 +55,13 @@ def claim(line: Box, tracks: Iterable[Track], frame: Frame) -> Claim | None:
             more = max(sides, key=lambda side: side.width)
             if lies_within(whole._replace(top=box.top, bottom=box.bottom), box):
                 return None
-            if not is_long(box) or track.course.moving or goes_on(box, whole, frame, track.style):
+            # A track has `before` while it is young. What came with it is more of its line, and not a sign behind it.
+            is_old = track.before is not None and was_there(more, frame, track.before, track.style)
+            came_with_it = track.before is not None and not is_old and more.width > more.height
+            if not is_long(box) or track.course.moving or came_with_it or goes_on(box, whole, frame, track.style):
                 line = whole
                 outgrown.append(track)
-            elif more.width > more.height and not (track.before and was_there(more, frame, track.before, track.style)):
+            elif more.width > more.height and not is_old:
                 line = whole._replace(left=more.left, right=more.right)  # a neighbour, such as a headline beside a logo
             else:
                 return None

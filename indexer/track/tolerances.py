@@ -27,6 +27,8 @@ def is_long(box: Box) -> bool:
 
 def lies_within(inner: Box, outer: Box) -> bool:
     """Whether `inner` is `outer` or a part of it, and not a caption over something that looked like huge letters."""
+    if inner.top > outer.bottom or outer.top > inner.bottom or inner.left > outer.right or outer.left > inner.right:
+        return False  # a quick answer, for the many pairs that are far apart
     size = min(inner.thickness, outer.thickness)
     along, across = MARGIN_ALONG * size, SLACK * size
     is_over = inner.thickness < outer.thickness * (_SLICE if is_long(outer) else 1 / 2)

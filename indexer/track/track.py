@@ -77,7 +77,8 @@ class Track:
     @property
     def box(self) -> Box:
         """Where the line is now."""
-        return self._window.line(self.course.moved(self.course.last, self._history.frames[-1].time))
+        last = self.course.last
+        return self._window.line(self.course.moved(last, self._history.frames[-1].time) if self.course.moving else last)
 
     def trace_back(self, since: Frame, earliest: float) -> bool:
         """Walk back to the first frame, but not past `earliest`. False if the line has not stood `since` that frame."""

@@ -25,6 +25,7 @@ class Window:
         self._extent = self._patch_size[0] * self.step, self._patch_size[1] * self.step
         self.inner = line.shifted(-outer.left, -outer.top).scaled(1 / self.step)  # the line, in a patch
         self.origin = Pose(frame.time, outer.left + self._extent[0] / 2, outer.top + self._extent[1] / 2)
+        self._placed: tuple[tuple[float, ...], Box] = (), line
         self._chroma: int | None = None  # the plane to use in place of brightness
         contrasts = [self._contrast(frame, None)]
         contrasts += [self._contrast(frame, plane) for plane in (0, 1) if contrasts[0] < FAINT]
@@ -36,8 +37,10 @@ class Window:
         return Box(*map(round, (pose.x - half_width, pose.y - half_height, pose.x + half_width, pose.y + half_height)))
 
     def line(self, pose: Pose) -> Box:
-        outer = self.outer(pose)
-        return self.inner.scaled(self.step * pose.scale).shifted(outer.left, outer.top)
+        if pose[1:] != self._placed[0]:  # most lines stand still, and are asked for their box very often
+            outer = self.outer(pose)
+            self._placed = pose[1:], self.inner.scaled(self.step * pose.scale).shifted(outer.left, outer.top)
+        return self._placed[1]
 
     def patch(self, frame: Frame, pose: Pose, border_x: int = 0, border_y: int = 0) -> Image:
         """The line for comparing."""
