@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,8 @@ _SETTLED = 0.9  # unless the word lists make its spelling this likely
 _LEAST = 3e-4  # the chance of a sign that is worth weighing
 _RIVALS = 5  # signs that are weighed at one step
 _SECOND_WEIGHT = 1.5  # against the first look's 1
+_PROMISING = 0.65  # the mean confidence from which a first reading is worth more work
+_PROMISING_IF_SQUEEZED = 0.5  # the same, if the first look made the line much narrower than it is
 _DRIFT = 0.4  # line heights by which two looks may disagree on the place of a sign
 
 
@@ -101,7 +104,7 @@ class Proofreader:
 def is_promising(line: LinePicture, letters: list[Letter]) -> bool:
     """Whether a first reading is worth more work."""
     may_be_squeezed = line.quick_steps < 0.7 * line.natural_steps and (len(letters) > 3 or not line.is_faint)
-    return sum(letter.confidence - 0.65 for letter in letters) > 0 or may_be_squeezed
+    return fmean(letter.confidence for letter in letters) > (_PROMISING_IF_SQUEEZED if may_be_squeezed else _PROMISING)
 
 
 def _spellings(first: list[Step], second: list[Step]) -> list[Spellings]:

@@ -100,6 +100,9 @@ class PPOCRReader:
         if look.scripts[Script.SCENERY] < _SCENERY and is_promising(line, letters):
             signs = self._scripts.spell([look], script)
             letters = self._proofreader.checked(line, steps, network, odds, look_again=not agrees(letters, signs))
+            if signs and agrees(letters, signs):  # two networks seldom make the same mistake
+                least = min(*(sign.confidence for sign in signs), _LEGIBLE)
+                letters = [letter._replace(confidence=max(letter.confidence, least)) for letter in letters]
             letters = mended(letters, signs, line) if letters and signs else letters
         if len(letters) < 3 and look.scripts[Script.SCENERY] > _SCENERY:  # PP-OCR finds a letter in many a shape
             letters = [letter._replace(confidence=letter.confidence / 2) for letter in letters]

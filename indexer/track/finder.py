@@ -74,7 +74,7 @@ class Finder:
         """
         first = _filling_blocks(strip.area, strip.scale, frame.bounds)
         lines: list[Box] = []
-        waiting = [(strip, [strip.area])]
+        waiting: list[tuple[Strip, list[Box]]] = [(strip, [])]  # with the cut lines that each is for
         is_first = True
         while waiting:
             (area, scale, tinted), sought = waiting.pop()
@@ -86,7 +86,7 @@ class Finder:
                 room = _room_needed(line, area, scale).intersection(frame.bounds)
                 if room.covered_by(area) == 1:
                     lines.append(line)
-                elif any(overlap(line, box) for box in sought):  # and not a neighbour, or a page would be taken in
+                elif is_first or any(overlap(line, box) for box in sought):  # not its neighbours, or a page is taken in
                     cut.append(line)
                     # A slice of large letters would have set too fine a scale.
                     fitting = min(scale, 2 * _LETTER_PIXELS / MOST / line.thickness)
