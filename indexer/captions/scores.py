@@ -35,10 +35,11 @@ _OVERLAY = {
     "runs as a clock": 3.0,
     "is one of a crowd": -1.5,
     "wanders": -4.0,
-    "looks like text that wanders": -2.5,
+    "looks like text that wanders": -3.5,
     "slants": -3.0,
 }
 _BY_ITSELF = {Change.AT_ONCE: 1, Change.FADE: 1 / 2, Change.IN_PART: 1 / 2}
+_STEADY_MOTIONS = (Motion.ROLL, Motion.CRAWL)
 _MANY_LETTERS = 16
 _CROWD = 8  # blocks at once, as the boards of a stadium are
 _EVEN_CONFIDENCE = 0.85  # at which a short word in the scene is as likely to be scenery
@@ -100,10 +101,10 @@ def _overlay_score(line: Line, block: Block, zone: Zone, showing: int, like_scen
         "is near the top or the bottom": is_at_edge(block.box, line.frame),
         "is large": is_large(line.box, line.frame) and len(line.text) > 1,
         "is centred": is_centred(block.box, line.frame),
-        "has many words": len(letters_of(block.text)) >= _MANY_LETTERS and not line.reading.doubts,
+        "has many words": len(letters_of(block.text)) >= _MANY_LETTERS and line.reading.confidence > _EVEN_CONFIDENCE,
         "is one of a series": zone.is_series,
         "runs as a clock": line.running,
-        "is one of a crowd": showing >= _CROWD and line.flat < PAGE and line.motion is not Motion.ROLL,
+        "is one of a crowd": showing >= _CROWD and line.flat < PAGE and line.motion not in _STEADY_MOTIONS,
         "wanders": line.motion is Motion.WANDER or (line.motion is Motion.CRAWL and is_large(line.box, line.frame)),
         "looks like text that wanders": like_scenery,
         "slants": 2 * abs(style.slope) * line.box.width > line.box.height and len(line.text) > 2,

@@ -30,6 +30,7 @@ _CLOSE_WIDTH = 0.9  # the close look at a line has this share of its natural wid
 _WORTH_TRYING = 0.1  # a script with this share of the likeliest one's chance is tried too
 _LATIN_WORTH_TRYING = 0.001
 _NOT_ASKED_FOR = 0.01  # the factor on the chance of a script that `--lang` leaves out
+_FAIRLY_SURE = 0.7  # the confidence of a letter that needs no second look when both networks read it
 _SCENERY = 0.95  # the chance from which a picture is taken for no writing at all
 _FOREIGN = 0.9  # the chance from which a line is taken for writing that cannot be read
 _LEGIBLE = 0.9  # unless PP-OCR reads it with this confidence
@@ -99,7 +100,8 @@ class PPOCRReader:
         script = max(Script.LATIN, Script.HAN, key=look.scripts.__getitem__)
         if look.scripts[Script.SCENERY] < _SCENERY and is_promising(line, letters):
             signs = self._scripts.spell([look], script)
-            letters = self._proofreader.checked(line, steps, network, odds, look_again=not agrees(letters, signs))
+            is_confirmed = agrees(letters, signs) and min(letter.confidence for letter in letters) > _FAIRLY_SURE
+            letters = self._proofreader.checked(line, steps, network, odds, look_again=not is_confirmed)
             if signs and agrees(letters, signs):  # two networks seldom make the same mistake
                 least = min(*(sign.confidence for sign in signs), _LEGIBLE)
                 letters = [letter._replace(confidence=max(letter.confidence, least)) for letter in letters]

@@ -83,6 +83,8 @@ class Followed:
         if line.width <= 2:
             return Started()
         if velocity != STILL:
+            if any(overlap(line, track.box) for track in self.tracks if track.is_still_overlay):
+                return Started()  # a sign that passes behind a caption must not take the caption's place
             return self._start_track(line, frame, since, velocity)
         steady = without_moving_ends(line, frame, since, beside_ticker=bool(tickers))
         longer = with_loose_ends(steady, frame, since)

@@ -22,7 +22,17 @@ from indexer.track.history import History
 from indexer.track.ink import style_of
 from indexer.track.pattern import Loss, Pattern
 from indexer.track.sightings import Sighting
-from indexer.track.tolerances import BRIEF_SECONDS, GROWTH_SECONDS, JITTER, MOST, SAME_TONE, SLACK, STIRRED, is_long
+from indexer.track.tolerances import (
+    BRIEF_SECONDS,
+    CRISP,
+    GROWTH_SECONDS,
+    JITTER,
+    MOST,
+    SAME_TONE,
+    SLACK,
+    STIRRED,
+    is_long,
+)
 from indexer.track.views import Views
 from indexer.track.window import Window
 from indexer.video.frame import Frame
@@ -79,6 +89,10 @@ class Track:
         """Where the line is now."""
         last = self.course.last
         return self._window.line(self.course.moved(last, self._history.frames[-1].time) if self.course.moving else last)
+
+    @property
+    def is_still_overlay(self) -> bool:
+        return self.came is Change.AT_ONCE and not self.course.moving and self.style.contrast >= CRISP
 
     def trace_back(self, since: Frame, earliest: float) -> bool:
         """Walk back to the first frame, but not past `earliest`. False if the line has not stood `since` that frame."""
