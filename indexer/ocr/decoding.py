@@ -21,7 +21,7 @@ _BEAM = 6  # spellings that are followed at once
 _LEAST_CHANCE = 0.003  # a sign with less is not tried, and a spelling with less than this share of the best is dropped
 _LEAST_SECOND_OPINION = 0.03  # the same for signs in the lines that PP-OCR reads, where speed matters more
 _SPELLING_WEIGHT = 0.6  # the picture's weight is 1, so that names and rare words stay as they are drawn
-_USUAL_COST = 2.8  # each letter is refunded this much; otherwise dropping a letter would always pay
+_USUAL_COST = 3.3  # each letter is refunded this much; otherwise dropping a letter would always pay
 _NO_LETTERS = frozenset(f" {MARKS}،؛؟۔।٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹०१२३४५६७८९๐๑๒๓๔๕๖๗๘๙")
 
 # Pairs and triples of signs that text seldom has, each with a factor on the chance of a spelling that has one.
@@ -38,12 +38,19 @@ _ODD = [
         (r"\p{HST=L}\P{HST=V}|(?:^|\P{HST=L})\p{HST=V}|(?:^|\P{HST=V})\p{HST=T}", 0.01),  # half a Korean syllable
     ]
 ]
-# More of them for Cyrillic and Greek lines, where many letters could also be Latin.
+# More of them for the scripts of Asia. Their fonts often slant a straight quote or lengthen a hyphen.
+_ODD_IN_ASIA = [
+    (regex.compile("[“”‘’–—]$"), 0.12),
+    (regex.compile(r"\p{Hebrew}['’\"]\p{Hebrew}$"), 0.5),
+]
+# And for Cyrillic and Greek lines, where many letters could also be Latin.
 _ODD_AMONG_TWINS = [
     (regex.compile(r"(?:^|\P{L})\p{Latin}$"), 0.05),  # the start of a Latin word
     (regex.compile("¡$"), 0.01),
     (regex.compile(r"\p{Latin}\p{M}?[\p{Cyrillic}\p{Greek}]$|[\p{Cyrillic}\p{Greek}]\p{Latin}$"), 1e-9),
 ]
+_MORE_ODD = dict.fromkeys([Script.CYRILLIC, Script.GREEK], _ODD_AMONG_TWINS)
+_MORE_ODD |= dict.fromkeys([Script.ARABIC, Script.HEBREW, Script.DEVANAGARI, Script.THAI, Script.HANGUL], _ODD_IN_ASIA)
 
 
 @dataclass(slots=True)
@@ -128,6 +135,8 @@ def _after(context: str, sign: str, script: Script, sequences: Sequences) -> tup
     """The context once the sign is added, and the factor that this gives the spelling's chance."""
     if script is Script.HAN:
         return context, 1.0
+    if script is Script.HEBREW and sign in "'’\"":  # these stand inside words, as in צה"ל
+        return context, 1.0
     if sign in _NO_LETTERS:
         return " ", 1.0 if context == " " else _odds(f"{context} ", sequences)
     odds = 1.0
@@ -143,8 +152,7 @@ def _odds(sequence: str, sequences: Sequences) -> float:
 
 @lru_cache(maxsize=1 << 15)
 def _oddness(ending: str, script: Script) -> float:
-    odd = _ODD + _ODD_AMONG_TWINS if script in (Script.CYRILLIC, Script.GREEK) else _ODD
-    return prod(factor for pattern, factor in odd if pattern.search(ending))
+    return prod(factor for pattern, factor in _ODD + _MORE_ODD.get(script, []) if pattern.search(ending))
 
 
 def _best(beam: list[Spelling]) -> list[Spelling]:

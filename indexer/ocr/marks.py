@@ -14,7 +14,7 @@ import regex
 
 from indexer.ocr.alphabets import ANY_HAN, BULLETS
 from indexer.ocr.dashes import with_dashes_measured
-from indexer.ocr.features import LinePicture
+from indexer.ocr.features import HEIGHT, LinePicture
 from indexer.ocr.phrases import with_phrases_apart
 from indexer.ocr.signs import Sign, differences
 from indexer.ocr.spaces import Letter
@@ -24,6 +24,7 @@ from indexer.writing import graphemes, is_unspaced
 _POSSIBLE, _LIKELY, _SURE, _CERTAIN = 0.4, 0.65, 0.87, 0.97  # levels of confidence
 _CLEAR_BAR = 0.78  # an I never has more than about 0.9, since it might be an l
 _HINT_OF_SPACE = 0.04  # PP-OCR's chance of a space before a mark or digit that confirms our network's space there
+_SAME_PLACE = 0.45 * HEIGHT  # columns by which the networks may differ on the middle of a Chinese character
 _LONGEST_MISTAKE = 3  # letters
 # PP-OCR's usual mistakes: what it read, what our network saw instead, and how sure of that our network must be.
 _MISTAKES = [
@@ -100,9 +101,9 @@ def _with_ends_mended(read: list[Letter], seen: list[Letter]) -> list[Letter]:
     if seen_first >= seen_last:
         return read
     start, end = read[: first + 1], read[last - 1 :]
-    if _shape(start[-1].text) == _shape(seen[seen_first].text):
+    if _is_same_letter(start[-1], seen[seen_first]):
         start = _merged(start, seen[: seen_first + 1])
-    if _shape(end[0].text) == _shape(seen[seen_last - 1].text):
+    if _is_same_letter(end[0], seen[seen_last - 1]):
         end = _merged(end, seen[seen_last - 1 :])
     letters = start + read[first + 1 : last] + end[1:]
     has_space = seen[seen_first].space_before > _LIKELY
@@ -112,6 +113,10 @@ def _with_ends_mended(read: list[Letter], seen: list[Letter]) -> list[Letter]:
         else after
         for before, after in pairwise(letters)
     ]
+
+
+def _is_same_letter(read: Letter, seen: Letter) -> bool:
+    return _shape(read.text) == _shape(seen.text) and abs(read.center - seen.center) < _SAME_PLACE
 
 
 def _span_of_words(letters: list[Letter]) -> tuple[int, int]:

@@ -7,7 +7,8 @@ from indexer.ocr.signs import Sign
 from indexer.ocr.spaces import Letter
 
 _LEGIBLE = 0.5  # the confidence that the characters on both sides of a space must have
-_HINT_OF_SPACE = 0.004  # PP-OCR's chance of a space that confirms one that our network saw
+_SURE = 0.98  # a space that our network sees with this confidence needs no other evidence
+_HINT_OF_SPACE = 0.004  # PP-OCR's chance of a space that confirms a less sure one
 
 
 def with_phrases_apart(letters: list[Letter], signs: list[Sign], line: LinePicture) -> list[Letter]:
@@ -17,6 +18,6 @@ def with_phrases_apart(letters: list[Letter], signs: list[Sign], line: LinePictu
         place = bisect(centers, space.place * line.width)
         pair = letters[place - 1 : place + 1] if place else []
         is_between_letters = len(pair) == 2 and all(one.text.isalnum() and one.confidence > _LEGIBLE for one in pair)
-        if is_between_letters and letters[place].space_before > _HINT_OF_SPACE:
+        if is_between_letters and (space.confidence > _SURE or letters[place].space_before > _HINT_OF_SPACE):
             letters[place] = letters[place]._replace(apart=True)
     return letters

@@ -27,7 +27,7 @@ _ONLY_ARABIC, _ONLY_PERSIAN = "ةإ٤٥٦", "پچژگٹڈڑںھہے۴۵۶\u200c"
 _PERSIAN_GUESS = 0.15  # shared shapes count this little for Persian: the network takes any strange name for Persian
 # Pairs of letters that some fonts draw nearly alike, and the share of each one's chance that is given to the other.
 # So the table of sequences can still overrule the network where that is sure of the wrong letter.
-_CONFUSED = {"Il": 0.2, "ЛПлпغفيبدذדרוןכב\u0e35\u0e37": 0.02}
+_CONFUSED = {"Il": 0.2, "'י-–\"”ךד": 0.01, "ЛПлпغفيبدذדרוןכב\u0e35\u0e37": 0.02}
 
 _Numbers = NDArray[np.intp]
 

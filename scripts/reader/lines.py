@@ -19,7 +19,7 @@ from scripts.reader.fonts import SIZE, Font, Fonts, loaded, plainer_marks
 
 # How much of the training each script gets: the harder ones more.
 SHARES = {
-    Script.ARABIC: 20,
+    Script.ARABIC: 22,
     Script.HANGUL: 11,
     Script.THAI: 13,
     Script.DEVANAGARI: 15,
@@ -27,14 +27,20 @@ SHARES = {
     Script.VIETNAMESE: 5,
     Script.GREEK: 3.5,
     Script.HEBREW: 9,
-    Script.LATIN: 19,
+    Script.LATIN: 21,
     Script.HAN: 8,
     Script.UNKNOWN: 4,
     Script.SCENERY: 10,
 }
 # The fewest rows of a training line. Scripts with stacked marks or dense letters are illegible sooner.
-_LEAST_HEIGHTS = {Script.THAI: 23, Script.DEVANAGARI: 22, Script.VIETNAMESE: 21, Script.HANGUL: 20}
-_USUAL_LEAST_HEIGHT = 17
+_LEAST_HEIGHTS = {Script.THAI: 20, Script.DEVANAGARI: 21, Script.VIETNAMESE: 20, Script.HANGUL: 19}
+_USUAL_LEAST_HEIGHT = 14
+# Shapes that are rare and hard to learn. Training skips most lines without one, and so sees more of them.
+_RARE = {
+    Script.DEVANAGARI: regex.compile(r"(.)्\1|[दटडह]्|प्त|ष्[टठ]|श्[वच]|.्[नल]|[ँॉ़]"),  # stacked consonants, small marks
+    Script.HEBREW: regex.compile("['\"’]"),  # much like the letter yod
+}
+_SKIPPED = 0.7
 _ONLY_VIETNAMESE = regex.compile("(?i)[ơưĩũ\u1ea0-\u1ef9]")
 _JOINED = regex.compile(rf"[[\p{{scx=Arabic}}\p{{Hebrew}}{NON_JOINER}]&&[\p{{L}}\p{{M}}{NON_JOINER}]]+", regex.V1)
 _PIECE = regex.compile(rf"{_JOINED.pattern}|(?:(?!{_JOINED.pattern})[^ {texts.ICON}])+|.", regex.V1)
@@ -60,6 +66,8 @@ class Lines:
         rng = self._rng
         script = rng.choices(list(SHARES), list(SHARES.values()))[0]
         length = rng.randint(1, 6) if rng.random() < 0.12 else rng.randint(7, 18) if rng.random() < 0.93 else 36
+        if script is Script.LATIN and rng.random() < 0.17:  # a lone letter or mark, which only this network can read
+            length = 1
         if script is not Script.SCENERY:
             short = 0.65 if script in (Script.HAN, Script.HANGUL) else 1
             return self.line(script, rng.choice(texts.LANGUAGES[script].split()), max(round(length * short), 1))
@@ -76,6 +84,8 @@ class Lines:
         rng = self._rng
         while True:
             text = texts.line(script, language, rng, length)
+            if self._training and script in _RARE and not _RARE[script].search(text) and rng.random() < _SKIPPED:
+                continue
             font = self._fonts.choose(script, text, rng)
             if not font or (font.family.startswith("Bebas") and text != text.upper()):  # Bebas has only capitals
                 continue

@@ -53,13 +53,14 @@ _OWN_PAIRS |= {
 }
 _ENDINGS = ["."] * 8 + [","] * 5 + ["?"] * 4 + ["!"] * 3 + ["...", "...", "…", ":", "?!", "!!", "—", "-", "~", ";"]
 _ELISIONS = {"fr": "l l d qu j n s c m", "it": "l dell un all d"}
+_LONE_SIGNS = "I" * 14 + "?" * 7 + "!!!AADBOXYE1234567890"
 _NARROW_WORDS = "I I I I'm I'll I've I'd It It's If In Is AI AI II III ill all will"
 
 
 def line(script: Script, language: str, rng: Random, length: int) -> str:
     """A line of about `length` characters."""
-    if length <= 3 and script is Script.LATIN:
-        return rng.choice("IIIIAAB1234567890OXY???!!") + rng.choice(["", "", "", ".", "...", "...", "?", "!", "—"])
+    if length == 1 and script is Script.LATIN:
+        return rng.choice(_LONE_SIGNS) + rng.choice(["", "", "", ".", "...", "...", "...", "?", "!", "—"])
     cases: list[Callable[[str], str]] = [str, str.title, _capitals]
     case = rng.choices(cases, [68, 10, 22])[0]
     words: list[str] = []

@@ -23,7 +23,7 @@ from scripts.reader.lines import Lines, Sample
 _WIDTHS = (6, 9, 12, 16, 20, 24, 28, 33, 39, 46, 56, 72)  # in steps
 _NEW_LINES = 20  # drawn for each update
 _BATCHES, _BATCH_STEPS = 4, 380  # the batches of one update, and the summed width of a batch's lines
-_KEPT_BYTES = 6 << 30
+_KEPT_BYTES = 4 << 30
 _MATRIX_RATE, _OTHER_RATE = 0.006, 0.0015
 _WARM_UP = 60  # updates over which the learning rate rises
 _DECAY_SHARE = 0.85  # the last share of the updates, over which it falls
