@@ -11,7 +11,7 @@ from indexer.pictures.pixels import Image, resized
 Floats = NDArray[np.float32]
 
 HEIGHT = 48  # rows that a line is measured at, and that PP-OCR was made for
-QUICK_HEIGHT = 32  # of the first reading, which is nearly always enough, and of all that capdex's own network reads
+QUICK_HEIGHT = 32  # of the first reading, which is nearly always enough
 STEP = 8  # columns of the backbone's input for each step of PP-OCR's output
 _STEPS_PER_STROKE = 1.3  # time goes with width, and a letter of two strokes needs about three steps
 _STRETCH_RANGE = (0.42, 1.4)
@@ -38,10 +38,10 @@ class Backbone:
     def __init__(self) -> None:
         self._network = load_network("features")
 
-    def features(self, line: LinePicture, steps: float, height: int = QUICK_HEIGHT, trim: int = 0) -> list[Floats]:
-        """The output of each of three stages: 1 x channels x rows x twice the steps. `trim`: rows of margin to cut."""
+    def features(self, line: LinePicture, steps: float, height: int = QUICK_HEIGHT) -> list[Floats]:
+        """The output of each of three stages: 1 x channels x rows x twice the steps."""
         steps = min(max(round(steps), _STEPS_RANGE[0]), _STEPS_RANGE[1])
-        tones = cv2.resize(line.picture[trim : HEIGHT - trim], (steps * STEP, height)).astype(np.float32) / 127.5 - 1
+        tones = cv2.resize(line.picture, (steps * STEP, height)).astype(np.float32) / 127.5 - 1
         if line.is_faint:
             tones = np.clip((tones - tones.mean()) * min(_MIN_CONTRAST / max(line.ink.contrast, 1), 5), -1, 1)
         return self._network.run(None, {"x": np.repeat(tones[None, None], 3, axis=1)})

@@ -1,6 +1,7 @@
 """The reader that comes with capdex.
 
-PP-OCRv6 and capdex's own network share one backbone, and each line goes to the one that knows its script.
+PP-OCRv6 and capdex's own network share one backbone, and each line goes to the one that knows its script. Our network
+first takes a quick look, at the line scaled to 32 rows and squeezed. In doubt it takes a close look too, at 48 rows.
 """
 
 from collections.abc import Collection, Sequence
@@ -24,17 +25,17 @@ from indexer.ocr.words import likeliest_letters
 from indexer.pictures.pixels import Image
 
 _OF_PPOCR = (Script.LATIN, Script.HAN, Script.SCENERY)
-_PLAIN = 0.97  # the chance of a script that needs no second look
-_SURE = 0.8  # and the confidence of a sign that needs none
+_PLAIN = 0.97  # a script with this chance is taken without a close look
+_SURE = 0.8  # a line with a sign of less confidence gets a close look
 _CLOSE_WIDTH = 0.9  # the close look at a line has this share of its natural width
 _WORTH_TRYING = 0.1  # a script with this share of the likeliest one's chance is tried too
-_LATIN_WORTH_TRYING = 0.001
+_LATIN_WORTH_TRYING = 0.001  # PP-OCR is tried from this chance on, since it knows far more kinds of print
 _NOT_ASKED_FOR = 0.01  # the factor on the chance of a script that `--lang` leaves out
 _FAIRLY_SURE = 0.7  # the confidence of a letter that needs no second look when both networks read it
 _SCENERY = 0.95  # the chance from which a picture is taken for no writing at all
 _FOREIGN = 0.9  # the chance from which a line is taken for writing that cannot be read
-_LEGIBLE = 0.9  # unless PP-OCR reads it with this confidence
-_LONE_MARK = regex.compile(r"[A-Z0-9]?(?:\.\.\.|[?!]+)|[A-Z]—")
+_LEGIBLE = 0.9  # such a line is kept after all if PP-OCR reads it with this confidence
+_LONE_MARK = regex.compile(r"[A-Z0-9]?[?!]+|[A-Z0-9]\.\.\.|[A-Z]—")
 _LONE_WIDTH = 2  # line heights
 _LONE_CONFIDENCE = 0.6
 
@@ -60,7 +61,7 @@ class PPOCRReader:
         chances = self._chances(looks)
         likeliest = max(chances, key=chances.__getitem__)
         if likeliest is not Script.LATIN and (chances[likeliest] < _PLAIN or likeliest not in self._readable):
-            looks.append(self._second_look(line))
+            looks.append(self._close_look(line))
             chances = self._chances(looks)
         chances = {script: chance for script, chance in chances.items() if script in self._readable}
         if 1 - sum(chances.values()) > _FOREIGN:
@@ -76,7 +77,7 @@ class PPOCRReader:
         return chosen(options, self._readable, self._sequences)
 
     def _chances(self, looks: list[Look]) -> dict[Script, float]:
-        """Of each script. All that is PP-OCR's to read counts as Latin."""
+        """The chance of each script. Chinese, Japanese and scenery count as Latin, since they all go to PP-OCR."""
         chances = dict.fromkeys(Script, 0.0)
         for look in looks:
             for script, chance in look.scripts.items():
@@ -86,7 +87,7 @@ class PPOCRReader:
         total = sum(chances.values())
         return {script: chance / total for script, chance in chances.items()}
 
-    def _second_look(self, line: LinePicture) -> Look:
+    def _close_look(self, line: LinePicture) -> Look:
         steps = max(_CLOSE_WIDTH * line.natural_steps, 1.05 * line.quick_steps)
         return self._scripts.look(self._backbone.features(line, steps, HEIGHT))
 
@@ -121,10 +122,10 @@ class PPOCRReader:
         return reading if _LONE_MARK.fullmatch(reading.text) and reading.confidence > _LONE_CONFIDENCE else None
 
     def _spelled_in(self, script: Script, line: LinePicture, looks: list[Look], chance: float) -> Reading:
-        """Adds a second look to `looks` if the script is likely and the first look leaves a doubt."""
+        """Adds a close look to `looks` if the script is likely and the quick look leaves a doubt."""
         signs = self._scripts.spell(looks, script)
         if len(looks) == 1 and chance > 0.5 and min((sign.confidence for sign in signs), default=0) < _SURE:
-            looks.append(self._second_look(line))
+            looks.append(self._close_look(line))
             signs = self._scripts.spell(looks, script)
         is_writing = 1 - sum(look.scripts[Script.SCENERY] + look.scripts[Script.UNKNOWN] for look in looks) / len(looks)
         signs = [sign._replace(confidence=sign.confidence * is_writing) for sign in signs]

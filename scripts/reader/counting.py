@@ -50,14 +50,15 @@ def _model(counts: dict[str, float]) -> tuple[dict[str, float], dict[str, float]
     # A line is of one script, so a word's first sign has only that script's signs for rivals.
     totals[""], totals[" "] = (total / len(texts.LANGUAGES) for total in (totals[""], totals[" "]))
     chances: dict[str, float] = {}
-    kept, listed = set(), defaultdict[str, float](float)
+    kept: set[str] = set()
     for sequence in sorted(counts, key=len):
         before, count, shorter = sequence[:-1], counts[sequence], chances.get(sequence[1:], 0)
         chance = (count + priors[before] * shorter) / (totals[before] + priors[before])
         chances[sequence] = chance = min(chance, 1 if before else _COMMONEST_SIGN)
         if not before or count * abs(log(chance / shorter)) >= _LEAST_GAIN:
             kept.update((sequence, before or sequence))
-    for sequence in kept:
+    listed: dict[str, float] = defaultdict(float)
+    for sequence in sorted(kept):
         listed[sequence[:-1]] += counts[sequence]
     charges = {
         before: (max(totals[before] - count, 0) + priors[before]) / (totals[before] + priors[before])

@@ -100,7 +100,7 @@ def loaded(font: Font) -> ImageFont.FreeTypeFont:
 def plainer_marks(font: Font) -> dict[int, str]:
     """A table for `str.translate`. It replaces each curly quote or long dash that the font draws like another mark."""
     table: dict[int, str] = {}
-    for mark, plain, *others in '“"', '”"', "‘'", "’'\"", "–-", "—–":
+    for mark, plain, *others in map(tuple, ('“"', '”"', "‘'", "’'\"", "–-", "—–")):
         if any(font.has(mark + other) and _look_alike(font, mark, other) for other in (plain, *others)):
             table[ord(mark)] = plain.translate(table)
     return table
