@@ -329,7 +329,7 @@ class Archive:
 
     def video(self, video: VideoName) -> Video:
         with reading(self.path) as connection:
-            return _as_it_is_now(queries.videos(connection, [one_video(connection, video)[0]])[0])
+            return queries.videos(connection, [one_video(connection, video)[0]], check_disk=True)[0]
 
     def videos(
         self, *, states: Collection[FileState] = (), containing: str = "", limit: int = 0, offset: int = 0
@@ -338,7 +338,7 @@ class Archive:
         _check_page(limit, offset)
         with reading(self.path) as connection:
             ids = _listed(connection, states, containing)[offset : offset + limit if limit else None]
-            return [_as_it_is_now(video) for video in queries.videos(connection, ids)]
+            return queries.videos(connection, ids, check_disk=True)
 
     def count_videos(self, *, states: Collection[FileState] = (), containing: str = "") -> int:
         with reading(self.path) as connection:
@@ -389,7 +389,8 @@ class Archive:
         holdings, selection = self._selected(filters)
         places = selection.chosen.nonzero()[0]
         spans = map(TimeRange, selection.starts[places].tolist(), selection.ends[places].tolist())
-        return [(*holdings.videos[place][:2], span) for place, span in zip(places.tolist(), spans, strict=True)]
+        videos = (holdings.videos[place] for place in places.tolist())
+        return [(video.id, video.path, span) for video, span in zip(videos, spans, strict=True)]
 
     def _captions(
         self, videos: list[tuple[int, str, TimeRange]], filters: Filters, unreadable: bool
@@ -410,12 +411,6 @@ def _listed(connection: Connection, states: Collection[FileState], containing: s
         return ids
     now = queries.states(connection)
     return [video_id for video_id in ids if now[video_id] in states]
-
-
-def _as_it_is_now(video: Video) -> Video:
-    if video.state == FileState.MISSING or not video.is_missing:
-        return video
-    return replace(video, state=FileState.MISSING, reason="the file is not there now")
 
 
 def _check_page(limit: int, offset: int) -> None:

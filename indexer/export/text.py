@@ -10,7 +10,8 @@ _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff
 
 def plain(text: object) -> str:
     """One line that only shows text: whatever a terminal would obey, or could not encode, is spelled out."""
-    return _UNSAFE.sub(lambda match: _spelled(ord(match[0])), str(text))
+    line = str(text)
+    return line if line.isprintable() else _UNSAFE.sub(lambda match: _spelled(ord(match[0])), line)
 
 
 def plain_lines(text: str) -> list[str]:

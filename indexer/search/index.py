@@ -30,6 +30,7 @@ from indexer.search.near import Vocabulary
 from indexer.search.view import View
 from indexer.store import queries
 from indexer.store.queries import Listing
+from indexer.trends.holdings import Holdings
 
 COMMIT_CAPTIONS = 1_000_000  # captions in one commit, and so the most work that is lost if an update is killed
 _QUICK_CAPTIONS = 2000  # this many are indexed in a third of a second, so a correction shows at once
@@ -54,7 +55,7 @@ class SearchIndex:
             view = self._view
             if not (view and view.revision == revision and self._sound(view.segments) == view.segments):
                 try:
-                    view = self._view = self._current(connection, revision, queries.listings(connection))
+                    view = self._view = self._current(connection, revision, Holdings(queries.listings(connection)))
                 except OSError as error:
                     raise InputError(
                         f"cannot keep the search index in {self._home}: {error.strerror or error}. "
@@ -62,9 +63,9 @@ class SearchIndex:
                     ) from error
             return view
 
-    def _current(self, connection: Connection, revision: str, videos: Sequence[Listing]) -> View:
+    def _current(self, connection: Connection, revision: str, holdings: Holdings) -> View:
         _make_private(self._home.parent)
-        if (view := self._opened(revision, videos)) and not view.stale and not view.lacking:
+        if (view := self._opened(revision, holdings)) and not view.stale and not view.lacking:
             return view
 
         from filelock import FileLock  # slow to load, and most searches need no update
@@ -72,12 +73,12 @@ class SearchIndex:
         self._home.mkdir(exist_ok=True)
         with FileLock(self._home / "lock"):
             # Opened again, since another process may have done the update while this one waited for the lock.
-            if not (view := self._opened(revision, videos, drop_damaged=True)):
-                view = View(revision, videos, self._folder, self._created().reader())
+            if not (view := self._opened(revision, holdings, drop_damaged=True)):
+                view = View(revision, holdings, self._folder, self._created().reader())
             self._update(connection, view)
-            return View(revision, videos, self._folder, open_dir(self._folder, schema=SCHEMA).reader())
+            return View(revision, holdings, self._folder, open_dir(self._folder, schema=SCHEMA).reader())
 
-    def _opened(self, revision: str, videos: Sequence[Listing], *, drop_damaged: bool = False) -> View | None:
+    def _opened(self, revision: str, holdings: Holdings, *, drop_damaged: bool = False) -> View | None:
         """None if the index is absent, damaged, or being changed by another process."""
         with suppress(Exception):  # Whoosh can raise nearly any error for a damaged file
             index = open_dir(self._folder, schema=SCHEMA)
@@ -85,7 +86,7 @@ class SearchIndex:
                 if not drop_damaged:
                     return None
                 self._writer().commit(lambda *_: sound)
-            view = View(revision, videos, self._folder, index.reader())
+            view = View(revision, holdings, self._folder, index.reader())
             return view if view.segments == sound else None
         return None
 

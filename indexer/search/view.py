@@ -6,7 +6,7 @@ import weakref
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, repeat
 from pathlib import Path
 from typing import Any
 
@@ -35,9 +35,9 @@ class View:
     It closes when nothing refers to it.
     """
 
-    def __init__(self, revision: str, videos: Sequence[Listing], folder: Path, reader: Any) -> None:
+    def __init__(self, revision: str, holdings: Holdings, folder: Path, reader: Any) -> None:
         weakref.finalize(self, reader.close)
-        self.revision, self.holdings = revision, Holdings(videos)
+        self.revision, self.holdings = revision, holdings
         self.fields = FieldWords(self.holdings)
         self._leaves = [(leaf, offset) for leaf, offset in reader.leaf_readers() if leaf.segment()]
         self.segments = [leaf.segment() for leaf, _ in self._leaves]
@@ -61,13 +61,16 @@ class View:
         self._ends = np.cumsum(self["width"], dtype=np.uint32)
         self._first_positions = (np.cumsum(spans) - spans).astype(np.uint32)
 
-        # For each document, the index of its video in `videos`; -1 if the document is deleted or out of date.
-        places = {video.key.encode(): place for place, video in enumerate(videos) if video.captions}
-        deleted = {offset + number for leaf, offset in self._leaves for number in leaf.deleted_docs_set}
-        keys = enumerate(documents["key"].tolist())
-        self.places = np.array([-1 if number in deleted else places.pop(key, -1) for number, key in keys], int)
-        self.stale = [number for number in np.flatnonzero(self.places < 0).tolist() if number not in deleted]
-        self.lacking = [videos[place] for place in places.values()]
+        # For each document, the place of its video; -1 if the document is deleted, out of date or a second copy.
+        named = np.fromiter(map(holdings.places_by_key.get, documents["key"].tolist(), repeat(-1)), int)
+        deleted = np.zeros(len(documents), bool)
+        deleted[[offset + number for leaf, offset in self._leaves for number in leaf.deleted_docs_set]] = True
+        held, firsts = np.unique(np.where(deleted, -1, named), return_index=True)
+        self.places = np.full(len(documents), -1)
+        self.places[firsts] = held
+        self.stale: list[int] = np.flatnonzero((self.places < 0) & ~deleted).tolist()
+        searchable = np.fromiter(holdings.places_by_key.values(), int)
+        self.lacking = [holdings.videos[place] for place in searchable[~np.isin(searchable, held, kind="table")]]
 
     @cached_property
     def vocabulary(self) -> Vocabulary:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 import regex
 
@@ -58,13 +59,31 @@ def _fold(character: str) -> str:
     return f" {folded} " if " " in folded else folded  # ½ must not join the number before it
 
 
+class _Squeezing(dict[int, str | None]):
+    """Like `_Folding`, but it also drops spaces and signs."""
+
+    def __missing__(self, code: int) -> str | None:
+        kept = re.sub(f"[{_SIGNS}]", "", _FOLDING[code])
+        return self.setdefault(code, kept or None)  # `translate` drops a character faster for None than for ""
+
+
 _FOLDING = _Folding()
+_SQUEEZING = _Squeezing({ord("\n"): "\n"})
 
 
 def tokens(text: str) -> list[str]:
     """The words of a text without case or accents, but still with the signs inside them."""
     folded = text.translate(_FOLDING)
     return (_ASCII_TOKEN if folded.isascii() else _ANY_TOKEN).findall(folded)
+
+
+def squeezed(texts: Sequence[str]) -> list[str]:
+    """Only the letters and digits of each text, without case or accents. This is far quicker than `tokens`.
+
+    A term can find a text only if the squeezed term is part of the squeezed text.
+    """
+    lines = "".join([text.replace("\n", "") + "\n" for text in texts])  # one long text is translated much faster
+    return lines.translate(_SQUEEZING).split("\n")[:-1]
 
 
 def token_spans(text: str) -> list[Span]:

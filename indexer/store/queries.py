@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
-from functools import cache
+from functools import lru_cache
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
@@ -25,13 +25,17 @@ _MAX_ID = 2**63 - 1
 
 class Listing(NamedTuple):
     id: int
-    path: str
-    key: str  # changes with the video's captions
+    stored_path: bytes
+    key: bytes  # changes with the video's captions
     captions: int
     duration: float  # 0 if nothing of it could be read
     unread: str  # this and the next two are left as stored text, since few searches need them
     fields: str
     aired: str | None
+
+    @property
+    def path(self) -> str:
+        return os.fsdecode(self.stored_path)
 
 
 class SearchedCaption(NamedTuple):
@@ -60,11 +64,11 @@ def revision(connection: Connection) -> str:
 def listings(connection: Connection) -> list[Listing]:
     """Every video, in order of path."""
     rows = connection.execute(
-        """SELECT id, path, id || ':' || token, captions,
+        """SELECT id, path, CAST(id || ':' || token AS BLOB), captions,
             CASE WHEN state = 'failed' AND NOT captions THEN 0 ELSE duration END, unread, fields, aired
         FROM videos ORDER BY path"""
     )
-    return [Listing(video_id, os.fsdecode(path), *rest) for video_id, path, *rest in rows]
+    return list(map(Listing._make, rows))
 
 
 def paths(connection: Connection, *, containing: str = "") -> dict[int, str]:
@@ -80,11 +84,10 @@ def ids(connection: Connection) -> list[int]:
 
 def states(connection: Connection) -> dict[int, FileState]:
     """Each video's state as it is now, by id. This looks for every file on disk."""
-    shown = cache(lambda state, problem: shown_state(FileState(state), None, problem and os.fsdecode(problem))[0])
     rows = connection.execute("SELECT id, path, former_path, state, sidecar_problem FROM videos")
     return {
-        video_id: shown(*stored) if not former_path and os.path.exists(path) else FileState.MISSING  # noqa: PTH110
-        for video_id, path, former_path, *stored in rows
+        video_id: _shown(state, None, problem)[0] if not former and os.path.exists(path) else FileState.MISSING  # noqa: PTH110
+        for video_id, path, former, state, problem in rows
     }
 
 
@@ -119,10 +122,13 @@ def picture(connection: Connection, caption_id: int) -> bytes | None:
     return _by_id(connection, "SELECT jpeg FROM pictures WHERE caption_id = ?", caption_id)
 
 
-def videos(connection: Connection, ids: Sequence[int]) -> list[Video]:
-    """These videos in order of path, in the state that indexing left them in."""
+def videos(connection: Connection, ids: Sequence[int], *, check_disk: bool = False) -> list[Video]:
+    """These videos in order of path, in the state that indexing left them in.
+
+    With `check_disk`, a video whose file is not there now has the state `missing`.
+    """
     query = f"SELECT {_VIDEO} FROM videos WHERE id IN (SELECT value FROM json_each(?)) ORDER BY path"
-    return [_video(*row) for row in connection.execute(query, [json.dumps(ids)])]
+    return [_video(row, check_disk) for row in connection.execute(query, [json.dumps(ids)])]
 
 
 def searched_captions(connection: Connection, video_id: int) -> Iterator[SearchedCaption]:
@@ -192,11 +198,20 @@ def _caption(path: str, facts: _Facts, row: Sequence[Any]) -> StoredCaption:
     )
 
 
-def _video(video_id: int, path: bytes, state: str, reason: bytes | None, problem: bytes | None, *rest: Any) -> Video:
-    duration, width, height, size, sampling, captions, unreadable, unread, former_path, method, *facts = rest
+@lru_cache(maxsize=256)  # most videos have the same state and no reason
+def _shown(state: str, reason: bytes | None, problem: bytes | None) -> tuple[FileState, str | None]:
+    return shown_state(FileState(state), os.fsdecode(reason or b""), os.fsdecode(problem or b""))
+
+
+def _video(row: Sequence[Any], check_disk: bool) -> Video:
+    video_id, path, state, reason, problem, duration, width, height, size, sampling, *rest = row
+    captions, unreadable, unread, former_path, method, *facts = rest
     if former_path:
         state, reason, problem = FileState.MISSING, b"an earlier reading: another file took its place", None
-    shown, why = shown_state(FileState(state), os.fsdecode(reason or b""), os.fsdecode(problem or b""))
+    shown, why = _shown(state, reason, problem)
+    if check_disk and not former_path and not os.path.exists(path):  # noqa: PTH110
+        shown, why = FileState.MISSING, "the file is not there now"
+    fields, aired, timebase = _facts(*facts)
     return Video(
         id=video_id,
         path=os.fsdecode(path),
@@ -209,7 +224,9 @@ def _video(video_id: int, path: bytes, state: str, reason: bytes | None, problem
         sampling=sampling,
         captions=captions,
         unreadable=unreadable,
-        unread=tuple(TimeRange(*span) for span in json.loads(unread)),
+        unread=() if unread == "[]" else tuple(TimeRange(*span) for span in json.loads(unread)),
         outdated=method < METHOD and bool(captions or state != FileState.FAILED),
-        **_facts(*facts)._asdict(),
+        fields=fields,
+        aired=aired,
+        timebase=timebase,
     )

@@ -1,14 +1,13 @@
 """The videos of one state of an archive, as arrays. A video's *place* is its index, in the order of paths."""
-# ruff: noqa: PTH119 (Path is too slow for every video)
 
 import json
+import os
 import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
-from os.path import basename
 from typing import Any
 
 import numpy as np
@@ -47,6 +46,11 @@ class Holdings:
         return np.array([video.id for video in self.videos], int)
 
     @cached_property
+    def places_by_key(self) -> dict[bytes, int]:
+        """The places of the videos that have captions, by the keys of their documents in the search index."""
+        return {video.key: place for place, video in enumerate(self.videos) if video.captions}
+
+    @cached_property
     def durations(self) -> Numbers:
         return np.array([video.duration for video in self.videos], float)
 
@@ -82,6 +86,13 @@ class Holdings:
         alike = (name for name in self.names if _simplified(name) == _simplified(typed))
         return typed if typed in self.names else next(alike, None)
 
+    def values(self, name: str) -> list[str | None]:
+        """Each video's value of one of `names`."""
+        if name != FILE:
+            return [fields.get(name) for fields in self._fields]
+        pairs = zip(self.videos, self._fields, strict=True)
+        return [fields.get(FILE, video.path.rpartition(os.sep)[2]) for video, fields in pairs]
+
     def column(self, typed: str) -> Column:
         """A field. Values that differ only in case are one value, spelled as most videos have it."""
         if (name := self.field_named(typed)) is None:
@@ -89,8 +100,7 @@ class Holdings:
                 raise InputError("choose dates with --since and --until, and group them by day, week, month or year")
             raise InputError(f"no video has a field {typed!r}; the fields are {', '.join(self.names)}")
         if name not in self._columns:
-            pairs = zip(self.videos, self._fields, strict=True)
-            values = [fields.get(name, basename(video.path) if name == FILE else None) for video, fields in pairs]
+            values = self.values(name)
             usual = {comparable(value): value for value, _ in Counter(values).most_common()[::-1] if value}
             self._columns[name] = column_of([usual[comparable(value)] if value else None for value in values])
         return self._columns[name]

@@ -30,8 +30,6 @@ def print_json(objects: Iterable[Any]) -> None:
 
 def print_table(rows: Iterable[Sequence[object]], right: Collection[int] = ()) -> None:
     """Print aligned columns, those numbered in `right` aligned to the right. Put long text in the last column."""
-    cells = [[plain(cell) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    for row in cells:
-        padded = (cell.rjust(widths[n]) if n in right else cell.ljust(widths[n]) for n, cell in enumerate(row))
-        print("  ".join(padded).rstrip())
+    columns = [list(map(plain, column)) for column in zip(*rows, strict=True)]
+    layout = "  ".join(f"%{'' if n in right else '-'}{max(map(len, column))}s" for n, column in enumerate(columns))
+    sys.stdout.writelines((layout % row).rstrip() + "\n" for row in zip(*columns, strict=True))

@@ -96,6 +96,26 @@ def test_words_in_fields_and_file_names(archive, query, expected):
     assert names(hit.caption for hit in archive.search(query, order=Order.TIME).hits) == expected
 
 
+@pytest.mark.parametrize(
+    ("title", "query", "found"),
+    [
+        ("News at 09:45", "9:45", True),
+        ("The U.S. vote", '"us vote"', True),
+        ("3,000 jobs", "3000", True),
+        ("Down to -2,5", '"to -2.5"', True),
+        ("Große\nStraße", '"grosse strasse"', True),
+        ("Новыи\u0306 год", "новый", True),
+        ("今日の天気", "天気", True),
+        ("Night mare", "nightmare", False),
+        ("Nightmare", "mare", False),
+    ],
+)
+def test_words_in_a_field_are_compared_as_in_captions(db, title, query, found):
+    archive = store(db, {path: ["strike"] for path in ("/a.ts", "/b.ts", "/c.ts")})
+    set_fields(db, {1: {"title": "Two\nlines"}, 2: {"title": title}})
+    assert [hit.caption.video for hit in archive.search(f"title:{query}").hits] == ["/b.ts"] * found
+
+
 def test_a_field_narrows_hits_of_several_captions(db):
     shown = ["the junior", "doctors resign", caption("tax", 9, 15, Kind.SLIDE), caption("cuts", 10, 15, Kind.SLIDE)]
     archive = store(db, {"/a.ts": shown, "/b.ts": shown})

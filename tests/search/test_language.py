@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from indexer import InputError
 from indexer.search.query import parse
+from indexer.search.words import index_terms, squeezed, tokens
 from tests.search.archives import store, texts
 
 EXACT = [  # query, caption, what is highlighted
@@ -206,3 +207,11 @@ def test_any_text_is_a_query_or_an_error_and_finds_itself(tmp_path_factory, text
             shown = [excerpt for hit in hits for excerpt in hit.excerpts]
             assert all(0 <= start < end <= len(one.text) for one, spans in shown for start, end in spans)
             assert not must_match or any(one.text == caption and spans for one, spans in shown)
+
+
+@settings(max_examples=200, derandomize=True, deadline=None)
+@given(st.lists(st.text("0019.,:-'’ \nalsßİй½ﬃ天") | st.text(), max_size=3))
+def test_a_squeezed_text_has_every_term_that_finds_it(values):
+    for text, letters in zip(values, squeezed(values), strict=True):
+        terms = [term for token in tokens(text) for term in index_terms(token)]
+        assert all(term in letters for term in squeezed(terms))

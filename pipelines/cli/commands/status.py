@@ -46,7 +46,7 @@ def run(
             note(f"{counted(len(begun), 'file')} begun and not finished: `capdex index` goes on with them")
         for path, folder in folder_rows(connection).items():
             note(_folder(path, folder))
-    note_unreadable({video.path: video.unreadable for video in videos})
+    note_unreadable({video.path: video.unreadable for video in videos if video.unreadable})
 
 
 def _folder(path: str, folder: FolderRow) -> str:
@@ -66,7 +66,7 @@ def _remarks(video: Video) -> str | None:
         video.outdated and "read by an older method",
         video.unreadable and f"{counted(video.unreadable, 'line')} could not be read: for another script, use --lang",
     ]
-    return "; ".join(str(remark) for remark in remarks if remark) or None
+    return "; ".join(map(str, filter(None, remarks))) or None
 
 
 def _row(video: Video) -> tuple[object, ...]:
