@@ -16,12 +16,12 @@ from indexer.track.tolerances import CRISP, FAINT, JITTER, MARGIN_ACROSS, MARGIN
 from indexer.video.frame import Frame
 
 _REACH = 1.4  # line heights beyond each end
+_SAMPLE_PIXELS, _SAMPLE_HEIGHTS = 44, 8  # the most rows, and the greatest length, from which a style is taken
 
 
 def with_loose_ends(line: Box, frame: Frame, since: Frame) -> Box:
     """The line, lengthened over the marks beside it that have its ink and have stood `since` a frame."""
-    style = style_of(frame.color(line), frame.gray[line.slices])
-    if line.thickness != line.height or style.contrast < FAINT:
+    if line.thickness != line.height or (style := _style_in(line, frame)).contrast < FAINT:
         return line
     area = line.grown(_REACH * line.height, 0).intersection(frame.bounds)
     left, right = _inked_columns(line, area, frame, since, style)
@@ -56,7 +56,7 @@ def without_foreign_ends(line: Box, frame: Frame, since: Frame, before: Frame) -
     sides, old = _sides_and_unchanged(line, frame, before)
     if line.thickness != line.height or np.count_nonzero(sides & ~old) < (1 - MOST) * np.count_nonzero(sides):
         return line
-    style = style_of(frame.color(line), frame.gray[line.slices], among=~old)
+    style = _style_in(line, frame, among=~old)
     left, right = _inked_columns(line, line, frame, since, style)
 
     is_steady = _unchanged_share(line._replace(left=left, right=right), frame, since, style) > MOST
@@ -85,6 +85,15 @@ def without_foreign_ends(line: Box, frame: Frame, since: Frame, before: Frame) -
 def was_there(part: Box, frame: Frame, before: Frame, style: Style) -> bool:
     """Whether there are strokes beside a line of this style, which were there `before` too."""
     return _unchanged_share(part, frame, before, style) > MOST
+
+
+def _style_in(line: Box, frame: Frame, among: Image | None = None) -> Style:
+    """The style of a line, from a sample of its middle. That is as good as all of it, and quicker."""
+    step = math.ceil(line.height / _SAMPLE_PIXELS)
+    part = line.grown(min(_SAMPLE_HEIGHTS * line.height - line.width, 0) // 2, 0) if among is None else line
+    sample = slice(None, None, step), slice(None, None, step)
+    picture, tones = (np.ascontiguousarray(each[sample]) for each in (frame.color(part), frame.gray[part.slices]))
+    return style_of(picture, tones, None if among is None else among[sample])
 
 
 def _unchanged_share(part: Box, frame: Frame, other: Frame, style: Style) -> float:

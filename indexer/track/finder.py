@@ -7,13 +7,12 @@ import cv2
 
 from indexer.detect import Detector
 from indexer.model import Box
-from indexer.pictures.pixels import resized
 from indexer.track.candidates import Candidate
 from indexer.track.history import tint_of
 from indexer.track.tolerances import JITTER, MOST, SLACK, lies_within, overlap
 from indexer.video.frame import Frame
 
-_LETTER_PIXELS = 11  # the height of small letters as the detector is given them
+_LETTER_PIXELS = 9.5  # the height of small letters as the detector is given them
 _BLOCK = 32  # detectors work in blocks of this size, so a strip may as well fill them
 _CALL_PIXELS = 2000  # what a call costs besides its pixels
 _THINNEST = 6  # pixels of the frame; no thinner line can be read
@@ -111,7 +110,7 @@ class Finder:
 
     def _detect(self, frame: Frame, area: Box, scale: float, tinted: bool) -> list[Box]:
         self.spent += Strip(area, scale).cost
-        picture = resized(frame.color(area), scale)
+        picture = frame.color(area, scale)
         if tinted:  # detectors go by brightness
             _, red, blue = cv2.split(cv2.cvtColor(picture, cv2.COLOR_BGR2YCrCb))
             picture = cv2.cvtColor(tint_of(red, blue), cv2.COLOR_GRAY2BGR)

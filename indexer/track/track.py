@@ -81,6 +81,7 @@ class Track:
         self.before: Frame | None = None  # the last frame without the line, while the line is young
         self._doubt: _Doubt | None = None
         self._stir = 0
+        self._has_strayed = False  # it has been found beside its expected place, as it is on tape and film
         self._shown = _Look(frame, self.course.last, self._window.patch(frame, self.course.last), Loss(0, 0, False))
         self._learn(self._shown)
 
@@ -270,6 +271,7 @@ class Track:
             if pose := self._search(frame, look.pose, SLACK * size + dx, SLACK * size + dy):
                 found = self._look_at(frame, pose)
                 if found.loss.keys <= look.loss.keys / (1 if self.course.moving else 2):
+                    self._has_strayed = True
                     return found
         return look
 
@@ -304,7 +306,7 @@ class Track:
         looks = {0: shown, len(frames) - 1: gone}
 
         def is_gone(index: int) -> bool:
-            looks[index] = self._look(frames[index], shown.pose)
+            looks[index] = self._look(frames[index], shown.pose, search=self._has_strayed or self.course.moving)
             return 2 * looks[index].loss.keys > gone.loss.keys or looks[index].loss.share > _GONE
 
         index = bisect_left(range(len(frames)), True, 1, len(frames) - 1, key=is_gone)

@@ -54,8 +54,11 @@ class _Row:
         fresh = cv2.dilate(fresh, None) & cv2.inRange(picture, self._tone - tolerance, self._tone + tolerance)  # type: ignore[call-overload]
         if cv2.countNonZero(fresh) < least:
             return []
-        ink = steady_ink(frame, since, self.band, self.style)
-        ink &= cv2.resize(fresh, ink.shape[::-1]) > 0
+        left, _, width, _ = cv2.boundingRect(fresh)
+        part = self.band._replace(left=left * self._step, right=(left + width) * self._step)
+        part = part.grown(self.band.height, 0).intersection(self.band)
+        ink = cv2.resize(fresh, (self.band.width, self.band.height)) > 0
+        ink[:, part.left : part.right] &= steady_ink(frame, since, part, self.style)
         lines = (self.band._replace(left=left, right=right) for left, right in inked_stretches(ink, gap=1))
         return [
             Arrival(line, since)

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from indexer.model import Box
-from indexer.pictures.pixels import Image
+from indexer.pictures.pixels import Image, resized
 
 _PLANAR_8_BIT = {f"yuv{full}{chroma}p" for full in ("", "j") for chroma in (420, 422, 444, 411, 440)}
 
@@ -55,17 +55,17 @@ class Frame:
         """The luma plane. Usually the decoder's own memory: never write to it."""
         return self._displayed(self._plane(0))
 
-    def color(self, box: Box | None = None) -> Image:
-        """BGR pixels of the whole picture, or of a part."""
+    def color(self, box: Box | None = None, scale: float = 1) -> Image:
+        """BGR pixels of the whole picture, or of a part at some scale."""
         if box is None:
             return self._displayed(self._decoded.to_ndarray(format="bgr24"))
-        luma = self.gray[box.slices]
+        luma = self.gray[box.slices] if scale == 1 else resized(self.gray[box.slices], scale)
         planes = [luma]
         for chroma in self.chroma:
             x, y = chroma.shape[1] / self.width, chroma.shape[0] / self.height
             top, left = int(box.top * y), int(box.left * x)
             part = chroma[top : max(round(box.bottom * y), top + 1), left : max(round(box.right * x), left + 1)]
-            planes.append(cv2.resize(part, (luma.shape[1], luma.shape[0])))
+            planes.append(cv2.resize(part, luma.shape[::-1]))
         return cv2.cvtColor(cv2.merge(planes), cv2.COLOR_YCrCb2BGR)
 
     @cached_property
