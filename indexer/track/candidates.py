@@ -11,7 +11,8 @@ from indexer.pictures.pixels import Image, runs
 from indexer.track.tolerances import JITTER, MOST
 
 CELL = 4  # pixels of a plane
-CONTRASTS = (90, 45, 16)  # grey levels. Strong edges are grouped first, so that faint ones do not blur their shape
+# Edges are grouped at each of these grey levels in turn, so that fainter ones nearby do not blur the shape of a line.
+CONTRASTS = OUTLINED, STRONG, MEDIUM, WEAK = 160, 90, 45, 16
 _WINDOW = (5, 2)  # cells over which density is taken: about three letters of a subtitle
 _WORD_GAP = np.ones((1, 7), np.uint8)  # cells
 _DENSE = 0.1  # the share of a window that is fresh edges, in writing
@@ -54,7 +55,7 @@ def find_candidates(edges: Edges, contrast: int) -> list[Candidate]:
 
 def find_areas(edges: Edges) -> list[Box]:
     """Every group of fresh edges, whatever its shape, in the frame."""
-    fresh = cv2.threshold(edges.fresh, 2 * CONTRASTS[-1], 255, cv2.THRESH_BINARY)[1]
+    fresh = cv2.threshold(edges.fresh, 2 * WEAK, 255, cv2.THRESH_BINARY)[1]
     return [group.scaled(edges.factor) for group in _groups(fresh, _DENSE_AREA)]
 
 
@@ -77,7 +78,7 @@ def _candidate(edges: Edges, fresh: Image, group: Box, contrast: int) -> Candida
     core = group._replace(top=group.top + top, bottom=group.top + bottom)
     strong = edges.strength[core.slices] > contrast
     # The lines of a paragraph, or the characters of a column, are clutter to each other.
-    is_block = contrast == CONTRASTS[0] and len(rows) > 1 and group.area < (1 - MOST) * fresh.size
+    is_block = contrast >= STRONG and len(rows) > 1 and group.area < (1 - MOST) * fresh.size
     if (
         _crossings(edges.plane[core.slices], fresh[core.slices] > 0) * contrast < _CROSSINGS
         or np.count_nonzero(edges.steady[core.slices][strong]) < _STEADY * np.count_nonzero(strong)

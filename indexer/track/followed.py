@@ -12,7 +12,7 @@ from indexer.track.history import History
 from indexer.track.motion import is_pan
 from indexer.track.overlaps import Claim, claim
 from indexer.track.sightings import Ribbon, Sighting
-from indexer.track.tolerances import FAINT, SLACK, is_long, is_same_row, lies_within, overlap
+from indexer.track.tolerances import FAINT, HOLD_SECONDS, SLACK, is_long, is_same_row, lies_within, overlap
 from indexer.track.track import End, Track
 from indexer.video.frame import Frame
 
@@ -97,14 +97,9 @@ class Followed:
         if claimed is None or min((line := claimed.line.intersection(frame.bounds)).width, line.height) <= 2:
             return Started()
         track = self._traced(line, frame, since, velocity)
-        # A line in the very place of one that has ended may have kept some of its words, in any colour.
-        is_successor = any(
-            lies_within(line, piece.box) and lies_within(piece.box, line) and not stands_out(line, frame, piece.style)
-            for piece in self._ended
-        )
-        if track and track.before and not (track.course.moving or is_successor):
+        if track and track.before and not track.course.moving:
             own = without_foreign_ends(line, frame, since, track.before)
-            if own != line:
+            if own != line and not self._keeps_words(line, own, frame, track.start):
                 line, track, claimed = own, self._traced(own, frame, since, velocity), claim(own, self.tracks, frame)
         if track is None or claimed is None:
             return Started(settled=track is not None)
@@ -117,6 +112,17 @@ class Followed:
         self.tracks.append(track)
         return Started(track)
 
+    def _keeps_words(self, line: Box, own: Box, frame: Frame, start: float) -> bool:
+        """Whether what `line` has beyond `own` is left from the line before it, as when words change colour in turn."""
+        return any(
+            piece.end > start - HOLD_SECONDS
+            and lies_within(line, piece.box)
+            and lies_within(piece.box, line)
+            and 2 * line.intersection(piece.box).width > line.width + own.width
+            and not stands_out(line, frame, piece.style)
+            for piece in self._ended
+        )
+
     def _traced(self, line: Box, frame: Frame, since: Frame, velocity: Velocity) -> Track | None:
         track = Track(line, frame, self._history, velocity)
         # A line that differs by a letter from the one before it would seem to have been there all along.
@@ -126,7 +132,9 @@ class Followed:
     def _make_way(self, track: Track, claimed: Claim) -> None:
         """End the tracks that a new one takes in or covers. One that began with it had only a part of its line."""
         for older in claimed.outgrown + [each for each in claimed.beneath if each.style.contrast < FAINT]:
-            if older.start < track.start and track.came is not Change.UNSEEN:
+            if older.start < track.start <= older.learned_at and track.came is Change.AT_ONCE:
+                self.tracks.remove(older)  # it took the new line for its own fade-in, and has only that line's views
+            elif older.start < track.start and track.came is not Change.UNSEEN:
                 self._retire(older, older.finish(End(track.start, Change.IN_PART)))
             else:
                 self.tracks.remove(older)

@@ -11,7 +11,7 @@ import numpy as np
 
 from indexer.model import Box
 from indexer.pictures.pixels import Image
-from indexer.track.candidates import CONTRASTS, Edges
+from indexer.track.candidates import MEDIUM, Edges
 from indexer.track.history import History, Probe
 from indexer.track.tolerances import SAME_TONE
 
@@ -48,7 +48,7 @@ class Gate:
         strength = cv2.morphologyEx(now, cv2.MORPH_GRADIENT, _ACROSS)
         if weaker_than is not None:
             other = cv2.resize(weaker_than, now.shape[::-1])
-            strength *= cv2.subtract(strength, other) > np.maximum(other, CONTRASTS[1])
+            strength *= cv2.subtract(strength, other) > np.maximum(other, MEDIUM)
             if not cv2.hasNonZero(strength):
                 return None
         for box in hidden:
@@ -79,14 +79,19 @@ class Gate:
         self._due[part] = 255
 
     def mark_examined(self, area: Box) -> None:
-        """What it holds now is no candidate again. It still waits for the sweep, which sees it at another scale."""
+        """What holds still in an area is no candidate again, but the sweep will still see it, at another scale.
+
+        What has only just come is left unmarked: the detector may have been given a scale at which it does not show.
+        """
         part = self._slices(area)
-        self._examined[part] = self._plane(self._history.back(0))[part]
+        cv2.copyTo(self._plane(self._history.back(0))[part], self.edges.steady[part], self._examined[part])
         self.edges.fresh[part] = 0
 
     def mark_explained(self, area: Box) -> None:
-        self.mark_examined(area)
-        self._held[self._slices(area)] = self._waiting[self._slices(area)] = 0
+        """The area needs no further look, until it changes."""
+        part = self._slices(area)
+        self._examined[part] = self._plane(self._history.back(0))[part]
+        self.edges.fresh[part] = self._held[part] = self._waiting[part] = 0
 
     def _slices(self, box: Box) -> tuple[slice, slice]:
         return box.scaled(1 / self._factor).intersection(self._bounds).slices

@@ -5,7 +5,7 @@ import numpy as np
 
 from indexer.model import Box
 from indexer.pictures.pixels import Image
-from indexer.track.candidates import CELL, CONTRASTS, Candidate, Edges, density, find_candidates
+from indexer.track.candidates import CELL, MEDIUM, Candidate, Edges, density, find_candidates
 from indexer.track.course import Velocity
 from indexer.track.history import History, Probe, shrunk
 from indexer.track.tolerances import HOLD_SECONDS, SAME_TONE
@@ -61,7 +61,7 @@ def gliding_candidates(history: History, edges: Edges, velocity: Velocity) -> li
     misfit = _misfit(history, history.back(0).frame.bounds, velocity)
     followed = cv2.compare(cv2.convertScaleAbs(misfit, alpha=1 / _FOLLOWED), edges.strength, cv2.CMP_LT)
     moved = edges.strength & cv2.subtract(followed, edges.steady)
-    return find_candidates(edges._replace(steady=followed, fresh=moved), CONTRASTS[1])
+    return find_candidates(edges._replace(steady=followed, fresh=moved), MEDIUM)
 
 
 def glides_along(history: History, boxes: list[Box], velocity: Velocity) -> bool:

@@ -37,7 +37,7 @@ class Claim(NamedTuple):
     beneath: list[Track]  # it lies over these, so it is a line of its own only if it came after them
 
 
-def claim(line: Box, tracks: Iterable[Track], frame: Frame) -> Claim | None:
+def claim(line: Box, tracks: list[Track], frame: Frame) -> Claim | None:
     """What a new track should follow; None if the tracks have it already."""
     outgrown, beneath = [], []
     for track in tracks:
@@ -58,6 +58,7 @@ def claim(line: Box, tracks: Iterable[Track], frame: Frame) -> Claim | None:
             # A track has `before` while it is young. What came with it is more of its line, and not a sign behind it.
             is_old = track.before is not None and was_there(more, frame, track.before, track.style)
             came_with_it = track.before is not None and not is_old and more.width > more.height
+            came_with_it &= not any(overlap(more, other.box) for other in tracks)
             if not is_long(box) or track.course.moving or came_with_it or goes_on(box, whole, frame, track.style):
                 line = whole
                 outgrown.append(track)

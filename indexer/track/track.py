@@ -92,6 +92,10 @@ class Track:
         return self._window.line(self.course.moved(last, self._history.frames[-1].time) if self.course.moving else last)
 
     @property
+    def learned_at(self) -> float:
+        return self._clearest.time
+
+    @property
     def is_still_overlay(self) -> bool:
         return self.came is Change.AT_ONCE and not self.course.moving and self.style.contrast >= CRISP
 
