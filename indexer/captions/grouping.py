@@ -122,6 +122,7 @@ def _with_staying_lines_cut(lines: list[Line]) -> list[Line]:
                 if min(other.end, line.end) - max(other.start, line.start) > BRIEF_SECONDS
                 and other is not line
                 and _stacked(line, other)
+                and line.box.thickness < 2 * other.box.thickness < 4 * line.box.thickness
                 and abs(other.box.center[0] - line.box.center[0]) < line.box.thickness
             ]
         edges = [line.start, *(time for span in spans for time in span), line.end]

@@ -13,15 +13,16 @@ from indexer.track.tolerances import (
     GROWTH_SECONDS,
     HIDDEN_SECONDS,
     HOLD_SECONDS,
+    MOST,
     SLACK,
     STIRRED,
     is_same_row,
     overlap,
 )
 from indexer.transcribe.clocks import ClockWatch, says_more
-from indexer.transcribe.votes import weight
 
 WATERMARK_SECONDS = 30.0  # a half-transparent logo is invisible for whole shots
+_DOUBT_POWER = 8  # one sure reading outweighs several doubtful ones
 _CLEAN = (Change.AT_ONCE, Change.FADE, Change.CUT)
 
 
@@ -140,8 +141,17 @@ def _replaces(line: Line, earlier: Line) -> bool:
     return in_place and is_certain and earlier.end < line.end and not (is_faint(line) or is_faint(earlier))
 
 
+def merit(line: Line) -> float:
+    """A longer reading is better, so long as the reader is sure of it."""
+    return len(line.text) * _trust(line)
+
+
+def _trust(line: Line) -> float:
+    return line.reading.confidence**_DOUBT_POWER
+
+
 def _weight(line: Line) -> float:
-    return line.duration ** (1 / 2) * weight(line.reading.confidence)
+    return line.duration ** (1 / 2) * _trust(line)
 
 
 def _joined(pieces: list[Line]) -> Line:
@@ -209,4 +219,6 @@ def _takes_in(whole: Line, part: Line) -> bool:
     outside = max(whole.start - part.start, 0) + max(part.end - whole.end, 0)
     if gap > GROWTH_SECONDS / 2 or not is_near(whole, part) or part.motion is Motion.CRAWL:
         return False
+    if part.duration > MOST * whole.duration and merit(part) > merit(whole):
+        return False  # the longer reading has taken in letters that are not its own
     return (outside <= GROWTH_SECONDS or is_faint(part)) and link(part, whole) is Link.PART

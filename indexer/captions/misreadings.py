@@ -8,11 +8,10 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import LCSseq
 
 from indexer.captions.grouping import SUBTITLE_SECONDS
-from indexer.captions.lines import WATERMARK_SECONDS, Line, is_near
+from indexer.captions.lines import WATERMARK_SECONDS, Line, is_near, merit
 from indexer.model import Change, Motion
 from indexer.track.places import is_at_edge, is_small
 from indexer.track.tolerances import BRIEF_SECONDS, GROWTH_SECONDS, MOST, STIRRED, overlap
-from indexer.transcribe.votes import weight
 from indexer.writing import letters_of
 
 _RESEMBLES = 60  # of 100
@@ -29,7 +28,7 @@ def with_watermarks_joined(lines: list[Line]) -> list[Line]:
             kept.append(line)
         else:
             mark = kept[host]
-            best = max(mark, line, key=_merit)
+            best = max(mark, line, key=merit)
             start, end = min(mark.start, line.start), max(mark.end, line.end)
             kept[host] = replace(mark, start=start, end=end, reading=best.reading, picture=best.picture)
     return kept
@@ -78,8 +77,4 @@ def _outdoes(other: Line, line: Line) -> bool:
     if other.motion is Motion.CRAWL:  # its letters may be followed as if they stood still, until it is found
         return together > 0 and line.duration < GROWTH_SECONDS
     lies_over_it = line.came is line.went is Change.AT_ONCE and other.start < line.start - BRIEF_SECONDS
-    return together > MOST * line.duration and _merit(other) > _merit(line) and not lies_over_it
-
-
-def _merit(line: Line) -> float:
-    return len(line.text) * weight(line.reading.confidence)
+    return together > MOST * line.duration and merit(other) > merit(line) and not lies_over_it

@@ -10,7 +10,7 @@ from indexer.track.crawl import Crawl
 from indexer.track.extent import stands_out, with_loose_ends, without_foreign_ends, without_moving_ends
 from indexer.track.history import History
 from indexer.track.motion import is_pan
-from indexer.track.overlaps import Claim, claim
+from indexer.track.overlaps import Claim, claim, outside
 from indexer.track.sightings import Ribbon, Sighting
 from indexer.track.tolerances import FAINT, HOLD_SECONDS, SLACK, is_long, is_same_row, lies_within, overlap
 from indexer.track.track import End, Track
@@ -79,7 +79,7 @@ class Followed:
             return Started()
         tickers = [window for window in self.windows if is_same_row(line, window)]
         for window in tickers:
-            line = _outside(line, window.grown(SLACK * line.height, 0))
+            line = outside(line, window.grown(SLACK * line.height, 0))
         if line.width <= 2:
             return Started()
         if velocity != STILL:
@@ -156,13 +156,6 @@ class Followed:
         if not any(crawl.window.shares_row(other.window) for other in self._crawls):
             self._crawls.append(crawl)
         return True
-
-
-def _outside(line: Box, window: Box) -> Box:
-    """The longer of the line's parts to the left and to the right of a ticker's window."""
-    if not line.intersection(window).area:
-        return line
-    return max(line._replace(right=window.left), line._replace(left=window.right), key=lambda box: box.width)
 
 
 def _is_second_box(track: Track, claimed: Claim) -> bool:

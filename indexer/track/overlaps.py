@@ -48,6 +48,8 @@ def claim(line: Box, tracks: list[Track], frame: Frame) -> Claim | None:
             beneath.append(track)
         elif lies_within(line, box):
             return None
+        elif line.thickness != line.height and lies_within(box, line) and 2 * box.width > line.width:
+            outgrown.append(track)  # a part of the same column
         elif is_same_row(line, box) and line.intersection(box).width > JITTER * line.thickness:
             whole = _lengthened(line, box)
             read = box.grown(MARGIN_ALONG * box.height, 0)
@@ -66,9 +68,25 @@ def claim(line: Box, tracks: list[Track], frame: Frame) -> Claim | None:
                 line = whole._replace(left=more.left, right=more.right)  # a neighbour, such as a headline beside a logo
             else:
                 return None
+        elif is_long(line) and track.before is None and not track.course.moving and _is_at_end(box, line):
+            line = outside(line, box.grown(MARGIN_ALONG * line.height, 0))  # such as a small logo before a headline
         elif overlap(line, box) and 2 * min(line.thickness, box.thickness) > max(line.thickness, box.thickness):
             (outgrown if lies_within(box, line) and not is_long(box) else beneath).append(track)
     return Claim(line, outgrown, beneath)
+
+
+def outside(line: Box, other: Box) -> Box:
+    """The longer of the line's parts to the left and to the right of another box."""
+    if not line.intersection(other).area:
+        return line
+    return max(line._replace(right=other.left), line._replace(left=other.right), key=lambda box: box.width)
+
+
+def _is_at_end(box: Box, line: Box) -> bool:
+    """Whether a short word lies within one end of a much longer line."""
+    to_end = min(box.left - line.left, line.right - box.right)
+    is_inside = box.covered_by(line) > MOST and line.thickness == line.height
+    return is_inside and is_long(box) and to_end < line.height and box.width < (1 - MOST) * line.width
 
 
 def _runs_into(one: Box, other: Box) -> bool:

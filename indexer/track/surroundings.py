@@ -17,7 +17,8 @@ _OVERVIEWS: WeakKeyDictionary[Frame, Image] = WeakKeyDictionary()  # every line 
 
 
 def is_cut(before: Frame, after: Frame) -> bool:
-    return np.count_nonzero(cv2.absdiff(_overview(before), _overview(after)) > SAME_TONE) > _CUT_SHARE * _GRID**2
+    changed = cv2.absdiff(_overview(before), _overview(after)) > SAME_TONE
+    return int(np.count_nonzero(changed)) > _CUT_SHARE * changed.size
 
 
 def neighbourhood(frame: Frame, line: Box) -> tuple[Image, Image]:

@@ -307,10 +307,11 @@ class Track:
     def _boundary(self, shown: _Look, gone: _Look) -> tuple[_Look, _Look, Change]:
         """The neighbouring frames, between these two, with the line and without it; and what lies between those."""
         frames = self._history.between(shown.frame, gone.frame)
+        may_stray = self._has_strayed or self.course.moving or gone.frame.time < shown.frame.time
         looks = {0: shown, len(frames) - 1: gone}
 
         def is_gone(index: int) -> bool:
-            looks[index] = self._look(frames[index], shown.pose, search=self._has_strayed or self.course.moving)
+            looks[index] = self._look(frames[index], shown.pose, search=may_stray)
             return 2 * looks[index].loss.keys > gone.loss.keys or looks[index].loss.share > _GONE
 
         index = bisect_left(range(len(frames)), True, 1, len(frames) - 1, key=is_gone)

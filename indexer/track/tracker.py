@@ -71,7 +71,7 @@ class Tracker:
         hidden = [track.box for track in moving] + self._followed.windows
         for lines, velocity in self._search.new_lines(hidden, (0, median(rolls)) if rolls else None):
             for line in with_parts_joined(lines):
-                if not self._start(line, frame, since, velocity) and velocity == STILL:
+                if not self._start(line, frame, since, velocity) and velocity == STILL and not rolls:
                     self._unsettled.append((line, frame.time))
         self._left_out &= 2 * len(self._followed.tracks) > self._max_lines
         if self._left_out:

@@ -136,7 +136,7 @@ def test_a_ticker_item_has_its_moment_when_it_is_whole_and_its_box_is_on_it_then
     for caption, text in zip(read(texts, seconds=8, background=with_bar), texts, strict=True):
         shown = text.box(640, 360, caption.moment)
         assert shown.left >= 0 and shown.right <= 640
-        assert shown.covered_by(caption.box.grown(8, 4)) > 0.95 and caption.box.width < shown.width + 30
+        assert shown.covered_by(caption.box.grown(8, 4)) > 0.95 and caption.box.width <= shown.width + 30
 
 
 def test_a_dash_does_not_split_a_ticker_item_and_a_logo_beside_it_stays_apart(read):

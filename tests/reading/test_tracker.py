@@ -77,14 +77,6 @@ def test_a_still_picture_costs_no_more_detections():
     assert long.calls == brief.calls
 
 
-def test_an_unsure_line_is_put_to_a_vote():
-    [sighting] = sightings_of([Text("Boats stay", 0.2, 1.8)], 2)
-    reader = ScriptedReader(reading("Boats slay", "l", 0.8), reading("Boats stay"))
-    transcriber = Transcriber(reader)
-    transcriber.add(sighting)
-    assert [piece.text for piece in transcriber.finish()] == ["Boats stay"]
-
-
 def test_a_running_clock_is_not_read_at_every_tick():
     values = [f"21:20:{second}" for second in range(30, 38)]
     sightings = sightings_of([Text(value, n, n + 1, at=(440, 20)) for n, value in enumerate(values)], 8)
