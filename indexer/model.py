@@ -161,7 +161,7 @@ class Reading:
 
 class Motion(StrEnum):
     STILL = "still"
-    CRAWL = "crawl"  # steadily sideways, as a ticker
+    SIDEWAYS = "sideways"  # steadily, as a ticker
     ROLL = "roll"  # steadily up or down, as credits
     WANDER = "wander"  # any other way, as a sign before a moving camera
 

@@ -23,8 +23,8 @@ from rapidfuzz import fuzz
 from indexer.captions.assemble import assemble
 from indexer.model import Box, Caption, Kind, Piece, SegmentResult
 from indexer.settings import Settings
-from indexer.track.finder import Finder
 from indexer.track.sightings import Sighting
+from indexer.track.strips import StripDetector
 from indexer.track.tolerances import MARGIN_ACROSS, MARGIN_ALONG, overlap
 from indexer.transcribe.transcriber import Transcriber
 from indexer.video.decoding.decode import frame_at
@@ -53,10 +53,10 @@ class Trace:
 
 
 def traced(video: Path) -> Trace:
-    trace, detect, add = Trace(), Finder._detect, Transcriber.add
+    trace, detect, add = Trace(), StripDetector._detect, Transcriber.add
 
-    def noting_detect(finder: Finder, frame: Frame, area: Box, *rest: Any) -> list[Box]:
-        boxes = detect(finder, frame, area, *rest)
+    def noting_detect(strips: StripDetector, frame: Frame, area: Box, *rest: Any) -> list[Box]:
+        boxes = detect(strips, frame, area, *rest)
         trace.examined.append((frame.time, area))
         trace.detected += [(frame.time, box) for box in boxes]
         return boxes
@@ -66,7 +66,7 @@ def traced(video: Path) -> Trace:
         add(transcriber, finished)
 
     info = probe(video, SETTINGS)
-    with patch.object(Finder, "_detect", noting_detect), patch.object(Transcriber, "add", noting_add):
+    with patch.object(StripDetector, "_detect", noting_detect), patch.object(Transcriber, "add", noting_add):
         segments = plan_segments(video, info, SETTINGS.segment_seconds)
         trace.results = [extract_segment(video, info, segment, SETTINGS) for segment in segments]
     return trace

@@ -3,13 +3,14 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import cached_property, reduce
+from functools import cache, cached_property, reduce
 from itertools import pairwise
 
 import regex
 
 from indexer.captions.lines import Line
 from indexer.captions.links import is_caption_over_sign
+from indexer.captions.timeline import Timeline
 from indexer.model import Box, Change, Motion
 from indexer.track.tolerances import (
     BRIEF_SECONDS,
@@ -38,7 +39,7 @@ class Block:
     def __init__(self, lines: Iterable[Line]) -> None:
         self.lines = list(lines)
         self.start, self.end = min(line.start for line in self.lines), max(line.end for line in self.lines)
-        self.main = max(self.lines, key=lambda line: (line.box.area, -line.start))  # it speaks for the block's style
+        self.main = max(self.lines, key=lambda line: (line.box.area, -line.start))  # its style stands for the block's
 
     @property
     def duration(self) -> float:
@@ -87,10 +88,11 @@ def group_lines(lines: list[Line]) -> list[Block]:
         for other in range(index + 1, bisect_right(starts, line.start + GROWTH_SECONDS))
         if _go_together(line, lines[other])
     ]
-    ends = sorted(line.end for line in lines)
+    timeline = Timeline(lines)
 
+    @cache
     def is_sparse(time: float) -> bool:
-        return bisect_right(starts, time) - bisect_right(ends, time) <= 2 * _MAX_LINES
+        return len(list(timeline.at(time))) <= 2 * _MAX_LINES
 
     group_of = [[index] for index in range(len(lines))]
     # Rows first, so that the limit on lines never parts a label from its value.
@@ -108,7 +110,7 @@ def group_lines(lines: list[Line]) -> list[Block]:
 
 
 def _with_staying_lines_cut(lines: list[Line]) -> list[Line]:
-    """When only one line of a subtitle changes, the other belongs to both subtitles, so it is cut in two."""
+    """When one line of a subtitle changes and the other stays, cut the staying line, so that both subtitles have it."""
     brief = [line for line in lines if line.duration < SUBTITLE_SECONDS and line.motion is Motion.STILL]
     starts = [line.start for line in brief]
     result: list[Line] = []
@@ -139,14 +141,14 @@ def _go_together(one: Line, other: Line) -> bool:
     is_cut = any(line.came is line.went is Change.AT_ONCE for line in (one, other))
     if max(apart) > slack or (is_cut and min(apart) > 2 * HOLD_SECONDS):
         return False
-    stand_alone = any(line.motion is Motion.CRAWL or line.running for line in (one, other))
+    stand_alone = any(line.motion is Motion.SIDEWAYS or line.running for line in (one, other))
     stand_alone |= is_caption_over_sign(one, other)
     rolls = {line.motion is Motion.ROLL for line in (one, other)}
     return not stand_alone and len(rolls) == 1 and one.reading.foreign == other.reading.foreign
 
 
 def _side_by_side(one: Line, other: Line, *, is_sparse: bool) -> bool:
-    """Parts of a row; on a card or in rolling credits, also a label or a role and what it names, far apart."""
+    """Whether two lines are parts of one row. On a card or in credits, a label may stand far from what it names."""
     a, b = one.box_at(one.moment), other.box_at(one.moment)
     shared, size = a.intersection(b), max(a.thickness, b.thickness)
     if 2 * shared.height < size or overlap(a, b) or _is_column(a) or _is_column(b):

@@ -1,12 +1,12 @@
 """Judges what kind of caption each overlay is, from its zone, its place and what shows with it."""
 
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
 from statistics import median
 
 import regex
 
 from indexer.captions.grouping import SUBTITLE_SECONDS, Block
+from indexer.captions.timeline import Timeline
 from indexer.captions.zones import Zone, same_style
 from indexer.model import Change, Kind, Motion
 from indexer.track.ink import same_ink
@@ -33,17 +33,14 @@ class Programme:
 
     def __init__(self, overlays: list[tuple[Block, Zone]], seconds: float) -> None:
         self._seconds = seconds
-        self._showing: dict[int, list[Block]] = defaultdict(list)  # by the second
-        for block, _ in overlays:
-            for second in range(int(block.start), int(block.end) + 1):
-                self._showing[second].append(block)
+        self._timeline = Timeline(block for block, _ in overlays)
         self._speech = set(filter(self._is_speech, {zone for _, zone in overlays}))
         self._spoken = [block for block, zone in overlays if zone in self._speech]
         self._spoken_starts = [block.start for block in self._spoken]
 
     def kind_of(self, block: Block, zone: Zone) -> Kind:
         line, box, frame = block.main, block.box, block.main.frame
-        if line.motion is Motion.CRAWL:
+        if line.motion is Motion.SIDEWAYS:
             return Kind.TICKER
         if line.motion is Motion.ROLL:
             return Kind.CREDITS
@@ -75,21 +72,19 @@ class Programme:
         return Kind.SLIDE if len(lines) >= _PAGE_LINES or not is_centred(block.box, frame) else None
 
     def _is_speech(self, zone: Zone) -> bool:
-        """A series of sentences at the pace of speech. Headlines stay longer, on a coloured plate, or on a slide."""
+        """Whether a zone's captions change at the pace of speech. Headlines stay longer, or stand on a bar or a slide."""
         blocks = zone.blocks
         if not zone.is_series or median(map(_pace, blocks)) < _SPEECH_PACE:
             return False
-        centred = 2 * sum(is_centred(block.box, block.main.frame) for block in blocks) > len(blocks)
-        if 2 * sum(len(self._page(block)) > 1 and not is_low(block.box, block.main.frame) for block in blocks) > len(
-            blocks
-        ):
+        centred = _mostly([is_centred(block.box, block.main.frame) for block in blocks])
+        if _mostly([len(self._page(block)) > 1 and not is_low(block.box, block.main.frame) for block in blocks]):
             return False
-        if 2 * sum(map(_is_on_plate, blocks)) > len(blocks):
+        if _mostly([_is_on_plate(block) for block in blocks]):
             return centred and zone.usual_seconds < _SPEECH_SECONDS
         return zone.usual_seconds < _SPEECH_SECONDS or (centred and zone.usual_seconds < SUBTITLE_SECONDS)
 
     def _is_lone_subtitle(self, block: Block) -> bool:
-        """One that is outside a series: it looks like the subtitles around it or, if there are none, like any."""
+        """Whether a block outside a series is a subtitle: it has the style of those near it, or the usual place of one."""
         if block.duration >= SUBTITLE_SECONDS:
             return False
         first = bisect_left(self._spoken_starts, block.start - SUBTITLE_SECONDS)
@@ -124,8 +119,11 @@ class Programme:
         """The blocks that show with this one, itself included, if it stands on a flat page or card."""
         if block.main.flat < PAGE or block.main.stir > STIRRED:
             return []
-        time = block.start + MOST * block.duration
-        return [each for each in self._showing[int(time)] if each.start <= time <= each.end]
+        return list(self._timeline.at(block.start + MOST * block.duration))
+
+
+def _mostly(answers: list[bool]) -> bool:
+    return 2 * sum(answers) > len(answers)
 
 
 def _is_where_subtitles_are(block: Block) -> bool:
@@ -145,7 +143,7 @@ def _is_dark(block: Block) -> bool:
 
 
 def _is_on_plate(block: Block) -> bool:
-    """Whether it stands on a bar that is light or coloured. Outlined letters need none, and a plain picture is none."""
+    """Whether it stands on a light or coloured bar. An outline, or a wholly plain picture, does not count as a bar."""
     style = block.main.style
     is_outlined = MOST * style.contrast > max(abs(a - b) for a, b in zip(style.ink, style.ground, strict=True))
     return style.plain > MOST and not (is_outlined or _is_dark(block) or block.main.flat > MOST)

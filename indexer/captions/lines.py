@@ -77,12 +77,12 @@ class _Chain:
         self.see_until(max(self.seen_until, piece.end))
 
     def see_until(self, time: float) -> None:
-        """It has shown, whole or in part, up to this time."""
+        """Note that the line has shown, whole or in part, up to this time."""
         self.seen_until = time
         self.closes_at = time + self.patience()
 
     def patience(self, later: Line | None = None) -> float:
-        """For how long it may be gone, and still go on as `later`."""
+        """For how many seconds the line may be gone, for `later` still to count as the same appearance."""
         has_outlasted_a_shot = any(piece.stir > STIRRED for piece in (self.last, self.best))
         is_logo = (
             has_outlasted_a_shot and in_corner(self.last.box, self.last.frame) and self.last.went is not Change.AT_ONCE
@@ -184,7 +184,7 @@ def _joined(pieces: list[Line]) -> Line:
 
 
 def _best_read(pieces: list[Line]) -> Line:
-    if all(piece.motion is Motion.CRAWL for piece in pieces):
+    if all(piece.motion is Motion.SIDEWAYS for piece in pieces):
         longest = max(pieces, key=lambda piece: len(piece.text))
         return replace(longest, reading=reduce(spliced, (piece.reading for piece in pieces)))
     support: dict[str, float] = defaultdict(float)
@@ -217,7 +217,7 @@ def _with_parts_taken_in(lines: list[Line]) -> list[Line]:
 def _takes_in(whole: Line, part: Line) -> bool:
     gap = max(part.start - whole.end, whole.start - part.end)
     outside = max(whole.start - part.start, 0) + max(part.end - whole.end, 0)
-    if gap > GROWTH_SECONDS / 2 or not is_near(whole, part) or part.motion is Motion.CRAWL:
+    if gap > GROWTH_SECONDS / 2 or not is_near(whole, part) or part.motion is Motion.SIDEWAYS:
         return False
     if part.duration > MOST * whole.duration and merit(part) > merit(whole):
         return False  # the longer reading has taken in letters that are not its own

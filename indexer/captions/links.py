@@ -1,4 +1,4 @@
-"""The one answer to "is it the same text?". It aligns graphemes, so signs, marks and vowels all count."""
+"""Decides whether two pieces show the same text. It aligns graphemes, so signs, marks and vowels all count."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -26,7 +26,7 @@ from indexer.track.tolerances import (
 from indexer.writing import graphemes, is_right_to_left, letters_of
 
 SURE = 0.9  # the confidence of a word that is taken as read
-_CERTAIN = 0.97  # and that which a glimpse or a logo needs
+_CERTAIN = 0.97  # the confidence that a very brief line or a logo needs to count as sure
 _MISREAD = 0.3  # the share of a line that may differ between two doubtful readings of it
 _SHARED_AREA = 0.3  # of the smaller box; the boxes of two neighbouring rows share less
 _SHARED_CHARACTERS = 12  # two views of a ticker that share this many in a row show one item
@@ -52,7 +52,7 @@ def link(one: Piece, other: Piece) -> Link:
     mine, theirs = one.box_at(later.start), other.box_at(later.start)
     if not _in_one_place(one, other, mine, theirs):
         return Link.DIFFERENT
-    if one.motion is other.motion is Motion.CRAWL:
+    if one.motion is other.motion is Motion.SIDEWAYS:
         expected = len(later.text) * mine.intersection(theirs).width / max(later.box_at(later.start).width, 1)
         is_shared = shared_text(one.text, other.text).size >= min(expected / 2, _SHARED_CHARACTERS)
         if one.reading.foreign or other.reading.foreign:
@@ -66,7 +66,7 @@ def link(one: Piece, other: Piece) -> Link:
     if one.reading.foreign and other.reading.foreign:
         is_unbroken = at_once or Change.AT_ONCE not in (earlier.went, later.came)
         return Link.SAME if is_unbroken and mine.covered_by(theirs) > MOST < theirs.covered_by(mine) else Link.DIFFERENT
-    if Motion.CRAWL not in (one.motion, other.motion) and _agree(first, second):
+    if Motion.SIDEWAYS not in (one.motion, other.motion) and _agree(first, second):
         return Link.SAME
     if at_once or _is_step(one, other):
         return Link.PART if _is_glimpse_of(first, second) else Link.DIFFERENT
@@ -80,7 +80,7 @@ def _is_step(part: Piece, whole: Piece) -> bool:
 
 
 def is_unclear(piece: Piece) -> bool:
-    """Whether it showed too briefly, faintly, small or unsteadily for any reading of it to be sure."""
+    """Whether a piece was too brief, faint, small or unsteady for any reading of it to be sure."""
     is_glimpse = piece.duration < BRIEF_SECONDS and piece.reading.confidence < _CERTAIN
     is_blurred = piece.motion is not Motion.STILL or piece.box.thickness < LEGIBLE_PIXELS
     # A logo in a corner is often drawn, and half transparent.
@@ -117,7 +117,7 @@ def spliced(one: Reading, other: Reading) -> Reading:
 def _in_one_place(one: Piece, other: Piece, mine: Box, theirs: Box) -> bool:
     if Motion.WANDER in (one.motion, other.motion):
         return overlap(mine.grown(mine.width, mine.height), theirs)
-    if Motion.CRAWL in (one.motion, other.motion):
+    if Motion.SIDEWAYS in (one.motion, other.motion):
         return is_same_row(mine, theirs) and mine.grown(mine.height, 0).intersection(theirs).area > 0
     if Motion.ROLL in (one.motion, other.motion):
         return overlap(mine.grown(0, mine.height), theirs)
@@ -131,7 +131,7 @@ def _spelling(reading: Reading, is_doubtful: bool) -> _Spelling:
         spelled = graphemes(word.text)
         for index, mark in enumerate(spelled):
             by_reader = word.confidence < SURE if word.doubts is None else mark in word.doubts
-            # Another digit, sign or decimal point is another fact, so only the reader's own doubt excuses it.
+            # A different digit, sign or decimal point changes the meaning. It may differ only if the reader doubted it.
             doubted.append(by_reader or (is_doubtful and not _is_in_number(spelled, index)))
             marks.append(unicodedata.normalize("NFKC", mark).casefold())
     return _Spelling(tuple(marks), tuple(doubted))
@@ -167,13 +167,13 @@ def _around(part: _Spelling, whole: _Spelling) -> tuple[str, str] | None:
 
 
 def _is_glimpse_of(part: _Spelling, whole: _Spelling) -> bool:
-    """The letter at one of its ends may be only half there."""
+    """Whether `whole` holds `part`, leaving out a letter at one end of `part` that may be only half there."""
     trimmed = (part.cut(0, -1), part.cut(1, len(part.marks))) if len(part.marks) > 2 else (part,)
     return len(part.marks) < len(whole.marks) and any(_around(each, whole) for each in trimmed)
 
 
 def _is_part(piece: Piece, part: _Spelling, inner: Box, whole: _Spelling, outer: Box) -> bool:
-    """For a line that showed long enough to be read. If it lacks only a sign or some digits, it says something else."""
+    """Whether a line that showed long enough to read is part of a longer one. Not if it lacks only signs or digits."""
     if (rest := _around(part, whole)) is None:
         return is_faint(piece) and not any(map(str.isdigit, part.marks)) and _is_glimpse_of(part, whole)
     before, after = rest

@@ -1,7 +1,6 @@
 """Where one line was read in several ways, only its best reading stays."""
 
 import re
-from collections import defaultdict
 from dataclasses import replace
 
 from rapidfuzz import fuzz
@@ -9,6 +8,7 @@ from rapidfuzz.distance import LCSseq
 
 from indexer.captions.grouping import SUBTITLE_SECONDS
 from indexer.captions.lines import WATERMARK_SECONDS, Line, is_near, merit
+from indexer.captions.timeline import Timeline
 from indexer.model import Change, Motion
 from indexer.track.places import is_at_edge, is_small
 from indexer.track.tolerances import BRIEF_SECONDS, GROWTH_SECONDS, MOST, STIRRED, overlap
@@ -18,7 +18,7 @@ _RESEMBLES = 60  # of 100
 
 
 def with_watermarks_joined(lines: list[Line]) -> list[Line]:
-    """A watermark is read anew over each background. What resembles it in its place is one more view of it."""
+    """Joins the readings of each watermark. Each new background gives a new reading, and many of them are wrong."""
     kept: list[Line] = []
     watermarks: list[int] = []
     for line in sorted(lines, key=lambda line: -line.duration):
@@ -35,24 +35,21 @@ def with_watermarks_joined(lines: list[Line]) -> list[Line]:
 
 
 def without_misfits(lines: list[Line]) -> list[Line]:
-    """A box that slices a line, or takes in several, is read as nonsense. It goes if a better reading had its place."""
-    by_second: dict[int, list[Line]] = defaultdict(list)
-    for line in lines:
-        for second in range(int(line.start), int(line.end) + 1):
-            by_second[second].append(line)
+    """Drops lines whose place has a better reading at that time. Their box sliced a line, or took in several."""
+    timeline = Timeline(lines)
 
     def is_misfit(line: Line) -> bool:
         time = (line.start + line.end) / 2
         box = line.box_at(time)
         # A ticker's own box is its window.
         places = (
-            other.box if other.motion is Motion.CRAWL else other.box_at(time)
-            for other in by_second[int(time)]
+            other.box if other.motion is Motion.SIDEWAYS else other.box_at(time)
+            for other in timeline.near(time)
             if is_near(other, line) and _outdoes(other, line)
         )
         return 2 * sum(map(box.covered_by, places)) > 1
 
-    return [line for line in lines if line.motion is Motion.CRAWL or not is_misfit(line)]
+    return [line for line in lines if line.motion is Motion.SIDEWAYS or not is_misfit(line)]
 
 
 def _is_watermark(line: Line) -> bool:
@@ -74,7 +71,7 @@ def _is_view_of(line: Line, watermark: Line) -> bool:
 
 def _outdoes(other: Line, line: Line) -> bool:
     together = min(other.end, line.end) - max(other.start, line.start)
-    if other.motion is Motion.CRAWL:  # its letters may be followed as if they stood still, until it is found
+    if other.motion is Motion.SIDEWAYS:  # before a ticker is found, its letters may be followed as still text
         return together > 0 and line.duration < GROWTH_SECONDS
     lies_over_it = line.came is line.went is Change.AT_ONCE and other.start < line.start - BRIEF_SECONDS
     return together > MOST * line.duration and merit(other) > merit(line) and not lies_over_it

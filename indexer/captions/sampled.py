@@ -1,4 +1,4 @@
-"""In a pass over keyframes nothing is seen to move. Text that is elsewhere in the next keyframe has moved there."""
+"""Infers movement in a pass over keyframes only: text that stands elsewhere in the next keyframe has moved there."""
 
 from dataclasses import replace
 
@@ -33,9 +33,9 @@ def _motion_between(before: Piece, after: Piece) -> Motion | None:
         return Motion.ROLL if is_in_column and link(replace(before, box=other), after) is Link.SAME else None
     in_before, in_after, size = shared_text(before.text, after.text)
     shift = one.left + one.width * in_before / len(before.text) - other.left - other.width * in_after / len(after.text)
-    # Two views of one item agree up to an end of each, but for a letter that is half in the picture.
+    # Two views of one ticker item overlap from an end of each, except for a letter that is half in the picture.
     apart = max(min(in_before, in_after), min(len(before.text) - in_before, len(after.text) - in_after) - size)
-    return Motion.CRAWL if size >= _LEAST_SHARED and abs(shift) > 2 * one.height and apart <= 2 else None
+    return Motion.SIDEWAYS if size >= _LEAST_SHARED and abs(shift) > 2 * one.height and apart <= 2 else None
 
 
 def _joined(whole: Piece, piece: Piece, motion: Motion) -> Piece:
@@ -46,5 +46,5 @@ def _joined(whole: Piece, piece: Piece, motion: Motion) -> Piece:
         end=piece.end,
         motion=motion,
         route=(whole.box_at(whole.start), piece.box),
-        reading=spliced(whole.reading, piece.reading) if motion is Motion.CRAWL else best.reading,
+        reading=spliced(whole.reading, piece.reading) if motion is Motion.SIDEWAYS else best.reading,
     )

@@ -4,13 +4,14 @@ Each is a sum of log-odds, so above 0 means more likely than not.
 """
 
 import math
-from bisect import bisect_right
+from itertools import islice
 
 import numpy as np
 
 from indexer.captions.grouping import Block
 from indexer.captions.lines import Line
 from indexer.captions.links import SURE
+from indexer.captions.timeline import Timeline
 from indexer.captions.zones import MEMORY_SECONDS, Zone
 from indexer.model import Change, Motion
 from indexer.track.places import in_corner, is_at_edge, is_centred, is_large
@@ -39,7 +40,7 @@ _OVERLAY = {
     "slants": -3.0,
 }
 _BY_ITSELF = {Change.AT_ONCE: 1, Change.FADE: 1 / 2, Change.IN_PART: 1 / 2}
-_STEADY_MOTIONS = (Motion.ROLL, Motion.CRAWL)
+_STEADY_MOTIONS = (Motion.ROLL, Motion.SIDEWAYS)
 _MANY_LETTERS = 16
 _CROWD = 8  # blocks at once, as the boards of a stadium are
 _EVEN_CONFIDENCE = 0.85  # at which a short word in the scene is as likely to be scenery
@@ -56,13 +57,13 @@ _TEXT = {
 
 
 def overlay_scores(blocks: list[Block], zones: list[Zone]) -> list[float]:
-    """For each block, that of its most telling line, since the others came and went with it."""
-    starts, ends = sorted(block.start for block in blocks), sorted(block.end for block in blocks)
+    """The score of each block. It is the highest of its lines' scores, since the lines came and went together."""
+    timeline = Timeline(blocks)
     signs = [block.main for block in blocks if block.main.motion is Motion.WANDER and len(block.text) > 2]
     times, colours = np.array([sign.start for sign in signs]), np.array([_colours(sign) for sign in signs])
     scores = []
     for block, zone in zip(blocks, zones, strict=True):
-        showing = bisect_right(starts, block.moment) - bisect_right(ends, block.moment)
+        showing = len(list(islice(timeline.at(block.moment), _CROWD)))
         nearby = colours[np.abs(times - block.start) < MEMORY_SECONDS]
         like_scenery = len(nearby) > 0 and np.abs(nearby - _colours(block.main)).max(axis=1).min() <= STIRRED
         like_scenery &= block.main.motion is Motion.STILL and block.main.flat < PAGE
@@ -105,7 +106,7 @@ def _overlay_score(line: Line, block: Block, zone: Zone, showing: int, like_scen
         "is one of a series": zone.is_series,
         "runs as a clock": line.running,
         "is one of a crowd": showing >= _CROWD and line.flat < PAGE and line.motion not in _STEADY_MOTIONS,
-        "wanders": line.motion is Motion.WANDER or (line.motion is Motion.CRAWL and is_large(line.box, line.frame)),
+        "wanders": line.motion is Motion.WANDER or (line.motion is Motion.SIDEWAYS and is_large(line.box, line.frame)),
         "looks like text that wanders": like_scenery,
         "slants": 2 * abs(style.slope) * line.box.width > line.box.height and len(line.text) > 2,
     }
@@ -126,7 +127,7 @@ def _is_on_card(line: Line) -> bool:
 
 def _is_placed(block: Block) -> bool:
     box, frame = block.box, block.main.frame
-    if block.main.motion is Motion.CRAWL:
+    if block.main.motion is Motion.SIDEWAYS:
         return is_at_edge(box, frame)
     if block.main.motion is Motion.ROLL:
         return 2 * abs(block.main.box_at(block.start).top - block.main.box_at(block.end).top) > frame.height

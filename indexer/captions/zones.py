@@ -1,4 +1,4 @@
-"""A zone is a place to which captions return in one style. Its history says what each of them is."""
+"""A zone is a place to which captions return in one style. What came there before helps to judge each caption."""
 
 from collections import Counter
 from dataclasses import replace
@@ -44,7 +44,7 @@ class Zone:
 
     @cached_property
     def script(self) -> str | None:
-        """That of most of its letters that could be in no other."""
+        """The script of most of its letters, counting only the lines that fit no other script."""
         letters: Counter[str | None] = Counter()
         for line in (line for block in self.blocks for line in block.lines if not line.reading.rivals):
             letters[script_of(line.text)] += len(line.text)

@@ -60,7 +60,8 @@ class Lexicon:
             if (shares := self._shares(word)) is not None:
                 chances = chances * (shares + _BORROWED * (shares @ self._prior))
                 chances /= chances.sum()
-        return cache(partial(self._log_odds, languages=chances + _BORROWED * self._prior))
+        languages = (chances + _BORROWED * self._prior).astype(np.float32)
+        return cache(partial(self._log_odds, languages=languages))
 
     def lists(self, text: str) -> bool:
         """Whether the text has words, and each is in some list."""

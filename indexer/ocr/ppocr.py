@@ -107,7 +107,10 @@ class PPOCRReader:
                 least = min(*(sign.confidence for sign in signs), _LEGIBLE)
                 letters = [letter._replace(confidence=max(letter.confidence, least)) for letter in letters]
             letters = mended(letters, signs, line) if letters and signs else letters
-        if len(letters) < 3 and look.scripts[Script.SCENERY] > _SCENERY:  # PP-OCR finds a letter in many a shape
+            is_shape = len(signs) > 2 and not any(sign.text.isalnum() for sign in signs) and not agrees(letters, signs)
+        else:
+            is_shape = len(letters) < 3 and look.scripts[Script.SCENERY] > _SCENERY
+        if is_shape:  # PP-OCR finds letters in many shapes, such as a row of dashes
             letters = [letter._replace(confidence=letter.confidence / 2) for letter in letters]
         words = with_bars_told_apart(split_words(letters, line.ink, HEIGHT, odds))
         return Reading(tuple(replace(w, left=w.left / line.scale, right=w.right / line.scale) for w in words))

@@ -18,9 +18,9 @@ _WORD_GAP = np.ones((1, 7), np.uint8)  # cells
 _DENSE = 0.1  # the share of a window that is fresh edges, in writing
 _DENSE_AREA = 0.07  # and in an area that is worth a sweep: huge letters have fewer edges
 _CROSSINGS = 180  # edges in a row, times their contrast: faint edges must look more like writing than strong ones
-_CORE = 0.35  # of the edges in a group's busiest row: the rows with more are its letters
+_CORE = 0.35  # a row is part of the letters if it has this share of the edges of the group's busiest row
 _STEADY = 0.35  # the share of a group's edges that must hold still
-_CLUTTER = 0.6  # edges just above or just below a group, whichever has fewer, for each of its own
+_CLUTTER = 0.6  # the most edges that a line may have on its quieter side, above or below, as a share of its own
 
 
 class Edges(NamedTuple):
@@ -77,7 +77,7 @@ def _candidate(edges: Edges, fresh: Image, group: Box, contrast: int) -> Candida
     top, bottom = max(rows, key=lambda run: profile[run[0] : run[1]].sum())
     core = group._replace(top=group.top + top, bottom=group.top + bottom)
     strong = edges.strength[core.slices] > contrast
-    # The lines of a paragraph, or the characters of a column, are clutter to each other.
+    # The lines of a paragraph, or the characters of a column, would count as clutter beside each other.
     is_block = contrast >= STRONG and len(rows) > 1 and group.area < (1 - MOST) * fresh.size
     if (
         _crossings(edges.plane[core.slices], fresh[core.slices] > 0) * contrast < _CROSSINGS

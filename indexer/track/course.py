@@ -35,7 +35,7 @@ class Course:
         self._size = size
         self._recent = deque([first])
         self._moving_seconds = 0.0
-        self.rest = self._stop = first  # where and when its longest rest began; and its latest
+        self.rest = self._stop = first  # where and when its longest stop began, and its latest stop
         self._rest_seconds = 0.0
 
     @property
@@ -47,7 +47,7 @@ class Course:
         return is_straight(self.velocity[1], self.velocity[0])
 
     @property
-    def crawling(self) -> bool:
+    def sideways(self) -> bool:
         return is_straight(*self.velocity) and abs(self.velocity[0]) > self._size
 
     def moved(self, pose: Pose, time: float) -> Pose:

@@ -52,7 +52,7 @@ def without_moving_ends(line: Box, frame: Frame, since: Frame, *, beside_ticker:
 
 
 def without_foreign_ends(line: Box, frame: Frame, since: Frame, before: Frame) -> Box:
-    """The line, less the letters at its ends that have another ink, and that move or were there `before` it came."""
+    """The line without the letters of a sign at its ends: those have another ink, and move or were there `before`."""
     sides, old = _sides_and_unchanged(line, frame, before)
     if line.thickness != line.height or np.count_nonzero(sides & ~old) < (1 - MOST) * np.count_nonzero(sides):
         return line
@@ -72,7 +72,7 @@ def without_foreign_ends(line: Box, frame: Frame, since: Frame, before: Frame) -
     own = line._replace(left=left if ends[0] else line.left, right=right if ends[1] else line.right)
     if own == line or own.width < 2 * own.height:
         return line
-    # The other letters may have made it higher, too. And it is read with a margin, which must not reach them.
+    # The sign may have made the box higher too. And the margin that is read with the box must not reach the sign.
     ink = np.count_nonzero(steady_ink(frame, since, own, style), axis=1)
     rows = np.flatnonzero(ink >= (1 - MOST) * ink.max())
     own = own._replace(top=own.top + int(rows[0]), bottom=own.top + int(rows[-1]) + 1)
@@ -83,7 +83,7 @@ def without_foreign_ends(line: Box, frame: Frame, since: Frame, before: Frame) -
 
 
 def was_there(part: Box, frame: Frame, before: Frame, style: Style) -> bool:
-    """Whether there are strokes beside a line of this style, which were there `before` too."""
+    """Whether the strokes in `part`, beside a line of this style, were already there `before`."""
     return _unchanged_share(part, frame, before, style) > MOST
 
 
@@ -97,7 +97,7 @@ def _style_in(line: Box, frame: Frame, among: Image | None = None) -> Style:
 
 
 def _unchanged_share(part: Box, frame: Frame, other: Frame, style: Style) -> float:
-    """Of the strokes in a part of a line. It is not a number if there are none, and so passes no comparison."""
+    """The share of a part's strokes that `other` has too. NaN if it has no strokes, so that any comparison fails."""
     part = part.intersection(frame.bounds)
     if not part.area or stroke_sides(frame.gray[part.slices], part.height)[1] < (1 - MOST) * style.contrast:
         return math.nan

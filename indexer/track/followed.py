@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from indexer.model import Box, Change, Motion, Piece
 from indexer.track.course import STILL, Velocity
-from indexer.track.crawl import Crawl
 from indexer.track.extent import stands_out, with_loose_ends, without_foreign_ends, without_moving_ends
 from indexer.track.history import History
 from indexer.track.motion import is_pan
 from indexer.track.overlaps import Claim, claim, outside
-from indexer.track.sightings import Ribbon, Sighting
+from indexer.track.sightings import Sighting, TickerPicture
+from indexer.track.ticker import Ticker
 from indexer.track.tolerances import FAINT, HOLD_SECONDS, SLACK, is_long, is_same_row, lies_within, overlap
 from indexer.track.track import End, Track
 from indexer.video.frame import Frame
@@ -29,53 +29,53 @@ class Followed:
     def __init__(self, history: History) -> None:
         self._history = history
         self.tracks: list[Track] = []
-        self._crawls: list[Crawl] = []
+        self._tickers: list[Ticker] = []
         self._ended: deque[Piece] = deque()  # the still lines that went lately
-        self._finished: list[Sighting | Ribbon] = []
+        self._finished: list[Sighting | TickerPicture] = []
 
     @property
     def windows(self) -> list[Box]:
         """Those of the tickers that are running."""
-        return [crawl.window for crawl in self._crawls if crawl.seen_within(2)]
+        return [ticker.window for ticker in self._tickers if ticker.seen_within(2)]
 
     def known(self) -> list[Box]:
-        """Where no new line need be looked for. A faint line must not hide a caption that appears over it."""
+        """Where no new line need be looked for. Faint lines are left out, since a caption may appear over one."""
         return [track.box for track in self.tracks if track.style.contrast >= FAINT] + self.windows
 
-    def take_finished(self) -> list[Sighting | Ribbon]:
+    def take_finished(self) -> list[Sighting | TickerPicture]:
         finished, self._finished = self._finished, []
         return finished
 
-    def finish_all(self, end: float) -> Iterator[Sighting | Ribbon]:
+    def finish_all(self, end: float) -> Iterator[Sighting | TickerPicture]:
         yield from self.take_finished()
         yield from (track.finish(End(end, Change.UNSEEN)) for track in self.tracks)
-        yield from filter(None, (crawl.finish(end) for crawl in self._crawls))
+        yield from filter(None, (ticker.finish(end) for ticker in self._tickers))
 
     def follow_tracks(self, frame: Frame, area: Box) -> Iterator[tuple[Track, Change]]:
         """Follow the lines that touch an area. Gives those that have ended, and how they went."""
-        while self._ended and self._ended[0].end < self._history.probes[0].time:
+        while self._ended and self._ended[0].end < self._history.glances[0].time:
             self._ended.popleft()
         for track in list(self.tracks):
             if (area == frame.bounds or track.box.intersection(area).area) and (sighting := track.follow(frame)):
                 self._retire(track, sighting)
                 yield track, sighting.piece.went
 
-    def follow_crawls(self) -> Iterator[Box]:
-        """Go on to the latest probe. Gives the windows of the tickers that have ended."""
-        for crawl in list(self._crawls):
-            crawl.follow()
-            if crawl.over:
-                self._crawls.remove(crawl)
-                if ribbon := crawl.finish(self._history.back(0).frame.time):
-                    self._finished.append(ribbon)
-                yield crawl.window
+    def follow_tickers(self) -> Iterator[Box]:
+        """Go on to the latest glance. Gives the windows of the tickers that have ended."""
+        for ticker in list(self._tickers):
+            ticker.follow()
+            if ticker.over:
+                self._tickers.remove(ticker)
+                if ticker := ticker.finish(self._history.back(0).frame.time):
+                    self._finished.append(ticker)
+                yield ticker.window
 
     def start(self, line: Box, frame: Frame, since: Frame, velocity: Velocity) -> Started:
         """Follow a line that was detected in `frame`, if it has stood, or moved at `velocity`, `since` another."""
         is_scenery = line.area > _LARGEST * frame.bounds.area and not is_long(line)
         if not line.area or is_scenery or any(overlap(line, window) for window in self.windows):
             return Started()
-        if velocity[0] and self._start_crawl(line, velocity):
+        if velocity[0] and self._start_ticker(line, velocity):
             return Started()
         tickers = [window for window in self.windows if is_same_row(line, window)]
         for window in tickers:
@@ -106,7 +106,7 @@ class Followed:
         is_entering = track.course.rolling and not 1 < line.top < line.bottom < frame.height - 1
         if is_entering or _is_second_box(track, claimed):
             return Started()
-        if track.course.crawling and self._start_crawl(line, track.course.velocity):
+        if track.course.sideways and self._start_ticker(line, track.course.velocity):
             return Started()
         self._make_way(track, claimed)
         self.tracks.append(track)
@@ -125,12 +125,12 @@ class Followed:
 
     def _traced(self, line: Box, frame: Frame, since: Frame, velocity: Velocity) -> Track | None:
         track = Track(line, frame, self._history, velocity)
-        # A line that differs by a letter from the one before it would seem to have been there all along.
+        # Stop where the line before it ended. A line that differs by one letter would otherwise match further back.
         replaced = [piece.end for piece in self._ended if is_same_row(piece.box, line) and overlap(piece.box, line)]
         return track if track.trace_back(since, min(max(replaced, default=0), frame.time)) else None
 
     def _make_way(self, track: Track, claimed: Claim) -> None:
-        """End the tracks that a new one takes in or covers. One that began with it had only a part of its line."""
+        """End the tracks that a new one takes in or covers. One that began with it is dropped, as only a part of it."""
         for older in claimed.outgrown + [each for each in claimed.beneath if each.style.contrast < FAINT]:
             if older.start < track.start <= older.learned_at and track.came is Change.AT_ONCE:
                 self.tracks.remove(older)  # it took the new line for its own fade-in, and has only that line's views
@@ -146,20 +146,20 @@ class Followed:
         if sighting.piece.motion is Motion.STILL:
             self._ended.append(sighting.piece)
 
-    def _start_crawl(self, line: Box, velocity: Velocity) -> bool:
+    def _start_ticker(self, line: Box, velocity: Velocity) -> bool:
         """Whether the line is part of a ticker."""
         if not is_long(line) or is_pan(self._history, line, velocity):
             return False
-        crawl = Crawl(line, velocity[0], self._history)
-        if not (crawl.has_moved and crawl.seen_within(0)):
+        ticker = Ticker(line, velocity[0], self._history)
+        if not (ticker.has_moved and ticker.seen_within(0)):
             return False
-        if not any(crawl.window.shares_row(other.window) for other in self._crawls):
-            self._crawls.append(crawl)
+        if not any(ticker.window.shares_row(other.window) for other in self._tickers):
+            self._tickers.append(ticker)
         return True
 
 
 def _is_second_box(track: Track, claimed: Claim) -> bool:
-    """Whether it is only another box around text that is followed, and not a caption that came over that text."""
+    """Whether a new track only repeats text that is followed already, and is not a caption that came over that text."""
     is_cut_in = track.came in (Change.AT_ONCE, Change.CUT)
     rivals = [
         other

@@ -1,7 +1,7 @@
 """The gate: pixel arithmetic that says where the detector should look first.
 
 An overlay arrives suddenly and then holds still, which drifting scenery never does. So the gate marks the upright
-edges that have held since the last probe, were not there shortly before, and have not been examined yet.
+edges that have held since the last glance, were not there shortly before, and have not been examined yet.
 """
 
 from collections.abc import Callable, Iterable
@@ -12,38 +12,41 @@ import numpy as np
 from indexer.model import Box
 from indexer.pictures.pixels import Image
 from indexer.track.candidates import MEDIUM, Edges
-from indexer.track.history import History, Probe
+from indexer.track.history import Glance, History
 from indexer.track.tolerances import SAME_TONE
 
-_CUT_PROBES, FADE_PROBES = 2, 5  # how far back a sudden change is looked for
+_CUT_GLANCES, FADE_GLANCES = 2, 5  # how far back a sudden change is looked for
 _STEADY = 0.25  # of an edge's strength: it has held still if its tone has changed by less
-_SUDDEN = 5  # times its change since the last probe
+_SUDDEN = 5  # times its change since the last glance
 _ACROSS = np.ones((1, 3), np.uint8)
 
 
 class Gate:
-    """For one plane of the picture, which `plane` takes from a probe."""
+    """For one plane of the picture, which `plane` takes from a glance."""
 
-    def __init__(self, history: History, plane: Callable[[Probe], Image]) -> None:
+    def __init__(self, history: History, plane: Callable[[Glance], Image]) -> None:
         self._history, self._plane = history, plane
         first = plane(history.back(0))
         self._bounds = Box(0, 0, first.shape[1], len(first))
         self._factor = history.back(0).frame.width / first.shape[1]
-        self._examined = first ^ 128  # each part as it was when it was last examined; so far, unlike it everywhere
+        self._examined = first ^ 128  # each part as it was when last examined. At first, all of it counts as new
         self._due = np.full_like(first, 255)  # a mask of what counts as sudden, whatever it looked like before
         self._held, self._waiting = np.zeros_like(first), np.zeros_like(first)
         self.edges = Edges(first, self._factor, *(np.zeros_like(first) for _ in range(3)))
-        self._calm: tuple[int, Image] = 0, first  # for how many probes the picture has been this
+        self._calm: tuple[int, Image] = (
+            0,
+            first,
+        )  # how many glances have shown no change, and the picture that they showed
 
     def advance(self, hidden: Iterable[Box], weaker_than: Image | None = None) -> Edges | None:
-        """Take in the latest probe, except for `hidden` and for edges that are no stronger than in `weaker_than`.
+        """Find the new edges of the latest glance. Leave out `hidden`, and edges no stronger than in `weaker_than`.
 
         None if nothing can be new.
         """
         now = self._plane(self._history.back(0))
-        probes, calm = self._calm
-        self._calm = (probes + 1, calm) if cv2.norm(now, calm, cv2.NORM_INF) <= SAME_TONE else (0, now)
-        if self._calm[0] > FADE_PROBES and not cv2.hasNonZero(self._due):
+        glances, calm = self._calm
+        self._calm = (glances + 1, calm) if cv2.norm(now, calm, cv2.NORM_INF) <= SAME_TONE else (0, now)
+        if self._calm[0] > FADE_GLANCES and not cv2.hasNonZero(self._due):
             return None
         strength = cv2.morphologyEx(now, cv2.MORPH_GRADIENT, _ACROSS)
         if weaker_than is not None:
@@ -54,7 +57,7 @@ class Gate:
         for box in hidden:
             strength[self._slices(box)] = 0
         change, cut, fade = (
-            cv2.absdiff(now, self._plane(self._history.back(steps))) for steps in (1, _CUT_PROBES, FADE_PROBES)
+            cv2.absdiff(now, self._plane(self._history.back(steps))) for steps in (1, _CUT_GLANCES, FADE_GLANCES)
         )
         tolerance = cv2.convertScaleAbs(strength, alpha=_STEADY, beta=_STEADY)
         steady = cv2.compare(change, tolerance, cv2.CMP_LT)
@@ -69,7 +72,7 @@ class Gate:
         return self.edges
 
     def waiting(self) -> Edges:
-        """The edges that came suddenly, have held for three probes or more, and are still not explained."""
+        """The edges that came suddenly, have held for three glances or more, and are still not explained."""
         return self.edges._replace(fresh=self.edges.strength & self._waiting)
 
     def vacate(self, box: Box) -> None:

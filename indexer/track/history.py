@@ -1,4 +1,4 @@
-"""The recent past of a video: every frame for a moment, and the probes for longer."""
+"""The recent past of a video: every frame of the last second, and the frames that were glanced at for longer."""
 
 from collections import deque
 from functools import cached_property
@@ -25,8 +25,8 @@ def tint_of(red: Image, blue: Image) -> Image:
     return cv2.addWeighted(red, 1, blue, -1 / 2, 128 / 2)
 
 
-class Probe:
-    """A frame that is searched for new text. A frame that shows for long is probed twice."""
+class Glance:
+    """A frame that is searched for new text. A frame that shows for long gives two glances."""
 
     def __init__(self, frame: Frame, time: float) -> None:
         self.frame = frame
@@ -51,24 +51,24 @@ class Probe:
 class History:
     def __init__(self) -> None:
         self.frames: deque[Frame] = deque()
-        self.probes: deque[Probe] = deque()
+        self.glances: deque[Glance] = deque()
 
-    def add_probe(self, probe: Probe) -> None:
-        """The latest three probes, and the frames between them, are always kept."""
-        self.probes.append(probe)
-        most, needed = _MAX_BYTES / probe.frame.size_in_memory / 2, self.back(2)
-        while self.probes[0] is not needed and (
-            self.probes[0].time < probe.time - _PROBE_SECONDS or len(self.probes) > most
+    def add_glance(self, glance: Glance) -> None:
+        """The latest three glances, and the frames between them, are always kept."""
+        self.glances.append(glance)
+        most, needed = _MAX_BYTES / glance.frame.size_in_memory / 2, self.back(2)
+        while self.glances[0] is not needed and (
+            self.glances[0].time < glance.time - _PROBE_SECONDS or len(self.glances) > most
         ):
-            self.probes.popleft()
+            self.glances.popleft()
         while self.frames[0].time < needed.frame.time and (
-            self.frames[0].time < probe.time - _FRAME_SECONDS or len(self.frames) > most
+            self.frames[0].time < glance.time - _FRAME_SECONDS or len(self.frames) > most
         ):
             self.frames.popleft()
 
-    def back(self, steps: int) -> Probe:
-        """The probe that many before the latest, or the oldest."""
-        return self.probes[max(len(self.probes) - 1 - steps, 0)]
+    def back(self, steps: int) -> Glance:
+        """The glance that many before the latest, or the oldest."""
+        return self.glances[max(len(self.glances) - 1 - steps, 0)]
 
     def between(self, one: Frame, other: Frame) -> list[Frame]:
         """These two frames and those kept between them, from the first to the second."""

@@ -10,7 +10,7 @@ from indexer.video.frame import Frame
 
 _STROKE = 0.07  # line heights over which the side of a stroke goes from one tone to the other
 _EXTREME = 0.07  # the share of a line's pixels that is taken for its lightest, its darkest or its sharpest
-_FILLED = 0.4  # light marks for each dark one: outlined letters have more, the eyes of dark letters have fewer
+_FILLED = 0.4  # light marks for each dark one. Outlined letters have more; the holes in dark letters make fewer
 SAME_INK = 0.2  # of the line's contrast
 
 
@@ -22,7 +22,7 @@ def stroke_sides(picture: Image, size: int) -> tuple[Image, int]:
 
 
 def extreme_tones(tones: Image) -> tuple[int, int]:
-    """The darkest and the lightest, but for a few."""
+    """The darkest and the lightest tone, leaving out a few pixels at each extreme."""
     return percentile(tones, _EXTREME), percentile(tones, 1 - _EXTREME)
 
 

@@ -11,7 +11,7 @@ from indexer.video.frame import Frame
 
 
 def with_parts_joined(lines: Iterable[Box]) -> list[Box]:
-    """Detectors part a row at a comma, and a column anywhere, into boxes that overlap. The longest come first."""
+    """Joins the overlapping boxes into which a detector splits a row or a column. The longest lines come first."""
     rows = _joined_along_rows(lines)
     upright = [box for box in rows if MOST * box.width < box.height]
     columns = map(Box.transposed, _joined_along_rows(map(Box.transposed, upright)))
@@ -96,6 +96,6 @@ def _runs_into(one: Box, other: Box) -> bool:
 
 
 def _lengthened(one: Box, other: Box) -> Box:
-    """Both, in the rows of the longer."""
+    """A box as long as both together, and as high as the longer one."""
     both = one.union(other)
     return max(one, other, key=lambda box: box.width)._replace(left=both.left, right=both.right)

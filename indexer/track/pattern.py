@@ -63,7 +63,7 @@ class Pattern:
 
     @property
     def kept_share(self) -> float:
-        """The share of its keys that it has kept since it settled. Up to half may go unmissed if they are grounded."""
+        """The share of keys kept since `settle`. Keys beside the strokes count for less, as the background takes them."""
         inner = (np.count_nonzero(~self._grounded) + 1) / (self._settled_inner + 1)
         return float(min(inner, 2 * len(self._keys) / max(self._settled_keys, 1)))
 
@@ -84,7 +84,9 @@ class Pattern:
         stirred = cv2.dilate(stirred.view(np.uint8)[None], np.ones((1, 2 * self._size + 1), np.uint8))[0].view(bool)
         counted = self._along[lost & ~(self._grounded & stirred[self._along])]
         local = self._summed(np.bincount(counted, minlength=len(stirred)), self._size // 2)
-        noise = np.sort(local)[int(len(local) * (1 - MOST))]  # it loses keys all along the line
+        noise = np.sort(local)[
+            int(len(local) * (1 - MOST))
+        ]  # noise takes keys all along the line, and a new letter only in one place
         limits = self._letter_keys * np.where(stirred, _STIRRED_LETTER, 1) + 2 * noise
         inner = ~self._grounded
         inner_share = np.count_nonzero(lost & inner) / (np.count_nonzero(inner) + self._letter_keys)

@@ -16,11 +16,11 @@ class Sighting:
 
 
 @dataclass(frozen=True, slots=True)
-class Ribbon:
+class TickerPicture:
     """All that passed through a ticker's window, stitched into one long picture."""
 
     picture: Image  # BGR
     window: Box
     frame: Box
     times: tuple[float, ...]
-    positions: tuple[float, ...]  # at each time, the ribbon's column at the window's left edge
+    positions: tuple[float, ...]  # at each time, the picture's column at the window's left edge

@@ -28,7 +28,7 @@ def neighbourhood(frame: Frame, line: Box) -> tuple[Image, Image]:
 
 
 def stir(before: tuple[Image, Image], after: tuple[Image, Image]) -> int:
-    """The grey levels by which a neighbourhood has changed, over as large a part of it as a cut would change."""
+    """The grey levels by which at least a third of a neighbourhood has changed, as it would at a cut."""
     return max(percentile(cv2.absdiff(*pair), 1 - _CUT_SHARE) for pair in zip(before, after, strict=True))
 
 

@@ -1,4 +1,4 @@
-"""How near is near enough. Every stage uses these, so that each such question has one answer."""
+"""Tolerances that several stages share, so that they all agree on what counts as the same, as faint or as brief."""
 
 from indexer.model import Box
 
@@ -16,7 +16,7 @@ BRIEF_SECONDS = 0.45  # text that shows for less is seldom meant to be read by i
 GROWTH_SECONDS = 1.2  # a line that lengthens within this is being typed or wiped in
 HIDDEN_SECONDS = 2.0  # for which a line may be covered or lost, and still be the same appearance
 MARGIN_ALONG, MARGIN_ACROSS = 0.3, 0.12  # line heights around a box that are read with it, so that no letter is clipped
-_SLICE = 0.25  # of a line's height: a thinner box within it is other text, and no slice of it
+_SLICE = 0.25  # a box inside a line that is thinner than this share of it is other text, not a slice of that line
 _LONG = 2.5  # line heights
 
 
@@ -26,7 +26,7 @@ def is_long(box: Box) -> bool:
 
 
 def lies_within(inner: Box, outer: Box) -> bool:
-    """Whether `inner` is `outer` or a part of it, and not a caption over something that looked like huge letters."""
+    """Whether `inner` is `outer` or a part of it. A small caption over a much larger box does not count."""
     if inner.top > outer.bottom or outer.top > inner.bottom or inner.left > outer.right or outer.left > inner.right:
         return False  # a quick answer, for the many pairs that are far apart
     size = min(inner.thickness, outer.thickness)

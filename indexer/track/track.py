@@ -105,7 +105,7 @@ class Track:
         look = self._look(since, later.pose, search=earliest <= since.time)
         if look.loss.share > (_GONE if self.course.moving else 1 - MOST) or not self._settle(look):
             return False
-        older = [probe.frame for probe in reversed(self._history.probes) if probe.frame.time < since.time]
+        older = [glance.frame for glance in reversed(self._history.glances) if glance.frame.time < since.time]
         while True:
             earlier = self._look(older.pop(0), look.pose) if older and look.loss.share <= self._gone else None
             # As on the way forward, a small loss counts only if the next look finds about the same.
@@ -195,7 +195,7 @@ class Track:
         self._views = Views(frame.time, 1, self._window.view(frame, pose))
 
     def _note_surroundings(self, look: _Look) -> None:
-        """How much they change counts only while the line stands in one place."""
+        """Measure how much the surroundings have changed while the line stood in one place."""
         pose, earlier = self._around
         around = surroundings.neighbourhood(look.frame, self._window.line(look.pose))
         if 2 * look.pose.distance(pose) < JITTER * self._window.size:
@@ -204,7 +204,7 @@ class Track:
             self._around = look.pose, around
 
     def _settle(self, look: _Look) -> bool:
-        """Keep the keys that an earlier look found too, if that leaves enough."""
+        """Keep only the keys that an earlier look found too. False if too few are left."""
         self.course.extend_back(look.pose)
         if not self.course.moving:
             self._pattern.forget_moved(look.patch)
@@ -220,20 +220,20 @@ class Track:
             self._moment = look.frame.time
 
     def _is_coasting(self, frame: Frame) -> bool:
-        """A line that rolls far from the frame's edges need not be looked at in every probe."""
+        """Whether this frame can be skipped: a rolling line far from the edges need not be checked at every glance."""
         if not self.course.rolling or frame.time - self._shown.frame.time > MOST * BRIEF_SECONDS:
             return False
         ahead = self._window.line(self.course.moved(self.course.last, frame.time + BRIEF_SECONDS))
         return frame.time - self.start > GROWTH_SECONDS and ahead.covered_by(frame.bounds) == 1
 
     def _is_untouched(self, frame: Frame) -> bool:
-        """On a bar or a page, a line's pixels stay as they were. It is still looked at now and then, for its views."""
+        """Whether the line's pixels are just as they were, as on a bar or a page, and no new view of it is due."""
         if self.course.moving or self._doubt or self._views.is_due(frame.time):
             return False
         return cv2.norm(self._window.patch(frame, self._shown.pose), self._shown.patch, cv2.NORM_INF) < SAME_TONE
 
     def _weigh_small_change(self, look: _Look) -> End | None:
-        """A small change ends the track one look later, if what has taken its place has held still."""
+        """A small change ends the track only if the next look finds that it has stayed."""
         earlier, self._doubt, loss = self._doubt, None, look.loss
         if earlier and _is_steady(earlier.loss, loss):
             return earlier.end
@@ -245,7 +245,7 @@ class Track:
         return None
 
     def _suspicion(self, look: _Look) -> _Doubt | None:
-        """A background that shows through the letters takes a few keys at a time. A new letter takes them at once."""
+        """Doubt the line if it lost its keys at once, as to a new letter. A moving background takes a few at a time."""
         if not look.loss.changed:
             return None
         if look.loss.share < _ASTRAY and self._boundary(self._shown, look)[1].loss.keys < MOST * look.loss.keys:
@@ -253,7 +253,7 @@ class Track:
         return _Doubt(self._find_end(look), look.loss)
 
     def _flip(self, look: _Look) -> _Doubt | None:
-        """A changed letter comes all in one frame. A background that moves behind the letters does not."""
+        """Doubt the line if a letter changed within one frame. A background behind the letters changes more slowly."""
         flipped = self._pattern.flipped(self._shown.patch, look.patch)
         if flipped is None or self._pattern.in_one_letter(flipped) < np.count_nonzero(flipped) / 2:
             return None
@@ -297,7 +297,7 @@ class Track:
 
     @property
     def _gone(self) -> float:
-        """The share of its keys with which the line is lost. A moving letter or two would find their like anywhere."""
+        """The share of lost keys that ends the track. It is lower for a short moving line, which matches scenery easily."""
         return _GONE / 2 if self.course.moving and not is_long(self._window.inner) else _GONE
 
     def _find_end(self, look: _Look) -> End:
@@ -305,7 +305,7 @@ class Track:
         return End(gone.frame.time + self._crossing_seconds(look), change)
 
     def _boundary(self, shown: _Look, gone: _Look) -> tuple[_Look, _Look, Change]:
-        """The neighbouring frames, between these two, with the line and without it; and what lies between those."""
+        """Bisect for the two neighbouring frames with and without the line, and say how it came or went there."""
         frames = self._history.between(shown.frame, gone.frame)
         may_stray = self._has_strayed or self.course.moving or gone.frame.time < shown.frame.time
         looks = {0: shown, len(frames) - 1: gone}

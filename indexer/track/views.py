@@ -22,6 +22,6 @@ class Views:
             self._views, self._interval = self._views[::2], self._interval * 2
 
     def clearest(self) -> tuple[Image, ...]:
-        """Without those that show a fade."""
+        """The views in which the line is at full strength, and not fading."""
         strongest = max(strength for strength, _ in self._views)
         return tuple(view for strength, view in self._views if strength >= min(MOST * strongest, strongest))

@@ -1,4 +1,4 @@
-"""Watches the rows in which captions keep appearing, much more often than the probes come.
+"""Watches the rows in which captions keep appearing, about 15 times a second.
 
 The colour of their ink is known, so no gate is needed to notice the next one, and no detector to say where it is.
 That finds words that show for 0.15 s, and lone characters.
@@ -50,7 +50,7 @@ class _Row:
         least = _SMALLEST_MARK * len(picture) ** 2
         if frame.time < self.rests_until or cv2.countNonZero(fresh) < least:
             return []
-        # On a ground of its own colour, ink shows only by the outline that came with it.
+        # On a background of the ink's own colour only the outline changes, so look beside the change too.
         fresh = cv2.dilate(fresh, None) & cv2.inRange(picture, self._tone - tolerance, self._tone + tolerance)  # type: ignore[call-overload]
         if cv2.countNonZero(fresh) < least:
             return []
@@ -86,7 +86,7 @@ class Watch:
             self._rows = [*sorted(self._rows, key=lambda row: row.last_used), _Row(line, style, frame)][-_MAX_ROWS:]
 
     def tried(self, line: Box, frame: Frame) -> None:
-        """An arrival was examined. If it was no overlay, and nor was the last, its row rests for ever longer."""
+        """Note that an arrival was examined. Each false alarm in a row makes that row wait longer before the next."""
         for row in self._rows:
             if row.band.shares_row(line) and row.last_used < frame.time:
                 row.rests_until, row.misses = frame.time + row.misses * BRIEF_SECONDS, row.misses + 1

@@ -1,1 +1,1 @@
-"""Sightings and ribbons -> pieces of text."""
+"""Sightings and pictures of tickers -> pieces of text."""

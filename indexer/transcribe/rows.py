@@ -10,7 +10,7 @@ from indexer.track.ink import extreme_tones, ink_marks, stroke_sides
 from indexer.track.sightings import Sighting
 from indexer.track.tolerances import LEGIBLE_PIXELS
 
-_BODY = 0.4  # of the strokes in its busiest row: the rows with more are the bodies of its letters
+_BODY = 0.4  # a row is in the bodies of the letters if it has this share of the busiest row's strokes
 _BODY_MARGIN = 0.6  # of their height, above and below
 _LOOSE = 0.7  # of a view's height: a cut that keeps more is not worth a reading
 _LOWEST = 56  # pixels; detectors do tell the rows of smaller text apart
@@ -18,7 +18,7 @@ _EDGE = 0.35  # of its height, at the top and at the bottom, where no gap betwee
 
 
 def closely_cut(sighting: Sighting) -> Sighting | None:
-    """With only the rows around the bodies of its letters, if that leaves out much, as it does with flourishes."""
+    """The sighting cut down to the bodies of its letters, as suits flourished writing. None if little would go."""
     view = sighting.views[0]
     strokes = cv2.absdiff(view[:, 1:], view[:, :-1]).sum(axis=1)
     body = np.flatnonzero(strokes - strokes.min() >= _BODY * np.ptp(strokes))

@@ -1,4 +1,4 @@
-"""Reads a ticker's ribbon, and splits it into items, each with the time that it was on screen."""
+"""Reads the long picture of a ticker, and splits it into items, each with the time that it was on screen."""
 
 import math
 from dataclasses import replace
@@ -13,25 +13,25 @@ from indexer.model import Motion, Piece, Reading, Word
 from indexer.ocr import Reader
 from indexer.pictures.pixels import Image
 from indexer.track.ink import style_of
-from indexer.track.sightings import Ribbon
+from indexer.track.sightings import TickerPicture
 from indexer.track.tolerances import JITTER, MARGIN_ACROSS, MARGIN_ALONG, SLACK
 from indexer.transcribe.thumbnails import thumbnail
 from indexer.writing import is_right_to_left, is_unspaced, letters_of
 
-_STRETCH_HEIGHTS = (14, 24)  # the ribbon is read in stretches of this length, cut at the widest space
+_STRETCH_HEIGHTS = (14, 24)  # the picture is read in stretches of this length, cut at the widest space
 _ITEM_GAP = 0.65  # line heights by which the blank between two items is wider than a space
 _PART_OF_ITEM = "-–—&%$€£'\"“”:;,.…?!+=،؟"
 _BULLETS = "•●■▪◆♦★►▶|"
 
 
 class _Placed(NamedTuple):
-    word: Word  # with the ribbon's columns
+    word: Word  # with the columns of the whole picture
     stretch: int
     order: int  # within its stretch
 
 
-def read_ribbon(ribbon: Ribbon, reader: Reader) -> list[Piece]:
-    gray = cv2.cvtColor(ribbon.picture, cv2.COLOR_BGR2GRAY)
+def read_ticker(ticker: TickerPicture, reader: Reader) -> list[Piece]:
+    gray = cv2.cvtColor(ticker.picture, cv2.COLOR_BGR2GRAY)
     height, length = gray.shape
     stretches = list(pairwise(_cuts(gray)))
     readings = reader.read([gray[:, left:right] for left, right in stretches])
@@ -39,14 +39,14 @@ def read_ribbon(ribbon: Ribbon, reader: Reader) -> list[Piece]:
     unreadable = sum(reading.foreign for reading in readings) > len(readings) / 2
     for index, ((left, right), reading) in enumerate(zip(stretches, readings, strict=True)):
         if unreadable:
-            pieces.append(_piece(ribbon, left, right, Reading(foreign=True)))
+            pieces.append(_piece(ticker, left, right, Reading(foreign=True)))
             continue
         for order, word in enumerate(reading.words):
             placed.append(_Placed(replace(word, left=word.left + left, right=word.right + left), index, order))
     placed.sort(key=lambda each: each.word.left)
-    edge = SLACK * height  # a word so near the ribbon's end may be cut off
+    edge = SLACK * height  # a word so near an end of the picture may be cut off
     for item in _items([each for each in placed if _is_whole(each.word, edge, length - edge)], height):
-        pieces.append(_piece(ribbon, item[0].word.left, item[-1].word.right, _in_logical_order(item)))
+        pieces.append(_piece(ticker, item[0].word.left, item[-1].word.right, _in_logical_order(item)))
     return pieces
 
 
@@ -99,27 +99,27 @@ def _in_logical_order(item: list[_Placed]) -> Reading:
     return Reading(tuple(words))
 
 
-def _piece(ribbon: Ribbon, left: float, right: float, reading: Reading) -> Piece:
+def _piece(ticker: TickerPicture, left: float, right: float, reading: Reading) -> Piece:
     """The columns `left` to `right` show while any of them is in the window. Their moment is when they are centred."""
-    window, positions = ribbon.window, np.array(ribbon.positions)
+    window, positions = ticker.window, np.array(ticker.positions)
     direction = 1 if positions[-1] > positions[0] else -1
     passing = np.array([left - window.width, (left + right - window.width) / 2, right])
-    start, moment, end = sorted(np.interp(passing * direction, positions * direction, ribbon.times).tolist())
-    moment = min(moment, max(start, ribbon.times[-2]))  # the last time may be that of no frame
+    start, moment, end = sorted(np.interp(passing * direction, positions * direction, ticker.times).tolist())
+    moment = min(moment, max(start, ticker.times[-2]))  # the last time may be that of no frame
     first, shown, last = (
         window._replace(left=round(left), right=round(right)).shifted(window.left - round(position), 0)
-        for position in np.interp([start, moment, end], ribbon.times, positions)
+        for position in np.interp([start, moment, end], ticker.times, positions)
     )
     margin = MARGIN_ALONG * window.height
-    part = ribbon.picture[:, max(round(left - margin), 0) : round(right + margin)]
+    part = ticker.picture[:, max(round(left - margin), 0) : round(right + margin)]
     return Piece(
         start,
         end,
         moment,
         shown.intersection(window),
-        ribbon.frame,
+        ticker.frame,
         style_of(part, cv2.cvtColor(part, cv2.COLOR_BGR2GRAY)),
-        motion=Motion.CRAWL,
+        motion=Motion.SIDEWAYS,
         route=(first, last),
         reading=reading,
         picture=thumbnail(part),

@@ -1,4 +1,4 @@
-"""Sightings -> pieces of text: one reading of each, and more only when that one is unsure."""
+"""Sightings -> pieces of text. Each is read once. If that reading is unsure, other cuts of its picture are tried."""
 
 from dataclasses import replace
 
@@ -8,7 +8,7 @@ from indexer.model import Change, Motion, Piece, Reading
 from indexer.ocr import Reader
 from indexer.ocr.columns import as_row
 from indexer.pictures.pixels import Image, median_picture
-from indexer.track.sightings import Ribbon, Sighting
+from indexer.track.sightings import Sighting, TickerPicture
 from indexer.track.tolerances import (
     BRIEF_SECONDS,
     CRISP,
@@ -23,7 +23,7 @@ from indexer.track.tolerances import (
 from indexer.transcribe.clocks import ClockWatch
 from indexer.transcribe.rows import closely_cut, two_rows
 from indexer.transcribe.thumbnails import thumbnail
-from indexer.transcribe.tickers import read_ribbon
+from indexer.transcribe.tickers import read_ticker
 from indexer.writing import letters_of
 
 _TALL = 1.5  # widths: a taller picture may not be a row of text
@@ -38,9 +38,9 @@ class Transcriber:
         self._pieces: list[Piece] = []
         self._clocks = ClockWatch()
 
-    def add(self, finished: Sighting | Ribbon) -> None:
-        if isinstance(finished, Ribbon):
-            self._pieces += filter(_is_worth_keeping, read_ribbon(finished, self._reader))
+    def add(self, finished: Sighting | TickerPicture) -> None:
+        if isinstance(finished, TickerPicture):
+            self._pieces += filter(_is_worth_keeping, read_ticker(finished, self._reader))
         elif not (_is_speck(finished.piece) or self._took_as_tick(finished.piece)):
             self._waiting.append(finished)
             if len(self._waiting) >= self._reader.batch_size:
@@ -76,7 +76,7 @@ class Transcriber:
         return sighting, reading
 
     def _as_one_or_two_rows(self, sighting: Sighting, reading: Reading) -> list[tuple[Sighting, Reading]]:
-        """Detectors take large lines that touch for one. Read apart, they make more sense."""
+        """A detector may give one box for two large lines that touch. Read them apart, if that gives better readings."""
         if _is_unsure(reading) and _seems_overlaid(sighting.piece) and (rows := two_rows(sighting)):
             readings = self._read([_median(row) for row in rows])
             is_better = sum(map(_merit, readings)) > 2 * MOST * _merit(reading)

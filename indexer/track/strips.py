@@ -47,7 +47,7 @@ def padded(area: Box, scale: float, frame: Box) -> Strip:
 
 
 def merged(strips: list[Strip]) -> list[Strip]:
-    """One strip in place of several, where that is cheaper. The first of them has the surest scale."""
+    """Joins strips where one costs less than several. It takes the scale of the first, which is the surest."""
     result: list[tuple[Strip, int]] = []
     for strip in strips:
         cost = strip.cost
@@ -61,7 +61,7 @@ def merged(strips: list[Strip]) -> list[Strip]:
     return [strip for strip, _ in result]
 
 
-class Finder:
+class StripDetector:
     def __init__(self, detector: Detector) -> None:
         self._detector = detector
         self.spent = 0  # the cost of all strips so far
