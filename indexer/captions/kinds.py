@@ -72,7 +72,7 @@ class Programme:
         return Kind.SLIDE if len(lines) >= _PAGE_LINES or not is_centred(block.box, frame) else None
 
     def _is_speech(self, zone: Zone) -> bool:
-        """Whether a zone's captions change at the pace of speech. Headlines stay longer, or stand on a bar or a slide."""
+        """Whether a zone's captions follow speech. Headlines stay longer, or stand on a bar or a slide."""
         blocks = zone.blocks
         if not zone.is_series or median(map(_pace, blocks)) < _SPEECH_PACE:
             return False
@@ -84,7 +84,7 @@ class Programme:
         return zone.usual_seconds < _SPEECH_SECONDS or (centred and zone.usual_seconds < SUBTITLE_SECONDS)
 
     def _is_lone_subtitle(self, block: Block) -> bool:
-        """Whether a block outside a series is a subtitle: it has the style of those near it, or the usual place of one."""
+        """Whether a block outside a series is a subtitle: it has the style of those near it, or their usual place."""
         if block.duration >= SUBTITLE_SECONDS:
             return False
         first = bisect_left(self._spoken_starts, block.start - SUBTITLE_SECONDS)

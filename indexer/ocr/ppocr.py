@@ -109,7 +109,7 @@ class PPOCRReader:
             letters = mended(letters, signs, line) if letters and signs else letters
             is_shape = len(signs) > 2 and not any(sign.text.isalnum() for sign in signs) and not agrees(letters, signs)
         else:
-            is_shape = len(letters) < 3 and look.scripts[Script.SCENERY] > _SCENERY
+            is_shape = len({letter.text for letter in letters}) < 3 and look.scripts[Script.SCENERY] > _SCENERY
         if is_shape:  # PP-OCR finds letters in many shapes, such as a row of dashes
             letters = [letter._replace(confidence=letter.confidence / 2) for letter in letters]
         words = with_bars_told_apart(split_words(letters, line.ink, HEIGHT, odds))

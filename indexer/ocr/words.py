@@ -13,7 +13,7 @@ from indexer.ocr.spaces import Letter, WordOdds
 _BEAM = 20  # spellings that are followed at once
 _LEAST = 3e-4  # of the best spelling's chance. One that a look does not find is given this much
 _BAR_SHARE = 0.1  # many fonts draw I and l alike
-_PLAIN_SHARE = 0.004  # an accent may be only a speck
+_PLAIN_SHARE = 0.02  # an accent may be only a speck
 _SIGN_KEPT = 1.0  # log-odds for each sign where looks differ, since a look drops signs more often than it invents them
 
 

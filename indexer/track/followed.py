@@ -66,8 +66,8 @@ class Followed:
             ticker.follow()
             if ticker.over:
                 self._tickers.remove(ticker)
-                if ticker := ticker.finish(self._history.back(0).frame.time):
-                    self._finished.append(ticker)
+                if picture := ticker.finish(self._history.back(0).frame.time):
+                    self._finished.append(picture)
                 yield ticker.window
 
     def start(self, line: Box, frame: Frame, since: Frame, velocity: Velocity) -> Started:

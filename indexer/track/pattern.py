@@ -2,7 +2,8 @@
 
 A key is a pixel of the ink, or of the outline or gap beside it. It is lost when it has moved towards the opposite
 tone and no longer stands out from its neighbours. A new colour loses few keys; a changed letter loses many in one
-place. Keys that are not ink are grounded: they may be background, so they count only while the margin holds.
+place. A key beside the ink is called grounded. It may be background, so its loss counts only where the margin above
+and below the line has not changed.
 """
 
 from typing import NamedTuple
@@ -63,7 +64,7 @@ class Pattern:
 
     @property
     def kept_share(self) -> float:
-        """The share of keys kept since `settle`. Keys beside the strokes count for less, as the background takes them."""
+        """The share of keys kept since `settle`. Grounded keys count for less, as the background takes them."""
         inner = (np.count_nonzero(~self._grounded) + 1) / (self._settled_inner + 1)
         return float(min(inner, 2 * len(self._keys) / max(self._settled_keys, 1)))
 

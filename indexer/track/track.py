@@ -297,7 +297,7 @@ class Track:
 
     @property
     def _gone(self) -> float:
-        """The share of lost keys that ends the track. It is lower for a short moving line, which matches scenery easily."""
+        """The share of lost keys that ends the track. It is lower for a short moving line, which is easily confused."""
         return _GONE / 2 if self.course.moving and not is_long(self._window.inner) else _GONE
 
     def _find_end(self, look: _Look) -> End:

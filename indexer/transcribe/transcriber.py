@@ -76,7 +76,7 @@ class Transcriber:
         return sighting, reading
 
     def _as_one_or_two_rows(self, sighting: Sighting, reading: Reading) -> list[tuple[Sighting, Reading]]:
-        """A detector may give one box for two large lines that touch. Read them apart, if that gives better readings."""
+        """A detector may give one box for two large lines that touch. Read them apart, if that reads better."""
         if _is_unsure(reading) and _seems_overlaid(sighting.piece) and (rows := two_rows(sighting)):
             readings = self._read([_median(row) for row in rows])
             is_better = sum(map(_merit, readings)) > 2 * MOST * _merit(reading)

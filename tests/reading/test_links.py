@@ -129,3 +129,9 @@ def test_a_watermark_takes_in_even_sure_misreadings_but_a_score_does_not():
     assert timeline_in_corner(*views) == [("coast.example/24", 0, 20)]
     scores = [("HOME 1-0", 0, 12, ""), ("HOMF 1-0", 12, 13, "F"), ("HOME 1-1", 13, 20, "")]
     assert timeline_in_corner(*scores) == [("HOME 1-0", 0, 13), ("HOME 1-1", 13, 20)]
+
+
+def test_a_sure_line_is_no_part_of_a_reading_that_took_in_its_neighbour():
+    sure = piece("NORTH PIER CLOSED", 3, 14, left=100)
+    spoiled = piece("NORTH PIER CLOSED/forum-1", 3.4, 14, left=100, doubts="ru1", confidence=0.82)
+    assert timeline([sure, spoiled]) == [("NORTH PIER CLOSED", 3, 14)]

@@ -137,3 +137,19 @@ def test_what_marks_an_overlay_that_shows_throughout(evidence, kind):
 def test_a_running_clock_is_an_overlay_however_dull():
     look = {"left": 300, "top": 300, "style": DULL, "came": Change.GRADUAL, "went": Change.GRADUAL}
     assert kinds(series([f"10:15:0{second}" for second in range(4)], seconds=1, **look)) == [Kind.CLOCK]
+
+
+def test_a_doubtful_word_is_believed_among_sure_lines():
+    look = {"left": 200, "style": ON_PLATE, "came": Change.FADE, "went": Change.UNSEEN}
+    lines = [piece("Check", 1, 5, top=500, **look), piece("Go", 1, 5, top=540, confidence=0.8, doubts="G", **look)]
+    assert [caption.text for caption in captions_of(lines)] == ["Check\nGo"]
+    assert captions_of(lines[1:]) == []
+
+
+def test_a_large_name_over_changing_subtitles_is_one_caption():
+    speech = [
+        piece("It began with a small idea", 0, 4, height=24, top=690),
+        piece("and then it grew", 4, 8, height=24, top=690),
+    ]
+    name = piece("HARBOUR MASTER", 1.4, 5, height=72, top=600, came=Change.FADE, went=Change.FADE)
+    assert [caption.text for caption in captions_of([*speech, name])].count("HARBOUR MASTER") == 1
