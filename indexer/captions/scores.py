@@ -51,7 +51,7 @@ _TEXT = {
     "is an overlay": 1.0,
     "cuts in or out": 1.25,
     "stands where captions do": 2.0,
-    "goes with a sure line": 2.5,
+    "goes with a sure line": 4.0,
     "is a glimpse": -4.0,
 }
 
