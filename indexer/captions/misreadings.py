@@ -47,7 +47,7 @@ def without_misfits(lines: list[Line]) -> list[Line]:
             for other in timeline.near(time)
             if is_near(other, line) and _outdoes(other, line)
         )
-        return 2 * sum(map(box.covered_by, places)) > 1
+        return 2 * sum(map(box.covered_by, places)) > 1 or _only_repeats(line, timeline.near(time))
 
     return [line for line in lines if line.motion is Motion.SIDEWAYS or not is_misfit(line)]
 
@@ -67,6 +67,13 @@ def _is_view_of(line: Line, watermark: Line) -> bool:
     has_its_digits = LCSseq.similarity(digits, known) == len(digits) or bool(line.reading.doubts)
     part, whole = letters_of(line.text), letters_of(watermark.text)
     return has_its_digits and MOST * len(part) <= len(whole) and fuzz.partial_ratio(part, whole) >= _RESEMBLES
+
+
+def _only_repeats(line: Line, others: list[Line]) -> bool:
+    """Whether each of its words is in its box as a line of its own, which began earlier and lasts as long."""
+    earlier = (other for other in others if other.start < line.start and other.end > line.end - BRIEF_SECONDS)
+    words = {other.text for other in earlier if other.route is None and overlap(other.box, line.box)}
+    return len(words) > 1 and words.issuperset(line.text.split())
 
 
 def _outdoes(other: Line, line: Line) -> bool:

@@ -4,6 +4,7 @@ Each is a sum of log-odds, so above 0 means more likely than not.
 """
 
 import math
+from collections import defaultdict
 from itertools import islice
 
 import numpy as np
@@ -36,12 +37,13 @@ _OVERLAY = {
     "runs as a clock": 3.0,
     "is one of a crowd": -1.5,
     "wanders": -4.0,
-    "looks like text that wanders": -3.5,
+    "looks like a sign nearby": -3.5,
     "slants": -3.0,
 }
 _BY_ITSELF = {Change.AT_ONCE: 1, Change.FADE: 1 / 2, Change.IN_PART: 1 / 2}
 _STEADY_MOTIONS = (Motion.ROLL, Motion.SIDEWAYS)
 _MANY_LETTERS = 16
+_OTHER_SIZE = 2  # times as large
 _CROWD = 8  # blocks at once, as the boards of a stadium are
 _EVEN_CONFIDENCE = 0.85  # at which a short word in the scene is as likely to be scenery
 _TEXT = {
@@ -59,7 +61,7 @@ _TEXT = {
 def overlay_scores(blocks: list[Block], zones: list[Zone]) -> list[float]:
     """The score of each block. It is the highest of its lines' scores, since the lines came and went together."""
     timeline = Timeline(blocks)
-    signs = [block.main for block in blocks if block.main.motion is Motion.WANDER and len(block.text) > 2]
+    signs = _signs([block.main for block in blocks if len(block.text) > 2])
     times, colours = np.array([sign.start for sign in signs]), np.array([_colours(sign) for sign in signs])
     scores = []
     for block, zone in zip(blocks, zones, strict=True):
@@ -107,10 +109,24 @@ def _overlay_score(line: Line, block: Block, zone: Zone, showing: int, like_scen
         "runs as a clock": line.running,
         "is one of a crowd": showing >= _CROWD and line.flat < PAGE and line.motion not in _STEADY_MOTIONS,
         "wanders": line.motion is Motion.WANDER or (line.motion is Motion.SIDEWAYS and is_large(line.box, line.frame)),
-        "looks like text that wanders": like_scenery,
+        "looks like a sign nearby": like_scenery,
         "slants": 2 * abs(style.slope) * line.box.width > line.box.height and len(line.text) > 2,
     }
     return sum(_OVERLAY[name] * amount for name, amount in evidence.items())
+
+
+def _signs(lines: list[Line]) -> list[Line]:
+    """Lines that are surely in the scene: they wander, or the same words show at another size, as a sponsor's do."""
+    by_text: dict[str, list[Line]] = defaultdict(list)
+    for line in lines:
+        if line.flat < PAGE and line.stir <= STIRRED and Change.AT_ONCE not in (line.came, line.went):
+            by_text[line.text].append(line)
+    repeated = [same for same in by_text.values() if _spread([line.pitch for line in same]) > _OTHER_SIZE]
+    return [line for line in lines if line.motion is Motion.WANDER] + [line for same in repeated for line in same]
+
+
+def _spread(sizes: list[float]) -> float:
+    return max(sizes) / max(min(sizes), 1)
 
 
 def _is_sure(line: Line) -> bool:
