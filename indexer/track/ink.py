@@ -11,6 +11,7 @@ from indexer.video.frame import Frame
 _STROKE = 0.07  # line heights over which the side of a stroke goes from one tone to the other
 _EXTREME = 0.07  # the share of a line's pixels that is taken for its lightest, its darkest or its sharpest
 _FILLED = 0.4  # light marks for each dark one. Outlined letters have more; the holes in dark letters make fewer
+_SAMPLE_HEIGHTS = 16  # of a longer line, only this much of its middle is measured
 SAME_INK = 0.2  # of the line's contrast
 
 
@@ -38,6 +39,8 @@ def style_of(picture: Image, tones: Image, among: Image | None = None) -> Style:
 
     The ink is taken from the pixels in the mask `among`, if there is one.
     """
+    if (skipped := (tones.shape[1] - _SAMPLE_HEIGHTS * len(tones)) // 2) > 0 and among is None:
+        picture, tones = picture[:, skipped:-skipped], np.ascontiguousarray(tones[:, skipped:-skipped])
     sides, contrast = stroke_sides(tones, min(tones.shape))
     marks, is_light = ink_marks(tones, sum(extreme_tones(tones[sides])) / 2, among)
     if not marks.any():

@@ -1,6 +1,8 @@
 """Runs a detector on as few pixels as will do: strips around candidates, at the size that suits their letters."""
 
 import math
+from functools import reduce
+from statistics import median_low
 from typing import NamedTuple
 
 import cv2
@@ -17,6 +19,8 @@ _BLOCK = 32  # detectors work in blocks of this size, so a strip may as well fil
 _CALL_PIXELS = 2000  # what a call costs besides its pixels
 _THINNEST = 6  # pixels of the frame; no thinner line can be read
 _WIDENING = 6  # line heights by which a strip grows at an end where it cuts a line
+_PAGE_STRIPS = 6  # of one scale at once, which may be a page of text
+_REGROWTH = 2  # times their first cost, which such strips cost in the end
 _WIDEST_PICTURE = 2.5  # times its height; a wider video has been cropped to a band of the picture
 
 
@@ -49,7 +53,7 @@ def padded(area: Box, scale: float, frame: Box) -> Strip:
 def merged(strips: list[Strip]) -> list[Strip]:
     """Joins strips where one costs less than several. It takes the scale of the first, which is the surest."""
     result: list[tuple[Strip, int]] = []
-    for strip in strips:
+    for strip in _with_page_joined(strips):
         cost = strip.cost
         for index, (other, its_cost) in enumerate(result):
             both = Strip(other.area.union(strip.area), other.scale, other.tinted)
@@ -59,6 +63,18 @@ def merged(strips: list[Strip]) -> list[Strip]:
         else:
             result.append((strip, cost))
     return [strip for strip, _ in result]
+
+
+def _with_page_joined(strips: list[Strip]) -> list[Strip]:
+    """The lines of a page are cheaper in one strip, since each strip of its own would cut lines and have to grow."""
+    if len(strips) < _PAGE_STRIPS:
+        return strips
+    usual = median_low(strip.scale for strip in strips)
+    alike = [strip for strip in strips if MOST**2 < strip.scale / usual < 1 / MOST**2]
+    page = alike[0]._replace(area=reduce(Box.union, (strip.area for strip in alike)), scale=usual)
+    if len(alike) < _PAGE_STRIPS or page.cost > _REGROWTH * sum(strip.cost for strip in alike):
+        return strips
+    return [page, *(strip for strip in strips if strip not in alike)]
 
 
 class StripDetector:
