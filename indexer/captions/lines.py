@@ -16,6 +16,7 @@ from indexer.track.tolerances import (
     MOST,
     SLACK,
     STIRRED,
+    is_long,
     is_same_row,
     overlap,
 )
@@ -146,6 +147,12 @@ def merit(line: Line) -> float:
     return len(line.text) * _trust(line)
 
 
+def is_too_high(line: Line, inner: Line) -> bool:
+    """Whether a box has taken in a sure line together with what is above or below it."""
+    is_sure = inner.reading.confidence >= SURE and is_long(inner.box)
+    return is_sure and line.box.thickness > 2 * inner.box.thickness and inner.text in line.text
+
+
 def _trust(line: Line) -> float:
     return line.reading.confidence**_DOUBT_POWER
 
@@ -219,6 +226,6 @@ def _takes_in(whole: Line, part: Line) -> bool:
     outside = max(whole.start - part.start, 0) + max(part.end - whole.end, 0)
     if gap > GROWTH_SECONDS / 2 or not is_near(whole, part) or part.motion is Motion.SIDEWAYS:
         return False
-    if part.duration > MOST * whole.duration and merit(part) > merit(whole):
+    if part.duration > MOST * whole.duration and (merit(part) > merit(whole) or is_too_high(whole, part)):
         return False  # the longer reading has taken in letters that are not its own
     return (outside <= GROWTH_SECONDS or is_faint(part)) and link(part, whole) is Link.PART

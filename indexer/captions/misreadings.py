@@ -7,7 +7,7 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import LCSseq
 
 from indexer.captions.grouping import SUBTITLE_SECONDS
-from indexer.captions.lines import WATERMARK_SECONDS, Line, is_near, merit
+from indexer.captions.lines import WATERMARK_SECONDS, Line, is_near, is_too_high, merit
 from indexer.captions.timeline import Timeline
 from indexer.model import Change, Motion
 from indexer.track.places import is_at_edge, is_small
@@ -70,10 +70,14 @@ def _is_view_of(line: Line, watermark: Line) -> bool:
 
 
 def _only_repeats(line: Line, others: list[Line]) -> bool:
-    """Whether each of its words is in its box as a line of its own, which began earlier and lasts as long."""
-    earlier = (other for other in others if other.start < line.start and other.end > line.end - BRIEF_SECONDS)
-    words = {other.text for other in earlier if other.route is None and overlap(other.box, line.box)}
-    return len(words) > 1 and words.issuperset(line.text.split())
+    """Whether its box was drawn around lines that began earlier and last as long, and it says what they say."""
+    inside = [
+        other
+        for other in others
+        if other.start < line.start and other.end > line.end - BRIEF_SECONDS and overlap(other.box, line.box)
+    ]
+    words = {other.text for other in inside if other.route is None}
+    return (len(words) > 1 and words.issuperset(line.text.split())) or any(is_too_high(line, each) for each in inside)
 
 
 def _outdoes(other: Line, line: Line) -> bool:
@@ -81,4 +85,5 @@ def _outdoes(other: Line, line: Line) -> bool:
     if other.motion is Motion.SIDEWAYS:  # before a ticker is found, its letters may be followed as still text
         return together > 0 and line.duration < GROWTH_SECONDS
     lies_over_it = line.came is line.went is Change.AT_ONCE and other.start < line.start - BRIEF_SECONDS
-    return together > MOST * line.duration and merit(other) > merit(line) and not lies_over_it
+    is_better = merit(other) > merit(line) and not is_too_high(other, line)
+    return together > MOST * line.duration and is_better and not lies_over_it

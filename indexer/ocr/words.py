@@ -97,7 +97,7 @@ def settled(looks: Sequence[Spellings], word_odds: WordOdds) -> list[Letter]:
     bare = best.replace(" ", "")
     right, spaces = [1.0] * len(bare), [0.0] * len(bare)
     for text, chance in chances.items():
-        edits = Levenshtein.editops(bare, text.replace(" ", ""))
+        edits = Levenshtein.editops(_caseless(bare), _caseless(text.replace(" ", "")))
         for place in {min(edit.src_pos, len(bare) - 1) for edit in edits}:
             right[place] -= chance
         apart = {len(text[:place].replace(" ", "")) for place, sign in enumerate(text) if sign == " "}
@@ -114,6 +114,11 @@ def settled(looks: Sequence[Spellings], word_odds: WordOdds) -> list[Letter]:
         )
         for letter, chance, space in zip(letters, right, spaces, strict=True)
     ]
+
+
+def _caseless(text: str) -> list[str]:
+    """A doubt about case is no doubt about which word it is."""
+    return [sign.lower() for sign in text]
 
 
 def _options(step: Step) -> list[tuple[str, float]]:
@@ -139,7 +144,8 @@ def _letters(steps: Sequence[Step], signs: Sequence[str], starts: Sequence[int])
     for sign, start, end in zip(signs, starts, (*starts[1:], len(steps)), strict=False):
         if sign != " ":
             space = 1 if is_apart else max(step.chances[" "] for step in steps[since : start + 1])
-            confidence = max(step.chances.get(sign, 0) for step in steps[start:end])
+            cases = {sign, sign.swapcase()}
+            confidence = max(sum(step.chances.get(each, 0) for each in cases) for step in steps[start:end])
             letters.append(Letter(sign, steps[start].column, confidence, space))
             since = start
         is_apart = sign == " "

@@ -51,7 +51,8 @@ def read_ticker(ticker: TickerPicture, reader: Reader) -> list[Piece]:
 
 
 def _is_whole(word: Word, left: float, right: float) -> bool:
-    return is_unspaced(word.text) or (word.left > left and word.right < right)
+    has_its_end = word.right < right or word.text[-1] in ",.:;?!"
+    return is_unspaced(word.text) or (word.left > left and has_its_end)
 
 
 def _cuts(gray: Image) -> list[int]:

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from indexer.captions.links import Link, link
-from indexer.model import Change, Kind
+from indexer.model import Box, Change, Kind
 from tests.reading.scripted import DULL, captions_of, piece
 
 IN_PART = {"came": Change.IN_PART, "went": Change.IN_PART}
@@ -135,3 +135,15 @@ def test_a_sure_line_is_no_part_of_a_reading_that_took_in_its_neighbour():
     sure = piece("NORTH PIER CLOSED", 3, 14, left=100)
     spoiled = piece("NORTH PIER CLOSED/forum-1", 3.4, 14, left=100, doubts="ru1", confidence=0.82)
     assert timeline([sure, spoiled]) == [("NORTH PIER CLOSED", 3, 14)]
+
+
+def test_a_box_around_a_line_and_the_watermark_below_it_is_no_second_caption():
+    headline = piece("MAYOR OPENS PIER", 3, 14, left=100, top=600, height=20)
+    both = piece("MAYOR OPENS PIER-175.html", 4, 14, left=60, top=590, height=52)
+    assert timeline([headline, both]) == [("MAYOR OPENS PIER", 3, 14)]
+
+
+def test_a_score_read_again_as_one_row_is_not_repeated():
+    digits = [piece("7", 3, 30, left=400), piece("3", 3, 30, left=450)]
+    row = replace(piece("7 3", 17, 30, left=396), box=Box(396, 630, 520, 686))
+    assert [text for text, *_ in timeline([*digits, row])] == [text for text, *_ in timeline(digits)]

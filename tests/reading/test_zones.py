@@ -153,3 +153,13 @@ def test_a_large_name_over_changing_subtitles_is_one_caption():
     ]
     name = piece("HARBOUR MASTER", 1.4, 5, height=72, top=600, came=Change.FADE, went=Change.FADE)
     assert [caption.text for caption in captions_of([*speech, name])].count("HARBOUR MASTER") == 1
+
+
+def test_words_that_each_shot_shows_at_another_size_are_a_board_in_the_scene():
+    look = {"style": ON_PLATE, "came": Change.CUT, "went": Change.GRADUAL, "top": 20}
+    far, near = (
+        piece("HARBOUR GAMES OPEN", 0, 5, height=24, left=30, **look),
+        piece("HARBOUR GAMES OPEN", 9, 14, height=60, **look),
+    )
+    assert kinds([far]) != [Kind.SCENE]
+    assert kinds([far, near]) == [Kind.SCENE] * 2
