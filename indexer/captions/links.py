@@ -82,6 +82,8 @@ def _is_step(part: Piece, whole: Piece) -> bool:
 def is_unclear(piece: Piece) -> bool:
     """Whether a piece was too brief, faint, small or unsteady for any reading of it to be sure."""
     is_glimpse = piece.duration < BRIEF_SECONDS and piece.reading.confidence < _CERTAIN
+    # No caption is this brief unless it cut in and out, and one or two views leave the background in the picture.
+    is_glimpse |= piece.duration < 3 * HOLD_SECONDS and not piece.came is piece.went is Change.AT_ONCE
     is_blurred = piece.motion is not Motion.STILL or piece.box.thickness < LEGIBLE_PIXELS
     # A logo in a corner is often drawn, and half transparent.
     is_doubted = piece.reading.confidence < (_CERTAIN if in_corner(piece.box, piece.frame) else MOST)

@@ -147,3 +147,10 @@ def test_a_score_read_again_as_one_row_is_not_repeated():
     digits = [piece("7", 3, 30, left=400), piece("3", 3, 30, left=450)]
     row = replace(piece("7 3", 17, 30, left=396), box=Box(396, 630, 520, 686))
     assert [text for text, *_ in timeline([*digits, row])] == [text for text, *_ in timeline(digits)]
+
+
+def test_a_mark_that_shows_in_only_the_first_frames_of_a_line_was_background():
+    first = piece("He lost-the match.", 1, 1.12, went=Change.IN_PART)
+    assert timeline([first, piece("He lost the match.", 1.12, 3, came=Change.IN_PART)]) == [
+        ("He lost the match.", 1, 3)
+    ]
