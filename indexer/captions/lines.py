@@ -97,11 +97,19 @@ class _Chain:
     def link(self, line: Line) -> Link:
         if self.last.running and line.running and overlap(self.last.box, line.box):
             return Link.DIFFERENT if says_more(self.last, line) else Link.SAME
+        if self._contradicts_best(line):
+            return Link.DIFFERENT
         known = {id(each): each for each in (self.last, self.best) if each is self.last or each.route is None}.values()
         links = {link(line, each) for each in known}
         if Link.SAME not in links:
             links |= {link(each, line) for each in known}
         return next(each for each in Link if each in links)
+
+    def _contradicts_best(self, line: Line) -> bool:
+        """An unclear piece may resemble two different texts. It must not join them."""
+        best = self.best
+        are_sure = best.route is None and not any(is_unclear(each) or each.reading.doubts for each in (best, line))
+        return are_sure and link(line, best) is link(best, line) is Link.DIFFERENT
 
 
 def _with_same_joined(lines: list[Line]) -> list[Line]:

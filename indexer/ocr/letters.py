@@ -22,6 +22,7 @@ _RIVALS = 5  # signs that are weighed at one step
 _SECOND_WEIGHT = 1.5  # against the first look's 1
 _PROMISING = 0.65  # the mean confidence from which a first reading is worth more work
 _PROMISING_IF_SQUEEZED = 0.5  # the same, if the first look made the line much narrower than it is
+_STRAY = 0.55  # the confidence that a mark at an end of the line needs
 _DRIFT = 0.4  # line heights by which two looks may disagree on the place of a sign
 
 
@@ -85,12 +86,12 @@ class Proofreader:
         letters: list[Letter] = []
         for word, again in _paired(words, second):
             other = _Word(again, likeliest_letters(again))
-            # A space between two Chinese or Japanese characters may show in only one of the looks.
-            space = max(each.letters[0].space_before for each in (word, other) if each.letters)
+            # A space between two Chinese or Japanese characters that only the second look shows is just a hint.
+            space = max(word.letters[0].space_before, *(min(each.space_before, 0.4) for each in other.letters[:1]), 0)
             is_plain = self._is_plain(word) and (not again or other.text == word.text)
             if found := word.letters if is_plain else settled(_spellings(word.steps, again), odds):
                 letters += [found[0]._replace(space_before=space), *found[1:]]
-        return letters
+        return _without_stray_marks(letters) if len(letters) > 2 else letters
 
     def _is_plain(self, word: _Word) -> bool:
         """Whether no other spelling is worth weighing. A first letter that is a bar may be I or l."""
@@ -109,6 +110,12 @@ def is_promising(line: LinePicture, letters: list[Letter]) -> bool:
 
 def _spellings(first: list[Step], second: list[Step]) -> list[Spellings]:
     return [Spellings(first), Spellings(second, _SECOND_WEIGHT)] if second else [Spellings(first)]
+
+
+def _without_stray_marks(letters: list[Letter]) -> list[Letter]:
+    """A doubtful mark at either end of a line is more often background, or the reader's second go at one mark."""
+    first, last = (not each.text.isalnum() and each.confidence < _STRAY for each in letters[:1] + letters[-1:])
+    return letters[first : len(letters) - last]
 
 
 def _is_unsure(letters: list[Letter]) -> bool:

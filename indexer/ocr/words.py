@@ -13,6 +13,7 @@ from indexer.ocr.spaces import Letter, WordOdds
 _BEAM = 20  # spellings that are followed at once
 _LEAST = 3e-4  # of the best spelling's chance. One that a look does not find is given this much
 _BAR_SHARE = 0.1  # many fonts draw I and l alike
+_FIRST_BAR_SHARE = 0.6  # and the reader takes most such bars for an l, even where a name begins
 _PLAIN_SHARE = 0.02  # an accent may be only a speck
 _SIGN_KEPT = 1.0  # log-odds for each sign where looks differ, since a look drops signs more often than it invents them
 
@@ -46,8 +47,9 @@ class Spellings:
     def __init__(self, steps: Sequence[Step], weight: float = 1) -> None:
         self._steps, self.weight = steps, weight
         beam = {("", " "): _Path(1, ())}  # by its text, and by the sign of its last step
+        first = next((number for number, step in enumerate(steps) if step.sign.strip()), 0)
         for number, step in enumerate(steps):
-            options = _options(step)
+            options = _options(step, is_first=number <= first)
             least = _LEAST * options[0][1] * max(path.chance for path in beam.values())
             grown: dict[tuple[str, str], _Path] = {}
             for (text, last), path in beam.items():
@@ -80,7 +82,7 @@ def weighed(looks: Sequence[Spellings], word_odds: WordOdds) -> dict[str, float]
     for text in dict.fromkeys(text for look in looks for text in look.paths):
         by_all = sum(look.weight * log(look.chance(text)) for look in looks) / weights
         by_any = log(sum(look.weight * look.chance(text) for look in looks))
-        kept = _SIGN_KEPT * len(text.replace(" ", "")) if len(looks) > 1 else 0
+        kept = _SIGN_KEPT * sum(sign not in " …" for sign in text) if len(looks) > 1 else 0
         scores[text] = (by_all + by_any) / 2 + kept + word_odds(text)
     ranked = sorted(scores.items(), key=lambda item: -item[1])
     total = sum(exp(score - ranked[0][1]) for _, score in ranked)
@@ -121,9 +123,10 @@ def _caseless(text: str) -> list[str]:
     return [sign.lower() for sign in text]
 
 
-def _options(step: Step) -> list[tuple[str, float]]:
+def _options(step: Step, *, is_first: bool) -> list[tuple[str, float]]:
     """The signs that are worth weighing, the likeliest first."""
     twin, share = _twin_of(step.sign)
+    share = _FIRST_BAR_SHARE if is_first and step.sign == "l" else share
     best = step.chances[step.sign]
     chances = step.chances | {twin: max(step.chances.get(twin, 0), share * best)} if twin else step.chances
     return [(sign, chance) for sign, chance in chances.items() if chance > _LEAST * best]
@@ -144,7 +147,7 @@ def _letters(steps: Sequence[Step], signs: Sequence[str], starts: Sequence[int])
     for sign, start, end in zip(signs, starts, (*starts[1:], len(steps)), strict=False):
         if sign != " ":
             space = 1 if is_apart else max(step.chances[" "] for step in steps[since : start + 1])
-            cases = {sign, sign.swapcase()}
+            cases = {sign, sign.swapcase(), *("Il" if sign in "Il" else "")}
             confidence = max(sum(step.chances.get(each, 0) for each in cases) for step in steps[start:end])
             letters.append(Letter(sign, steps[start].column, confidence, space))
             since = start

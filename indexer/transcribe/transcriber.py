@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import cv2
 
-from indexer.model import Change, Motion, Piece, Reading
+from indexer.model import Change, Motion, Piece, Reading, Word
 from indexer.ocr import Reader
 from indexer.ocr.columns import as_row
 from indexer.pictures.pixels import Image, median_picture
@@ -24,7 +24,7 @@ from indexer.transcribe.clocks import ClockWatch
 from indexer.transcribe.rows import closely_cut, two_rows
 from indexer.transcribe.thumbnails import thumbnail
 from indexer.transcribe.tickers import read_ticker
-from indexer.writing import letters_of
+from indexer.writing import is_unspaced, letters_of
 
 _TALL = 1.5  # widths: a taller picture may not be a row of text
 _MEDIAN_VIEWS = 5
@@ -88,7 +88,8 @@ class Transcriber:
         """A tall picture is one narrow letter, a column of CJK characters or a line on its side."""
         options = [_orientations(picture) for picture in pictures]
         readings = iter(self._reader.read([option for each in options for option in each]) if pictures else ())
-        return [max((next(readings) for _ in each), key=_merit) for each in options]
+        best = [max((next(readings) for _ in each), key=_merit) for each in options]
+        return [_as_column(reading) if len(each) > 1 else reading for reading, each in zip(best, options, strict=True)]
 
 
 def _seems_overlaid(piece: Piece) -> bool:
@@ -112,6 +113,15 @@ def _orientations(picture: Image) -> list[Image]:
         return [picture]
     turned = cv2.rotate(picture, cv2.ROTATE_90_COUNTERCLOCKWISE)
     return [picture if height < 2 * width else cv2.rotate(picture, cv2.ROTATE_90_CLOCKWISE), turned, as_row(picture)]
+
+
+def _as_column(reading: Reading) -> Reading:
+    """Laying a column of characters out as a row leaves gaps between them, which are no spaces."""
+    words = reading.words
+    if len(words) < 2 or not all(is_unspaced(word.text) for word in words):
+        return reading
+    text, doubts = "".join(word.text for word in words), reading.doubts
+    return replace(reading, words=(Word(text, words[0].left, words[-1].right, reading.confidence, doubts),))
 
 
 def _merit(reading: Reading) -> float:

@@ -32,6 +32,7 @@ def text_of(letters):
         ("the are a", ("mos", {"g": 0.6, "q": 0.4}, "uitoes"), "mosquitoes"),
         ("prices were", ("ra", {"l": 0.9, "i": 0.1}, "sed"), "raised"),
         ("with our", ("wíth",), "with"),
+        ("we will call", ("lan",), "Ian"),
         ("el niño tiene", ("ma", {"n": 0.6, "ñ": 0.4}, "ana"), "mañana"),
         ("过来 这样 说话", ({"別": 0.6, "别": 0.4},), "别"),
         ("過來 這樣 說話", ({"别": 0.6, "別": 0.4},), "別"),

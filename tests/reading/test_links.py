@@ -154,3 +154,10 @@ def test_a_mark_that_shows_in_only_the_first_frames_of_a_line_was_background():
     assert timeline([first, piece("He lost the match.", 1.12, 3, came=Change.IN_PART)]) == [
         ("He lost the match.", 1, 3)
     ]
+
+
+def test_an_unclear_piece_between_two_texts_does_not_join_them():
+    roof = piece("They lost the museum roof.", 1, 3, went=Change.IN_PART)
+    between = piece("They lost the museum roaf.", 3, 3.08, came=Change.IN_PART, went=Change.IN_PART)
+    boat = piece("They lost the museum boat?", 3.08, 5, came=Change.IN_PART)
+    assert [text for text, *_ in timeline([roof, between, boat])] == [roof.text, boat.text]
