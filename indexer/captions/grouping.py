@@ -142,7 +142,7 @@ def _go_together(one: Line, other: Line) -> bool:
     if max(apart) > slack or (is_cut and min(apart) > 2 * HOLD_SECONDS):
         return False
     stand_alone = any(line.motion is Motion.SIDEWAYS or line.running for line in (one, other))
-    stand_alone |= is_caption_over_sign(one, other)
+    stand_alone |= is_caption_over_sign(one, other) or (is_cut and one.motion is not other.motion)
     rolls = {line.motion is Motion.ROLL for line in (one, other)}
     return not stand_alone and len(rolls) == 1 and one.reading.foreign == other.reading.foreign
 

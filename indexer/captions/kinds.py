@@ -11,7 +11,7 @@ from indexer.captions.zones import Zone, same_style
 from indexer.model import Change, Kind, Motion
 from indexer.track.ink import same_ink
 from indexer.track.places import in_corner, is_at_edge, is_centred, is_large, is_low, is_small
-from indexer.track.tolerances import MOST, PAGE, STIRRED
+from indexer.track.tolerances import MOST, PAGE, STIRRED, overlap
 from indexer.transcribe.clocks import is_clock
 from indexer.writing import is_unspaced, letters_of
 
@@ -107,13 +107,18 @@ class Programme:
             else (2 * SUBTITLE_SECONDS, MOST * self._seconds)
         )
         lasts = block.duration >= min(needed)
-        is_mark = is_small(box, frame) or len(block.text.split()) == 1
+        is_mark = is_small(box, frame) or len(block.text.split()) == 1 or (lasts and self._is_under_speech(block))
         others = [each for each in self._page(block) if each is not block and not _is_where_subtitles_are(each)]
         is_of_page = others and (
             block.duration < 2 * median(each.duration for each in others)
             or block.main.box.thickness > median(each.main.box.thickness for each in others)
         )
         return lasts and is_mark and is_at_edge(box, frame) and not is_of_page
+
+    def _is_under_speech(self, block: Block) -> bool:
+        """Whether subtitles are drawn over it, as they may be over a watermark."""
+        first, last = (bisect_left(self._spoken_starts, time) for time in (block.start, block.end))
+        return sum(other is not block and overlap(other.box, block.box) for other in self._spoken[first:last]) > 1
 
     def _page(self, block: Block) -> list[Block]:
         """The blocks that show with this one, itself included, if it stands on a flat page or card."""

@@ -163,3 +163,15 @@ def test_words_that_each_shot_shows_at_another_size_are_a_board_in_the_scene():
     )
     assert kinds([far]) != [Kind.SCENE]
     assert kinds([far, near]) == [Kind.SCENE] * 2
+
+
+def test_a_sign_that_passes_beside_a_subtitle_stays_out_of_it():
+    subtitle = piece("Shall we go inside?", 4, 6, left=500)
+    sign = piece("ROPE", 4, 6, left=410, came=Change.IN_PART, went=Change.IN_PART, motion=Motion.WANDER)
+    assert subtitle.text in [caption.text for caption in captions_of([subtitle, sign])]
+
+
+def test_a_wide_mark_that_stays_under_the_subtitles_is_a_logo():
+    mark = piece("HARBOUR TELEVISION ARCHIVE COPY", 0, 100, height=60, top=630, style=DULL, stir=60, came=Change.UNSEEN)
+    assert kinds([mark]) != [Kind.LOGO]
+    assert kinds([mark, *series(SPEECH)])[0] == Kind.LOGO
