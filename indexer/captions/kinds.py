@@ -11,7 +11,7 @@ from indexer.captions.zones import Zone, same_style
 from indexer.model import Change, Kind, Motion
 from indexer.track.ink import same_ink
 from indexer.track.places import in_corner, is_at_edge, is_centred, is_large, is_low, is_small
-from indexer.track.tolerances import MOST, PAGE, STIRRED, overlap
+from indexer.track.tolerances import MOST, PAGE, STIRRED
 from indexer.transcribe.clocks import is_clock
 from indexer.writing import is_unspaced, letters_of
 
@@ -118,7 +118,8 @@ class Programme:
     def _is_under_speech(self, block: Block) -> bool:
         """Whether subtitles are drawn over it, as they may be over a watermark."""
         first, last = (bisect_left(self._spoken_starts, time) for time in (block.start, block.end))
-        return sum(other is not block and overlap(other.box, block.box) for other in self._spoken[first:last]) > 1
+        during = (other for other in self._spoken[first:last] if other is not block)
+        return sum(other.box.intersection(block.box).area > 0 for other in during) > 1
 
     def _page(self, block: Block) -> list[Block]:
         """The blocks that show with this one, itself included, if it stands on a flat page or card."""
