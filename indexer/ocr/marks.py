@@ -9,6 +9,7 @@ import unicodedata
 from collections.abc import Iterator
 from functools import cache
 from itertools import groupby, pairwise, product
+from statistics import fmean
 
 import regex
 
@@ -47,7 +48,8 @@ _MISTAKES = [
         ("-", "[–—]", _POSSIBLE),  # its length is measured afterwards
         ("一", "[–—]", _LIKELY),
         ("", "[–—]", _SURE),
-        (r"[oa。]{2,3}|[.…。∞]*", r"\.{3}|…", _SURE),
+        (r"[oa。]{2,3}|[.…。∞]+", r"\.{3}|…", _SURE),
+        ("", r"\.{3}|…", _CERTAIN),
         ("[l1|]", "I", _LIKELY),
         ("[li]{1,2}", "I'", _LIKELY),
         ("[oc]e|o", "œ", _LIKELY),
@@ -69,10 +71,16 @@ def mended(letters: list[Letter], signs: list[Sign], line: LinePicture) -> list[
     read, seen = _with_dots_joined(letters), _with_dots_joined(_as_letters(signs, line.width))
     if not seen:
         return letters
-    if any(_shape(letter.text) == ANY_HAN for letter in read):
+    if characters := sum(_shape(letter.text) == ANY_HAN for letter in read):
+        if abs(sum(letter.text == ANY_HAN for letter in seen) - characters) > 1 or _is_unsure(seen):
+            return read  # our network could not make the line out, as when it is a column on its side
         return _with_ends_mended(with_phrases_apart(read, signs, line), seen)
     read = _with_zeros(_with_ligatures([letter._replace(text=_narrow(letter.text)) for letter in read]))
     return with_dashes_measured(_merged(read, _without_lone_letters(seen)), line)
+
+
+def _is_unsure(seen: list[Letter]) -> bool:
+    return fmean(letter.confidence for letter in seen) < _SURE
 
 
 def _merged(read: list[Letter], seen: list[Letter]) -> list[Letter]:

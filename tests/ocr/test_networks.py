@@ -1,11 +1,24 @@
 """The 8-bit networks against the originals that they are made from."""
 
+from pathlib import Path
+
 import numpy as np
+import pytest
 
 from indexer.networks.loading import load_network, shipped_network, start_network
+from indexer.ocr.features import HEIGHT, QUICK_HEIGHT, Backbone, LinePicture
+from indexer.ocr.scripts import ScriptNetwork
+from indexer.ocr.sequences import Sequences
 from tests.drawing import Text, draw_picture
+from tests.ocr.lines import DEJAVU, LINES, font, line
 
 TEXTS = [Text("Harbour news at 10:45", at=(20, 6), size=28)]
+ORIGINALS = Path(__file__).parents[2] / "scripts" / "reader" / "originals"
+
+
+@pytest.fixture(scope="module")
+def own_networks():
+    return Backbone(), ScriptNetwork(Sequences()), ScriptNetwork(Sequences(), ORIGINALS)
 
 
 def tones(size):
@@ -25,6 +38,18 @@ def test_the_two_halves_of_the_reader_read_what_the_original_does():
     assert np.count_nonzero(exact.argmax(axis=2)) > 15
     assert (chances.argmax(axis=2) == exact.argmax(axis=2)).mean() > 0.93
     assert np.abs(chances - exact).max(axis=2).mean() < 0.05
+
+
+@pytest.mark.parametrize("height", [QUICK_HEIGHT, HEIGHT])
+@pytest.mark.parametrize(("text", "name"), [*LINES[::3], LINES[-1], ("¡Hasta luego, amigo!", DEJAVU)])
+def test_our_own_network_sees_what_its_original_does(own_networks, text, name, height):
+    backbone, shipped, exact = own_networks
+    picture = LinePicture(line(text, font=font(name), size=36))
+    features = backbone.features(picture, picture.natural_steps, height)
+    look, exact_look = shipped.look(features), exact.look(features)
+    assert np.count_nonzero(exact_look.chances.argmax(axis=1)) >= len(text)
+    assert np.abs(look.chances - exact_look.chances).max(axis=1).mean() < 0.02
+    assert look.scripts == pytest.approx(exact_look.scripts, abs=0.03)
 
 
 def test_the_detector_marks_what_the_original_does():
