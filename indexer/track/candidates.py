@@ -12,7 +12,7 @@ from indexer.track.tolerances import JITTER, MOST
 
 CELL = 4  # pixels of a plane
 # Edges are grouped at each of these grey levels in turn, so that fainter ones nearby do not blur the shape of a line.
-CONTRASTS = OUTLINED, STRONG, MEDIUM, WEAK = 160, 90, 45, 16
+CONTRASTS = STRONG, MEDIUM, WEAK = 90, 45, 16
 _WINDOW = (5, 2)  # cells over which density is taken: about three letters of a subtitle
 _WORD_GAP = np.ones((1, 7), np.uint8)  # cells
 _DENSE = 0.1  # the share of a window that is fresh edges, in writing
@@ -78,7 +78,7 @@ def _candidate(edges: Edges, fresh: Image, group: Box, contrast: int) -> Candida
     core = group._replace(top=group.top + top, bottom=group.top + bottom)
     strong = edges.strength[core.slices] > contrast
     # The lines of a paragraph, or the characters of a column, would count as clutter beside each other.
-    is_block = contrast >= STRONG and len(rows) > 1 and group.area < (1 - MOST) * fresh.size
+    is_block = contrast == STRONG and len(rows) > 1 and group.area < (1 - MOST) * fresh.size
     if (
         _crossings(edges.plane[core.slices], fresh[core.slices] > 0) * contrast < _CROSSINGS
         or np.count_nonzero(edges.steady[core.slices][strong]) < _STEADY * np.count_nonzero(strong)

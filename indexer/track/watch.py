@@ -67,7 +67,7 @@ class _Row:
         ]
 
     def _shrunk(self, frame: Frame) -> Image:
-        return shrunk(frame.gray[self.band.slices], self._step)
+        return shrunk(frame.gray_rows(self.band.top, self.band.bottom), self._step)
 
 
 class Watch:

@@ -55,6 +55,16 @@ class Frame:
         """The luma plane. Usually the decoder's own memory: never write to it."""
         return self._displayed(self._plane(0))
 
+    def gray_rows(self, top: int, bottom: int) -> Image:
+        """Some rows of `gray`, without the cost of turning or stretching the whole picture."""
+        geometry = self._geometry
+        if geometry.transpose and geometry.pixel_aspect != 1:
+            return self.gray[top:bottom]
+        rows = slice(self.height - bottom, self.height - top) if geometry.flip_y else slice(top, bottom)
+        if geometry.transpose:
+            return geometry.upright(self._plane(0)[:, rows])
+        return self._displayed(self._plane(0)[rows])
+
     def color(self, box: Box | None = None, scale: float = 1) -> Image:
         """BGR pixels of the whole picture, or of a part at some scale."""
         if box is None:

@@ -1,9 +1,12 @@
 """Where the detector is sent, and what becomes of a line that touches another."""
 
+from fractions import Fraction
+from itertools import product
 from types import SimpleNamespace
 
 import av
 import numpy as np
+import pytest
 
 from indexer.model import Box
 from indexer.track.gate import Gate
@@ -55,3 +58,11 @@ def test_a_whole_column_takes_over_from_its_parts():
     [frame] = frames([], [0])
     parts = [still_track(Box(561, 41, 594, 77)), still_track(Box(553, 87, 603, 319))]
     assert claim(Box(558, 37, 599, 318), parts, frame).outgrown == parts
+
+
+@pytest.mark.parametrize("aspect", [Fraction(1), Fraction(4, 3)])
+@pytest.mark.parametrize("turns", list(product([False, True], repeat=3)))
+def test_a_watched_row_is_the_same_as_in_the_whole_picture(aspect, turns):
+    stored = np.random.default_rng(0).integers(0, 255, (48, 64, 3), np.uint8)
+    frame = Frame(av.VideoFrame.from_ndarray(stored, "bgr24"), 0, 0.04, Geometry(aspect, *turns))
+    assert np.array_equal(frame.gray_rows(5, 20), frame.gray[5:20])
