@@ -46,7 +46,8 @@ def _credible(blocks: list[Block]) -> list[Line]:
     for block, zone, overlay in zip(blocks, zones, overlay_scores(blocks, zones), strict=True):
         for line in block.lines:
             if line.reading.foreign:
-                lines += [line] * (overlay > 0 and is_long(line.box) and line.duration > BRIEF_SECONDS)
+                if overlay > 0 and is_long(line.box) and line.duration > BRIEF_SECONDS:
+                    lines.append(line)
             elif line.text and text_score(line, block, zone, overlay) > 0:
                 lines.append(zone.in_its_script(line))
     return lines

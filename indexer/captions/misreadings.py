@@ -24,7 +24,8 @@ def with_watermarks_joined(lines: list[Line]) -> list[Line]:
     for line in sorted(lines, key=lambda line: -line.duration):
         host = next((index for index in watermarks if _is_view_of(line, kept[index])), None)
         if host is None:
-            watermarks += [len(kept)] * _is_watermark(line)
+            if _is_watermark(line):
+                watermarks.append(len(kept))
             kept.append(line)
         else:
             mark = kept[host]

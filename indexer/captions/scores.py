@@ -67,7 +67,7 @@ def overlay_scores(blocks: list[Block], zones: list[Zone]) -> list[float]:
     for block, zone in zip(blocks, zones, strict=True):
         showing = len(list(islice(timeline.at(block.moment), _CROWD)))
         nearby = colours[np.abs(times - block.start) < MEMORY_SECONDS]
-        like_scenery = len(nearby) > 0 and np.abs(nearby - _colours(block.main)).max(axis=1).min() <= STIRRED
+        like_scenery = len(nearby) > 0 and int(np.abs(nearby - _colours(block.main)).max(axis=1).min()) <= STIRRED
         like_scenery &= block.main.motion is Motion.STILL and block.main.flat < PAGE
         scores.append(max(_overlay_score(line, block, zone, showing, like_scenery) for line in block.lines))
     return scores

@@ -175,3 +175,9 @@ def test_a_wide_mark_that_stays_under_the_subtitles_is_a_logo():
     mark = piece("HARBOUR TELEVISION ARCHIVE COPY", 0, 100, height=60, top=630, style=DULL, stir=60, came=Change.UNSEEN)
     assert kinds([mark]) != [Kind.LOGO]
     assert kinds([mark, *series(SPEECH)])[0] == Kind.LOGO
+
+
+def test_unreadable_writing_among_moving_signs_is_left_out():
+    sign = piece("HARBOUR GAMES", 0, 5, style=DULL, motion=Motion.WANDER, top=300, **WITH_SHOT)
+    unread = piece("unreadable", 0, 5, style=DULL, top=200, reading=reading("", foreign=True), **WITH_SHOT)
+    assert [caption.text for caption in captions_of([sign, unread])] == [sign.text]
