@@ -11,6 +11,7 @@ from rapidfuzz import fuzz
 from indexer.captions.grouping import SUBTITLE_SECONDS, Block
 from indexer.captions.lines import Line
 from indexer.model import Motion
+from indexer.track.ink import same_ink
 from indexer.track.tolerances import HIDDEN_SECONDS, MOST, is_aligned
 from indexer.writing import letters_of, script_of
 
@@ -72,12 +73,15 @@ def find_zones(blocks: list[Block]) -> list[Zone]:
 
 
 def same_style(one: Block, other: Block) -> bool:
-    """Of one size and contrast. Colour does not count, since subtitles may have one for each speaker."""
+    """Of one size, and of one contrast or one ink.
+
+    Either will do: subtitles may have a colour for each speaker, and without an outline their contrast varies.
+    """
     a, b = one.main, other.main
     of_one_size = _alike(a.box.thickness, b.box.thickness) or (
         len(a.text) > 2 < len(b.text) and _alike(a.pitch, b.pitch)
     )
-    return of_one_size and _alike(a.style.contrast, b.style.contrast)
+    return of_one_size and (_alike(a.style.contrast, b.style.contrast) or same_ink(a.style, b.style))
 
 
 def _alike(one: float, other: float) -> bool:
