@@ -83,9 +83,9 @@ def outside(line: Box, other: Box) -> Box:
 
 
 def _is_at_end(box: Box, line: Box) -> bool:
-    """Whether a short word lies within one end of a much longer line."""
+    """Whether a short word of about its height lies within one end of a much longer line."""
     to_end = min(box.left - line.left, line.right - box.right)
-    is_inside = box.covered_by(line) > MOST and line.thickness == line.height
+    is_inside = box.covered_by(line) > MOST and line.thickness == line.height <= 2 * box.height
     return is_inside and is_long(box) and to_end < line.height and box.width < (1 - MOST) * line.width
 
 

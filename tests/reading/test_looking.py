@@ -66,3 +66,9 @@ def test_a_watched_row_is_the_same_as_in_the_whole_picture(aspect, turns):
     stored = np.random.default_rng(0).integers(0, 255, (48, 64, 3), np.uint8)
     frame = Frame(av.VideoFrame.from_ndarray(stored, "bgr24"), 0, 0.04, Geometry(aspect, *turns))
     assert np.array_equal(frame.gray_rows(5, 20), frame.gray[5:20])
+
+
+def test_a_large_caption_keeps_the_letters_that_cover_a_small_sign():
+    [frame] = frames([], [0])
+    line = Box(70, 200, 560, 300)
+    assert claim(line, [still_track(Box(80, 210, 150, 232))], frame).line == line
