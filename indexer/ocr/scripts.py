@@ -46,6 +46,7 @@ class ScriptNetwork:
 
         The widest look gives a first spelling. Each change that any look suggests is then weighed by all the looks.
         """
+        looks = [look for look in looks if look.scripts[script] > 0.5] or looks  # the others could not make it out
         views = [within(look.chances, script) for look in sorted(looks, key=lambda look: -len(look.chances))]
         beams = [spellings(views[0], script, self._sequences)]
         best = beams[0][0]
