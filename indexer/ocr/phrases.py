@@ -7,7 +7,7 @@ from indexer.ocr.signs import Sign
 from indexer.ocr.spaces import Letter
 
 _LEGIBLE = 0.5  # the confidence that the characters on both sides of a space must have
-_SURE = 0.98  # a space that our network sees with this confidence needs no other evidence
+_SURE = 0.9  # a space that our network sees with this confidence needs no other evidence
 _HINT_OF_SPACE = 0.004  # PP-OCR's chance of a space that confirms a less sure one
 
 

@@ -38,6 +38,7 @@ _LEGIBLE = 0.9  # such a line is kept after all if PP-OCR reads it with this con
 _LONE_MARK = regex.compile(r"[A-Z0-9]?[?!]+|[A-Z0-9]\.\.\.|[A-Z]—")
 _LONE_WIDTH = 2  # line heights
 _LONE_CONFIDENCE = 0.6
+_SUREST_I = 0.89  # an I never has more confidence, since it might be an l. On its own it cannot be one
 
 
 class PPOCRReader:
@@ -122,7 +123,10 @@ class PPOCRReader:
         if not _LONE_MARK.fullmatch("".join(sign.text for sign in self._scripts.spell(looks, Script.LATIN))):
             return None
         reading = self._spelled_in(Script.LATIN, line, looks, 1)
-        return reading if _LONE_MARK.fullmatch(reading.text) and reading.confidence > _LONE_CONFIDENCE else None
+        if not _LONE_MARK.fullmatch(reading.text) or reading.confidence < _LONE_CONFIDENCE:
+            return None
+        most = _SUREST_I if reading.text.startswith("I") else 1
+        return Reading(tuple(replace(word, confidence=min(word.confidence / most, 1)) for word in reading.words))
 
     def _spelled_in(self, script: Script, line: LinePicture, looks: list[Look], chance: float) -> Reading:
         """Adds a close look to `looks` if the script is likely and the quick look leaves a doubt."""
