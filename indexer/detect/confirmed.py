@@ -24,6 +24,8 @@ LONG_LINE = 6  # width over height; a box this long that is found at both scales
 class ConfirmedDetector:
     """Looks at two scales, and keeps the boxes that reading confirms."""
 
+    enlargement = 1.0
+
     def __init__(self, detector: Detector, reader: Reader) -> None:
         self._detector = detector
         self._reader = reader

@@ -15,6 +15,8 @@ _UNSHRINK = 1.1  # a core grows by this times its area over its perimeter, which
 
 
 class NeuralDetector:
+    enlargement = 1.0
+
     def __init__(self) -> None:
         self._network = load_network("det")
 

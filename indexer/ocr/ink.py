@@ -8,6 +8,7 @@ import numpy as np
 from indexer.pictures.pixels import Image, enclosed, percentile, runs
 
 _FILLED = 0.4  # light marks for each dark one: outlined letters have more, the eyes of dark letters are fewer
+_FLAT = 0.22  # of the picture's height
 _ITALIC_SLOPE = 0.2
 
 
@@ -27,6 +28,11 @@ class Ink:
         self._mask, ground = (self._dark, light) if on_light_ground else (light, self._dark)
         self.profile = np.count_nonzero(self._mask, axis=0)
         self.strokes = max(_strokes(self._mask), 0.5 * _strokes(ground))
+
+    @property
+    def is_flat(self) -> bool:
+        """Whether all its marks lie in a few rows, as dashes do and letters do not."""
+        return 0 < np.count_nonzero(self._mask.any(axis=1)) < _FLAT * len(self._line)
 
     def widest_gap(self, left: float, right: float) -> int:
         """The longest run of blank columns between two columns."""

@@ -31,7 +31,7 @@ _CLOSE_WIDTH = 0.9  # the close look at a line has this share of its natural wid
 _WORTH_TRYING = 0.1  # a script with this share of the likeliest one's chance is tried too
 _LATIN_WORTH_TRYING = 0.001  # PP-OCR is tried from this chance on, since it knows far more kinds of print
 _NOT_ASKED_FOR = 0.01  # the factor on the chance of a script that `--lang` leaves out
-_FAIRLY_SURE = 0.7  # the confidence of a letter that needs no second look when both networks read it
+_FAIRLY_SURE = 0.85  # the confidence of a letter that needs no second look when both networks read it
 _SCENERY = 0.95  # the chance from which a picture is taken for no writing at all
 _FOREIGN = 0.9  # the chance from which a line is taken for writing that cannot be read
 _LEGIBLE = 0.9  # such a line is kept after all if PP-OCR reads it with this confidence
@@ -108,7 +108,7 @@ class PPOCRReader:
                 least = min(*(sign.confidence for sign in signs), _LEGIBLE)
                 letters = [letter._replace(confidence=max(letter.confidence, least)) for letter in letters]
             letters = mended(letters, signs, line) if letters and signs else letters
-            is_shape = len(signs) > 2 and not any(sign.text.isalnum() for sign in signs) and not agrees(letters, signs)
+            is_shape = line.ink.is_flat and any(letter.text.isascii() and letter.text.isalnum() for letter in letters)
         else:
             is_shape = len({letter.text for letter in letters}) < 3 and look.scripts[Script.SCENERY] > _SCENERY
         if is_shape:  # PP-OCR finds letters in many shapes, such as a row of dashes

@@ -126,6 +126,7 @@ class StripDetector:
 
     def _detect(self, frame: Frame, area: Box, scale: float, tinted: bool) -> list[Box]:
         self.spent += Strip(area, scale).cost
+        scale *= self._detector.enlargement
         picture = frame.color(area, scale)
         if tinted:  # detectors go by brightness
             _, red, blue = cv2.split(cv2.cvtColor(picture, cv2.COLOR_BGR2YCrCb))

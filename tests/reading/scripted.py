@@ -38,6 +38,8 @@ def captions_of(pieces, seconds=100):
 class BrightDetector:
     """Finds rows of white marks. It is blind to lines that are narrower than `narrowest` times their height."""
 
+    enlargement = 1
+
     def __init__(self, narrowest=0):
         self.narrowest, self.calls = narrowest, 0
 

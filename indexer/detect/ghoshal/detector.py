@@ -18,6 +18,8 @@ SCORE_UNIT = 10  # divides log-likelihood ratios to the scale of an SVM's margin
 
 
 class GhoshalDetector:
+    enlargement = 1.2
+
     def __init__(self, model: Model) -> None:
         self.model = model
 

@@ -21,6 +21,8 @@ MAX_DESCRIBED = 400  # candidates that the second SVM scores; on a page of text 
 
 
 class TehsinDetector:
+    enlargement = 1.2
+
     def __init__(self, model: Model) -> None:
         self.model = model
 
