@@ -32,7 +32,7 @@ class Ink:
     @property
     def is_flat(self) -> bool:
         """Whether all its marks lie in a few rows, as dashes do and letters do not."""
-        return 0 < np.count_nonzero(self._mask.any(axis=1)) < _FLAT * len(self._line)
+        return 0 < int(np.count_nonzero(self._mask.any(axis=1))) < _FLAT * len(self._line)
 
     def widest_gap(self, left: float, right: float) -> int:
         """The longest run of blank columns between two columns."""
