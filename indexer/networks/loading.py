@@ -43,6 +43,7 @@ def start_network(network: bytes) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.enable_mem_pattern = False  # planned per input shape, and shapes rarely repeat
+    options.enable_cpu_mem_arena = False  # each network would keep its own, and they never run at once
     options.log_severity_level = 3
     return onnxruntime.InferenceSession(network, options, providers=["CPUExecutionProvider"])
 
