@@ -56,12 +56,15 @@ def test_a_converted_video_seeks_anywhere_and_plays_to_its_end(page, library):
     expect_frame(page, 30 * FPS)
 
 
-def test_an_original_that_the_browser_fails_on_is_converted(page, library):
-    page.route("**/file", lambda route: route.fulfill(body="not a video", content_type="video/mp4"))
-    page.goto(f"/?watch={library.ids['news/evening.mp4']}&t=9")
-    wait_at(page, 9)
-    expect(page.locator("#screen")).to_have_attribute("data-mode", "converted")
-    expect_frame(page, 9 * FPS)
+def test_an_original_that_the_browser_fails_on_is_converted(browser, client, library):
+    # In the shared tab, Firefox may play its cached copy of the file and never ask for it.
+    with browser.new_context(base_url=str(client.base_url)) as context:
+        page = context.new_page()
+        page.route("**/file", lambda route: route.fulfill(body="not a video", content_type="video/mp4"))
+        page.goto(f"/?watch={library.ids['news/evening.mp4']}&t=9")
+        wait_at(page, 9)
+        expect(page.locator("#screen")).to_have_attribute("data-mode", "converted")
+        expect_frame(page, 9 * FPS)
 
 
 def test_the_caption_list_and_the_timeline_follow_playback(page, library):
