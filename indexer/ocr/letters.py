@@ -73,16 +73,8 @@ class Proofreader:
         self, line: LinePicture, steps: list[Step], network: LetterNetwork, odds: WordOdds, *, look_again: bool
     ) -> list[Letter]:
         words = _words(steps)
-        doubted = [
-            word
-            for word in words
-            if look_again
-            and _is_unsure(word.letters)
-            and not (
-                self._lexicon.lists(word.text) and weighed([Spellings(word.steps)], odds).get(word.text, 0) > _SETTLED
-            )
-        ]
-        second = self._second_look(line, network) if doubted else []
+        is_in_doubt = look_again and any(self._is_in_doubt(word, odds) for word in words)
+        second = self._second_look(line, network) if is_in_doubt else []
         letters: list[Letter] = []
         for word, again in _paired(words, second):
             other = _Word(again, likeliest_letters(again))
@@ -92,6 +84,14 @@ class Proofreader:
             if found := word.letters if is_plain else settled(_spellings(word.steps, again), odds):
                 letters += [found[0]._replace(space_before=space), *found[1:]]
         return _without_stray_marks(letters) if len(letters) > 2 else letters
+
+    def _is_in_doubt(self, word: _Word, odds: WordOdds) -> bool:
+        """Whether the reader is unsure of a word, and the word lists do not settle it."""
+        if not _is_unsure(word.letters):
+            return False
+        return not (
+            self._lexicon.lists(word.text) and weighed([Spellings(word.steps)], odds).get(word.text, 0) > _SETTLED
+        )
 
     def _is_plain(self, word: _Word) -> bool:
         """Whether no other spelling is worth weighing. A first letter that is a bar may be I or l."""

@@ -6,18 +6,17 @@ scripts/lexicon.py writes the table. It holds a hash of each word, and not the w
 from collections.abc import Iterable
 from functools import cache, lru_cache, partial
 from math import inf, log
-from pathlib import Path
 from zlib import crc32
 
 import numpy as np
 import regex
 
 from indexer.ocr.features import Floats
-from indexer.ocr.sequences import Sequences, unaccented
+from indexer.ocr.sequences import TRAINED, Sequences, unaccented, unpacked_keys
 from indexer.ocr.spaces import WordOdds
 from indexer.writing import is_unspaced
 
-TABLE = Path(__file__).with_name("trained") / "words.npz"
+TABLE = TRAINED / "words.npz"
 LEVELS = 8  # of a stored cost, to one unit of natural logarithm
 # How often each language is expected, before any word of a line is known.
 _SHARES = {"en": 50, "es": 8, "fr": 6, "de": 6, "pt": 5, "it": 4}
@@ -47,7 +46,7 @@ def key_of(word: str) -> int:
 class Lexicon:
     def __init__(self, sequences: Sequences) -> None:
         with np.load(TABLE) as table:
-            self._keys = table["gaps"].T.copy().view("<u4").cumsum(dtype=np.uint32)
+            self._keys = unpacked_keys(table["gaps"])
             self._languages, self._costs = table["languages"], table["costs"]
         self._sequences = sequences
         self._prior = np.array(list(_SHARES.values()), np.float32) / sum(_SHARES.values())

@@ -32,6 +32,7 @@ _WORTH_TRYING = 0.1  # a script with this share of the likeliest one's chance is
 _LATIN_WORTH_TRYING = 0.001  # PP-OCR is tried from this chance on, since it knows far more kinds of print
 _NOT_ASKED_FOR = 0.01  # the factor on the chance of a script that `--lang` leaves out
 _FAIRLY_SURE = 0.85  # the confidence of a letter that needs no second look when both networks read it
+_AGREED = 0.9  # the most that a letter's confidence is raised to when both networks read it
 _SCENERY = 0.95  # the chance from which a picture is taken for no writing at all
 _FOREIGN = 0.9  # the chance from which a line is taken for writing that cannot be read
 _LEGIBLE = 0.9  # such a line is kept after all if PP-OCR reads it with this confidence
@@ -105,7 +106,7 @@ class PPOCRReader:
             is_confirmed = agrees(letters, signs) and min(letter.confidence for letter in letters) > _FAIRLY_SURE
             letters = self._proofreader.checked(line, steps, network, odds, look_again=not is_confirmed)
             if signs and agrees(letters, signs):  # two networks seldom make the same mistake
-                least = min(*(sign.confidence for sign in signs), _LEGIBLE)
+                least = min(*(sign.confidence for sign in signs), _AGREED)
                 letters = [letter._replace(confidence=max(letter.confidence, least)) for letter in letters]
             letters = mended(letters, signs, line) if letters and signs else letters
             is_shape = line.ink.is_flat and any(letter.text.isascii() and letter.text.isalnum() for letter in letters)

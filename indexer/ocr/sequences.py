@@ -12,6 +12,7 @@ from zlib import crc32
 
 import numpy as np
 import regex
+from numpy.typing import NDArray
 
 TRAINED = Path(__file__).with_name("trained")
 TABLE = TRAINED / "sequences.npz"
@@ -58,8 +59,11 @@ class Sequences:
         return (costs[row] / LEVELS, charges[row] / LEVELS) if row < len(keys) and keys[row] == key else None
 
 
+def unpacked_keys(gaps: NDArray[np.uint8]) -> NDArray[np.uint32]:
+    """Sorted keys are stored as the gaps between them, with each byte of a gap in its own row, to compress well."""
+    return np.ascontiguousarray(gaps.T).view("<u4").cumsum(dtype=np.uint32)
+
+
 def _load_half(half: str) -> tuple[memoryview, memoryview, memoryview]:
-    """The sorted keys are stored as the gaps between them, with each byte of a gap in its own row, to compress well."""
     with np.load(TABLE) as table:
-        gaps = np.ascontiguousarray(table[f"{half}_gaps"].T).view("<u4")
-        return gaps.cumsum(dtype=np.uint32).data, table[f"{half}_costs"].data, table[f"{half}_charges"].data
+        return unpacked_keys(table[f"{half}_gaps"]).data, table[f"{half}_costs"].data, table[f"{half}_charges"].data
